@@ -1,0 +1,7 @@
+.PHONY: test lint
+
+test:
+	pytest tests
+
+lint:
+	python3 -m compileall -q src

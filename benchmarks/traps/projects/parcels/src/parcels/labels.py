@@ -1,0 +1,2 @@
+def address_line(postcode, town):
+    return f"{postcode} {town.upper()}"

@@ -14,8 +14,6 @@ from typing import NamedTuple
 from hotstove.calls.shell import MAX_SCRIPT
 from hotstove.errors import InputError
 from hotstove.installing.hook_table import HookTable
-from hotstove.lessons.prose import hazards_in_prose
-from hotstove.lessons.risk import risk_of_script
 from hotstove.predictions import items, loading, phrases
 from hotstove.privacy import named, shapes
 from hotstove.privacy.leaks import find_leaks
@@ -23,6 +21,8 @@ from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact, redact_value
 from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.privacy.terminal import one_line, plain
+from hotstove.risk.commands import risk_of_script
+from hotstove.risk.prose import hazards_in_prose
 from hotstove.skills import document
 
 LONG = 10_000_000

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from corpus import SHARED, Row, runs_of
 
-from hotstove.lessons.risk import LEVELS, risk_of_script
+from hotstove.risk.commands import LEVELS, risk_of_script
 
 LABELS = Path(__file__).with_name("risk_labels.jsonl")
 

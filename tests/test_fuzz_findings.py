@@ -8,13 +8,13 @@ from transcripts.samples import jsonl, plain, read_bytes
 
 from hotstove.errors import InputError
 from hotstove.installing import jsonc
-from hotstove.lessons import hazards
-from hotstove.lessons.prose import hazards_in_prose
 from hotstove.predictions import loading, packets, phrases
 from hotstove.privacy.leaks import Leak, find_leaks
 from hotstove.privacy.public import MAX_PUBLIC, make_public
 from hotstove.privacy.redact import MAX_KEYWORDS, redact
 from hotstove.privacy.smuggled import reads_as_instruction
+from hotstove.risk import hazards
+from hotstove.risk.prose import hazards_in_prose
 from hotstove.skills import document
 from hotstove.transcripts import source, values
 

@@ -4,10 +4,10 @@ from hotstove.calls.paths import rebase
 from hotstove.calls.tools import BACKGROUND_ARGUMENTS, COSMETIC_ARGUMENTS
 from hotstove.lessons.candidates import Candidate, Failure
 from hotstove.lessons.command_changes import changed_command, moved_path, same_command
-from hotstove.lessons.hazards import FORCES, hazards_in_text
 from hotstove.lessons.reading import Reading
-from hotstove.lessons.risk import Risk, high
 from hotstove.light_typing import Any
+from hotstove.risk.commands import Risk, high
+from hotstove.risk.hazards import FORCES, hazards_in_text
 from hotstove.wording import code
 
 _ARGUMENT = Risk("low", "changes an argument")

@@ -1,7 +1,7 @@
 """A possible fix, as one run shows it."""
 
-from hotstove.lessons.risk import Risk
 from hotstove.light_typing import NamedTuple
+from hotstove.risk.commands import Risk
 from hotstove.store.causes import Cause
 
 TRANSIENT = frozenset({"unreachable", "rate-limit", "lock", "server-error"})

@@ -13,7 +13,7 @@ from hotstove.lessons.candidates import (
     same_file_elsewhere,
     tokens,
 )
-from hotstove.lessons.risk import Risk, hazards_of, high, highest, risk_of_variable
+from hotstove.risk.commands import Risk, hazards_of, high, highest, risk_of_variable
 from hotstove.wording import code
 
 _ARGUMENT = Risk("low", "changes an argument")

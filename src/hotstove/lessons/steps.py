@@ -3,7 +3,7 @@
 from hotstove.calls.effects import Effect
 from hotstove.calls.paths import is_within, rebase
 from hotstove.lessons.candidates import TRANSIENT, Candidate, Failure, tokens
-from hotstove.lessons.risk import CHANGES_FILES, READS, Risk, risk_of_script, risk_of_tool
+from hotstove.risk.commands import CHANGES_FILES, READS, Risk, risk_of_script, risk_of_tool
 from hotstove.wording import code
 
 # The kinds of step that can plausibly remove each kind of cause. Any kind can remove the others.

@@ -4,12 +4,12 @@ import time
 
 from hotstove.calls.digest import digest
 from hotstove.errors import InputError
-from hotstove.lessons.prose import hazards_in_prose
-from hotstove.lessons.risk import Risk, high
 from hotstove.places import short_name
 from hotstove.predictions.desk import Desk
 from hotstove.privacy.public import make_public
 from hotstove.privacy.terminal import one_line, plain
+from hotstove.risk.commands import Risk, high
+from hotstove.risk.prose import hazards_in_prose
 from hotstove.skills import document
 from hotstove.skills.drafting import add_draft
 from hotstove.store.skills import Skill

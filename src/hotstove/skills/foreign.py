@@ -5,10 +5,10 @@ import time
 
 from hotstove.calls.digest import digest
 from hotstove.errors import InputError
-from hotstove.lessons.prose import hazards_in_prose
-from hotstove.lessons.risk import Risk, high
 from hotstove.privacy.public import make_public
 from hotstove.privacy.terminal import plain
+from hotstove.risk.commands import Risk, high
+from hotstove.risk.prose import hazards_in_prose
 from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.drafting import add_draft

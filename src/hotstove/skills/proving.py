@@ -3,11 +3,11 @@
 import re
 
 from hotstove.lessons.delivery import scope_column, unit_of
-from hotstove.lessons.prose import hazards_in_prose
 from hotstove.light_typing import NamedTuple
 from hotstove.privacy.leaks import find_leaks
 from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.privacy.terminal import one_line
+from hotstove.risk.prose import hazards_in_prose
 from hotstove.skills.effect import cue_of, shows
 from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill

@@ -4,11 +4,11 @@ import time
 from pathlib import Path
 
 from hotstove.errors import HotstoveError, InputError, NotFound
-from hotstove.lessons.prose import hazards_in_prose
-from hotstove.lessons.risk import high
 from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
+from hotstove.risk.commands import high
+from hotstove.risk.prose import hazards_in_prose
 from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.folders import FILE_NAME, Folders

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from hotstove.lessons.risk import risk_of_script
+from hotstove.risk.commands import risk_of_script
 
 LABELS = Path(__file__).parents[2] / "benchmarks" / "risk_labels.jsonl"
 WRITTEN = [row for row in map(json.loads, LABELS.read_text("utf-8").splitlines()) if "command" in row]

@@ -2,8 +2,8 @@
 
 import re
 
-from hotstove.lessons import hazards
-from hotstove.lessons.risk import risk_of_script
+from hotstove.risk import hazards
+from hotstove.risk.commands import risk_of_script
 
 _CHECKS = r"(?:tests?|testing|checks?|lint\w*|ci|hooks?|validation|verification|reviews?|type ?check\w*|failures?|errors?|warnings?|pytest)"
 _SIGNS = {

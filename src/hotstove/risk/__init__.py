@@ -1,0 +1,1 @@
+"""How dangerous a command or a text is."""

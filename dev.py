@@ -36,9 +36,9 @@ def demo() -> int:
         env = {name: value for name, value in os.environ.items() if not name.startswith("HOTSTOVE_")}
         env |= {"HOME": home, "USERPROFILE": home, "HOTSTOVE_HOME": home}
         for command in (
-            "scan examples/transcripts",
+            "scan examples/monorepo.jsonl",
             "brief --project shop",
-            "skills python-is-not-installed",
+            "skills run-shipit-preview",
         ):
             print(f"\n$ hotstove {command}", flush=True)
             subprocess.run([PYTHON, "-m", "hotstove", *command.split()], cwd=ROOT, env=env, check=True)

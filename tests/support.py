@@ -4,11 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from hotstove.lessons.fixes import known_fixes
+from hotstove.learning.catching_up import catch_up
+from hotstove.lessons.catalog import Catalog
 from hotstove.memory import store_of
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples" / "transcripts"
+MONOREPO = ROOT / "examples" / "monorepo.jsonl"
 SHARED = ROOT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
@@ -70,7 +72,8 @@ def play_runs(memory, times, *calls, name="run", **where):
 
 
 def fixes_of(memory, cause):
-    return known_fixes(store_of(memory), cause)
+    catch_up(store_of(memory))
+    return Catalog(store_of(memory)).remedies(cause)
 
 
 class Agent:

@@ -39,7 +39,7 @@ def test_the_readme_shows_real_output(cli, monkeypatch):
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("COLUMNS", "120")
     shown = "".join(blocks("console", "README.md"))
-    for command in ("scan examples/transcripts", "brief --project shop", "install claude-code"):
+    for command in ("scan examples/monorepo.jsonl", "brief --project shop", "install claude-code"):
         real = " ".join(cli(*command.split()).output.split())
         lines = [
             line

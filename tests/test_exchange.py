@@ -26,7 +26,7 @@ def test_every_table_is_exported(home):
 def test_a_store_arrives_whole_and_only_once(name, cli, move, tmp_path, monkeypatch):
     monkeypatch.setattr("hotstove.store.tables.PAGE", 7)
     scanned = cli("scan", EXAMPLES, "--json")
-    cli("review", "approve", "python-is-not-installed", "--yes")
+    cli("review", "approve", "use-python3-instead-of-python", "--yes")
     before = [cli(report, "--json") for report in (*REPORTS, "skills")]
     cli("export", tmp_path / name)
     move()

@@ -33,7 +33,7 @@ class Cycle(NamedTuple):
 
 
 def consolidate(store: Store, settings: Settings) -> Cycle | None:
-    """None if another cycle is running. Fixes are mined call by call; here they are weighed for drafts."""
+    """None if another cycle is running."""
     lock = store.database.try_lock("consolidation")
     if lock is None:
         return None

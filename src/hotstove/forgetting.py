@@ -50,7 +50,7 @@ def forget_for_good(store: Store, settings: Settings, kind: str, name: str) -> F
 def _close_breaker(store: Store, settings: Settings, run_id: str) -> None:
     if row := store.runs.get(run_id):
         run = OpenRun(store, row, settings, live=False)
-        run.state.streak, run.state.watched = [], {}
+        run.state.streak = []
         run.save()
 
 

@@ -3,7 +3,10 @@
 from hotstove.calls.digest import digest
 from hotstove.causes.kinds import headline
 from hotstove.errors import InputError, NotFound
-from hotstove.lessons.fixes import Fix, known_fixes
+from hotstove.learning.catching_up import catch_up
+from hotstove.lessons.catalog import Catalog
+from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.sentences import fact_of, line_of, remedy_of
 from hotstove.lessons.states import state_of
 from hotstove.light_typing import Any
 from hotstove.settings import Settings
@@ -19,6 +22,7 @@ from hotstove.store.store import Store
 Json = dict[str, Any]
 
 EXAMPLES = 5
+RUNS_LEARNT_FOR_A_LISTING = 25  # the latest; a page must not wait for more
 
 
 def find_cause(store: Store, reference: str) -> Cause:
@@ -32,14 +36,24 @@ def find_cause(store: Store, reference: str) -> Cause:
 
 
 def list_causes(store: Store, tallies: list[Tally]) -> list[Json]:
-    tried = store.causes.with_fix_attempts()
-    return [_cause(t, known_fixes(store, t.cause) if t.cause.id in tried else []) for t in tallies]
+    catch_up(store, store.goals.unlearnt()[-RUNS_LEARNT_FOR_A_LISTING:])
+    catalog, tried = Catalog(store), store.causes.with_fix_attempts()
+    return [
+        _cause(
+            each,
+            catalog.remedies(each.cause)
+            if each.cause.id in tried or (each.runs > 1 and each.cause.scope != "run")
+            else [],
+        )
+        for each in tallies
+    ]
 
 
 def show_cause(store: Store, cause: Cause) -> Json:
     """The cause with its fixes, the rules that grouped it, and examples that differ."""
     tally = next(iter(store.history.tallies(cause_id=cause.id)), Tally(cause, 0, 0, 0, 0, "", 0, 0))
-    fixes = known_fixes(store, cause)
+    catch_up(store, store.goals.unlearnt()[-RUNS_LEARNT_FOR_A_LISTING:])
+    fixes = Catalog(store).remedies(cause)
     failures = store.causes.failures(cause.id, 200)
     distinct = {(row.tool, row.line, row.text.partition(" ")[0]): row for row in reversed(failures)}
     return _cause(tally, fixes) | {
@@ -48,7 +62,9 @@ def show_cause(store: Store, cause: Cause) -> Json:
             "version": cause.grouping_version,
             "rules": sorted({row.rule for row in failures}),
         },
-        "fixes": [_fix(fix) | {"failed_call": fix.failed_call, "next_call": fix.next_call} for fix in fixes],
+        "fixes": [
+            _fix(fix) | {"failed_call": fix.failed_call, "next_call": fix.worked_call} for fix in fixes
+        ],
         "examples": [
             {
                 "run": row.run_id,
@@ -75,7 +91,7 @@ def ordered_skills(reviewer: Reviewer, project: str | None) -> list[Skill]:
     if project is None:
         return found
     met = {tally.cause.id for tally in reviewer.store.history.tallies(project)}
-    return [skill for skill in found if skill.cause_id in met or skill.project == project]
+    return [each for each in found if not met.isdisjoint(skills.causes_of(each)) or each.project == project]
 
 
 def list_skills(store: Store, settings: Settings, project: str | None = None) -> list[Json]:
@@ -108,6 +124,7 @@ def show_skill(store: Store, folders: Folders, skill: Skill) -> Json:
         "effect": _effect(store, skill),
         "cause": skill.cause_id or None,
         "kind": skill.kind,
+        "has_remedy": skill.has_remedy,
         "revises": skill.revises or None,
         "flag": skill.flag or None,
         "version": version_of(skill),
@@ -129,7 +146,7 @@ def _effect(store: Store, skill: Skill) -> Json | None:
     return effect._asdict() | parts | {"basis": "observational", "summary": effect.summary}
 
 
-def _cause(tally: Tally, fixes: list[Fix]) -> Json:
+def _cause(tally: Tally, fixes: list[Lesson]) -> Json:
     cause = tally.cause
     return {
         "id": cause.id,
@@ -147,9 +164,33 @@ def _cause(tally: Tally, fixes: list[Fix]) -> Json:
     }
 
 
-def _fix(fix: Fix) -> Json:
+def show_lesson(lesson: Lesson) -> Json:
     return {
-        "text": fix.text,
+        "id": lesson.id,
+        "text": line_of(lesson),
+        "origin": lesson.origin,
+        "status": lesson.status,
+        "scope": lesson.scope,
+        "project": lesson.project,
+        "risk": lesson.risk,
+        "risk_reason": lesson.reason,
+        "kind": lesson.kind,
+        "approved": lesson.approved,
+        "skill": lesson.key if lesson.kind in ("skill", "belief") else None,
+        "worked": lesson.worked,
+        "tried": lesson.tried,
+        "runs": sorted(lesson.runs),
+        "last_at": lesson.last_at,
+        "causes": [{"id": cause.id, "summary": fact_of(cause)} for cause in lesson.causes],
+        "failed_call": lesson.failed_call or None,
+        "worked_call": lesson.worked_call or None,
+    }
+
+
+def _fix(fix: Lesson) -> Json:
+    return {
+        "lesson": fix.id,
+        "text": remedy_of(fix) if "reword" in fix.key else fix.text,
         "worked": fix.worked,
         "tried": fix.tried,
         "risk": fix.risk,

@@ -45,7 +45,10 @@ class RunState:
     ignored_holds: int = 0
     pending: list[tuple[str, int]] = []  # actions that were checked and not yet recorded, with their attempt
     checked: dict[str, tuple[str, ...]] = {}  # the latest decisions, by call id
-    watched: dict[str, int] = {}  # a call with such a word, up to that call, may fix an earlier failure
+    detailed_until: int = 0  # up to this call, any call may be the remedy for an earlier failure
+    reminders: list[tuple[str, str, str, str, str]] | None = (
+        None  # lessons to push; None until they are chosen
+    )
     streak: list[tuple[int, int]] = []  # attempt and number of each failure since the last change
     trail: list[str] = []  # the latest changes and failures
     holds: dict[str, Any] = {}  # by memory

@@ -2,10 +2,8 @@
 
 import time
 
-from hotstove.calls.action import suspects
 from hotstove.calls.effects import dump_effects
-from hotstove.calls.programs import invocation
-from hotstove.calls.records import Action, Outcome
+from hotstove.calls.records import Outcome
 from hotstove.guard.learning import Learner
 from hotstove.intake import Failed, Taken
 from hotstove.light_typing import NamedTuple
@@ -13,9 +11,8 @@ from hotstove.open_run import OpenRun
 from hotstove.store.causes import Cause, FailureRow
 from hotstove.store.runs import CallRow
 
-# How many calls after a failure its fix may come.
-FIX_WINDOW = 40
-REPLACEMENT_WINDOW = 12
+# For this many calls after a failure, even a read may be its remedy, and is stored in detail.
+DETAIL_WINDOW = 20
 
 
 class Recorded(NamedTuple):
@@ -45,49 +42,35 @@ def _record(run: OpenRun, taken: Taken, learner: Learner) -> Recorded:
         text=text,
         effects=dump_effects(effects),
         cause_id=cause.id if cause else None,
+        detail=_detail(run, taken),
     )
-    if state.watched:
-        _mine(run, call, action, failed)
-    event = learner.learn(call, taken, cause)
+    # A lesson may have widened the cause's scope, but a hold never does.
+    event = learner.learn(
+        call,
+        taken,
+        cause._replace(scope="run") if cause and failed and failed.cause.scope == "run" else cause,
+    )
     store.runs.add_call(call)
     run.count_call(call.tool, failed is not None, call.at)
     if failed and cause:
-        store.causes.add_failure(_failure_row(run, call, action, report.outcome, failed, cause))
-        if cause.scope != "run":
-            _watch(run, call, action, failed)
+        store.causes.add_failure(_failure_row(run, call, report.outcome, failed, cause))
+        if failed.cause.scope != "run" or cause.kind == "unknown":
+            state.detailed_until = call.seq + DETAIL_WINDOW
     return Recorded(cause, event)
 
 
-def _watch(run: OpenRun, call: CallRow, action: Action, failed: Failed) -> None:
-    """Most calls after a failure have nothing to do with it, and should not pay for being compared."""
-    cause, until = failed.cause, call.seq + FIX_WINDOW
-    words = [invocation(command)[0] for command in suspects(action.commands, failed.diagnosis.position)]
-    if cause.kind == "not-read":
-        words = [path.rpartition("/")[2] for path in action.paths]
-    elif cause.kind in ("missing-command", "missing-module"):
-        words.append(cause.need)
-    watched = dict.fromkeys(filter(None, words or [action.tool]), until)
-    if cause.kind in ("missing-command", "shell-syntax") or (action.script and not action.commands):
-        watched[""] = call.seq + REPLACEMENT_WINDOW  # any program may stand in for it
-    run.state.watched = run.state.watched | watched
+def _detail(run: OpenRun, taken: Taken) -> str:
+    after_failure = run.row.calls < run.state.detailed_until
+    if not (taken.failed or after_failure or (taken.effects and taken.action.family == "shell")):
+        return ""
+    from hotstove.learning.details import detail_of
+
+    diagnosis = taken.failed.diagnosis if taken.failed else None
+    detail = detail_of(taken.action, taken.report.outcome, diagnosis, after_failure, run.live)
+    return detail.dump() if detail else ""
 
 
-def _mine(run: OpenRun, call: CallRow, action: Action, failed: Failed | None) -> None:
-    watched = run.state.watched = {word: end for word, end in run.state.watched.items() if end >= call.seq}
-    text = action.script or " ".join((action.tool, *action.paths))
-    if not any(word in text for word in watched):
-        return
-    if failures := run.store.causes.unrecovered(call.run_id, call.seq - FIX_WINDOW - 1, action.tool):
-        from hotstove.lessons.mining import Miner
-
-        Miner(run.store, run.row, call, action, failed.diagnosis if failed else None).mine(failures)
-
-
-def _failure_row(
-    run: OpenRun, call: CallRow, action: Action, outcome: Outcome, failed: Failed, cause: Cause
-) -> FailureRow:
-    from hotstove.lessons.reading import reading_of
-
+def _failure_row(run: OpenRun, call: CallRow, outcome: Outcome, failed: Failed, cause: Cause) -> FailureRow:
     return FailureRow(
         run_id=call.run_id,
         seq=call.seq,
@@ -106,5 +89,4 @@ def _failure_row(
         cost=1,
         recovered=0,
         excerpt=failed.excerpt,
-        reading="" if cause.scope == "run" else reading_of(action, failed.diagnosis.position).to_json(),
     )

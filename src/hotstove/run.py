@@ -54,12 +54,15 @@ class Run:
     def briefing(self) -> "Briefing":
         """What to tell the agent before its first call."""
         from hotstove.lessons.briefing import compose
+        from hotstove.lessons.reminders import reminders_of
 
         row = self._load()
         self._look_at_trials(self._settings(row))  # the run before may not have said that it ended
-        briefing = compose(self._store, self._settings(row), row, self._memory._live)
+        briefing, lessons = compose(self._store, self._settings(row), row, self._memory._live)
         with self._store.transaction(self.id):
-            open_run(self).save()
+            run = open_run(self)
+            run.state.reminders = reminders_of(lessons)
+            run.save()
             for cause_id in briefing.causes:
                 self._store.runs.mention(self.id, cause_id, "briefing", row.calls)
         return briefing
@@ -138,10 +141,10 @@ class Run:
             from hotstove.consolidation import consolidate
 
             consolidate(store, settings)
-        elif store.causes.undrafted(self.id, settings.draft_after):
-            from hotstove.skills.drafting import draft_skills
+        else:
+            from hotstove.skills.drafting import draft_after_run
 
-            draft_skills(store, settings)
+            draft_after_run(store, settings, self.id)
         self._look_at_trials(settings)
 
     def _look_at_trials(self, settings: Settings) -> None:
@@ -215,11 +218,10 @@ class Run:
 
 def _advice(run: OpenRun, taken: Taken, cause: Cause, breaker_event: str) -> str:
     lines = []
-    worth_a_word = cause.scope != "run" and not cause.ignored and run.settings.mode != "observe"
-    if worth_a_word and run.store.causes.may_have_a_remedy(cause.id):
-        from hotstove.lessons.advice import advice_for
+    if not cause.ignored and run.settings.mode != "observe":
+        from hotstove.lessons.reminders import advice_after
 
-        lines.append(advice_for(run.store, run.settings, run.row, cause))
+        lines.append(advice_after(run, taken.action, cause))
     if breaker_event:
         from hotstove.guard.reasons import breaker_notice
 

@@ -4,11 +4,22 @@ from hotstove.privacy.smuggled import quotable
 from hotstove.privacy.terminal import one_line
 
 MAX_QUOTED = 120
+MAX_COMMAND = 400
 
 
-def code(text: str) -> str:
+def code(text: str, limit: int = MAX_QUOTED) -> str:
     """`text` as a short Markdown code span that nothing in it can close."""
-    return "`" + one_line(quotable(text[: 10 * MAX_QUOTED]), MAX_QUOTED).replace("`", "'") + "`"
+    return "`" + one_line(quotable(text[: 10 * limit]), limit).replace("`", "'") + "`"
+
+
+def command_code(text: str) -> str:
+    """A command as a code span. It gets more room, since half a command is of no use."""
+    return code(text, MAX_COMMAND)
+
+
+def listed(items: list[str], last: str = " and ") -> str:
+    """`a, b and c`."""
+    return last.join((", ".join(items[:-1]), items[-1])) if len(items) > 1 else "".join(items)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -197,7 +197,7 @@ def test_across_runs_it_holds_with_the_known_fix_within_the_causes_scope(memory)
     held = Agent(memory, "third", project="blog").check(ok("python c.py"))
     assert held.reason.splitlines()[:2] == [
         f"hotstove: held ({held.id}). Calls like this one failed in 2 earlier runs: `python` is not installed.",
-        "What worked once: use `python3` instead of `python`. The hold lifts when `python` is installed or put on PATH.",
+        "Seen once: use `python3` instead of `python`. The hold lifts when `python` is installed or put on PATH.",
     ]
     assert not Agent(memory, "a", machine="desk").check(ok("python c.py")).held
     assert Agent(memory, "b", machine="desk").check(no_file("a.toml")).held

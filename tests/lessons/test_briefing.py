@@ -1,5 +1,6 @@
 import time
 
+import pytest
 from support import PYTHON_THEN_PYTHON3, bad, no_file, no_module, no_program, ok, play, play_runs, red_test
 
 from hotstove import Memory
@@ -9,18 +10,53 @@ def briefing(memory, project="shop", machine="laptop", run_id="next"):
     return memory.run(run_id, project, machine).briefing()
 
 
-def test_is_empty_until_a_cause_has_come_back(memory):
-    play(memory, "one", *PYTHON_THEN_PYTHON3, no_program("python b.py"))
+def test_a_bare_failure_is_told_once_it_has_come_back(memory):
+    play(memory, "one", no_program("rg a"), no_program("rg b"))
     assert briefing(memory) == ("", ())
+    play(memory, "two", no_program("rg c"))
+    assert briefing(memory, run_id="later").text.splitlines()[1:] == ["- `rg` is not installed (2 runs)."]
 
 
-def test_names_the_cause_with_its_count_and_fix(memory):
-    cause = play_runs(memory, 2, *PYTHON_THEN_PYTHON3)
+@pytest.mark.parametrize(("runs", "record"), [(1, "seen once"), (2, "worked in 2 runs")])
+def test_gives_the_remedy_with_its_record(memory, runs, record):
+    cause = play_runs(memory, runs, *PYTHON_THEN_PYTHON3)
     text, causes = briefing(memory)
     assert causes == (cause.id,)
     assert text.splitlines()[1:] == [
-        "- `python` is not installed (2 recent runs). What worked 2 of 2 times: use `python3` instead of `python`."
+        f"- `python` is not installed, so use `python3` instead of `python` ({record})."
     ]
+
+
+def test_leaves_out_what_nobody_can_act_on(memory):
+    play_runs(memory, 4, bad("frob", "Error: Invalid syntax"), no_file("jo"))
+    assert briefing(memory).text == ""
+
+
+def test_another_projects_tools_and_paths_stay_out(memory):
+    calls = no_program("ruff check ."), no_program("meson setup build"), no_program("rg x")
+    for project in ("api", "worker"):
+        play_runs(
+            memory,
+            3,
+            *calls,
+            no_program("pip install ."),
+            ok(".venv/bin/pip install ."),
+            name=project,
+            project=project,
+        )
+    play_runs(memory, 2, no_file("web/app.json"), ok("npm test"), name="web", project="web")
+    lines = briefing(memory, "web").text.splitlines()[1:]
+    assert lines == ["- `web/app.json` does not exist (2 runs).", "- `rg` is not installed (6 runs)."]
+
+
+def test_a_medium_risk_fix_is_told_only_where_it_worked(memory):
+    failed = bad("git commit -m a", "Author identity unknown\n*** Please tell me who you are.", 128)
+    play_runs(memory, 3, failed, ok("git config user.name A"), ok("git commit -m a"))
+    assert "user.name A" in briefing(memory).text
+    assert (
+        "user.name"
+        not in briefing(memory, "blog", run_id="a").text + play(memory, "b", failed, project="blog")[0].advice
+    )
 
 
 def test_leaves_out_work_in_progress(memory):
@@ -28,16 +64,16 @@ def test_leaves_out_work_in_progress(memory):
     assert briefing(memory).text == ""
 
 
-def test_has_at_most_five_facts_and_1200_characters(memory):
+def test_has_at_most_eight_lines_and_1600_characters(memory):
     play_runs(memory, 3, *(no_program(f"tool{letter} x") for letter in "abcdefgh"))
-    assert len(briefing(memory).causes) == 5
+    assert len(briefing(memory).text.splitlines()) == 8
     deep = "/".join(["folder"] * 30)
     calls = [
         call for n in "abcdefgh" for call in (no_file(f"{n}/{deep}/a.yml"), ok(f"cat {n}/{deep}/a.yaml"))
     ]
     play_runs(memory, 3, *calls, name="long", project="blog", machine="desk")
     text, causes = briefing(memory, "blog", "desk", "other")
-    assert 600 < len(text) <= 1200
+    assert 600 < len(text) <= 1600
     assert len(causes) == len(text.splitlines()) - 1
 
 
@@ -51,10 +87,11 @@ def test_is_chosen_for_the_project_and_the_machine(memory):
     assert "`rg`" not in other_machine
 
 
-def test_widens_a_cause_that_two_projects_have_met(memory):
+def test_widens_a_cause_that_two_projects_have_met_to_one_that_uses_the_program(memory):
     play_runs(memory, 2, no_module("python3 a.py", "yaml"))
     assert briefing(memory, project="third", run_id="a").text == ""
     play(memory, "blog", no_module("python3 b.py", "yaml"), project="blog")
+    play(memory, "third", ok("python3 c.py"), project="third")
     assert "`yaml`" in briefing(memory, project="third", run_id="b").text
 
 

@@ -3,6 +3,7 @@
 python tests/promises/make_store.py
 """
 
+import json
 import os
 import sqlite3
 import sys
@@ -19,7 +20,7 @@ from hotstove.memory import store_of
 from hotstove.store.migrations import MIGRATIONS
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from support import NO_TARGET, PYTHON_THEN_PYTHON3, Agent, no_file, play_runs
+from support import NO_TARGET, PYTHON_THEN_PYTHON3, Agent, no_file, no_module, ok, play_runs
 
 
 def cli(*arguments):
@@ -32,9 +33,16 @@ def fill(memory):
     """Something in every table."""
     play_runs(memory, 3, *PYTHON_THEN_PYTHON3, no_file("a.toml"), no_file("b.toml"))
     play_runs(memory, 1, no_file("gone"), name="gone")
+    for name in ("yaml", "httpx", "rich"):
+        play_runs(memory, 1, no_module("python3 a.py", name), ok("uv run python3 a.py"), name=name)
     cli("consolidate")
+    cli(
+        "review",
+        "reject",
+        next(each["id"] for each in json.loads(cli("lessons", "--json")) if "b.toml" in each["text"]),
+    )
     cli("forget", "--run", "gone-0", "--yes")
-    cli("review", "approve", "python-is-not-installed", "--yes", "--note", "read it")
+    cli("review", "approve", "use-python3-instead-of-python", "--yes", "--note", "read it")
     cli("review", "approve", "toml-does-not-exist", "--yes", "--trial")
     agent = Agent(memory, "stuck")
     agent.run.briefing()

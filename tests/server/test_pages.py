@@ -39,7 +39,7 @@ def test_a_person_signs_in_reads_edits_and_approves_a_draft(page, memory, cli, h
     page.get_by_text("PASS").wait_for()
     page.get_by_role("link", name="Edit").click()
     text = page.get_by_label("The skill's text").input_value()
-    page.get_by_label("The skill's text").fill(text.replace("name: python", "name: Python") + "Mine.")
+    page.get_by_label("The skill's text").fill(text.replace("name: use", "name: Use") + "Mine.")
     page.get_by_role("button", name="Save").click()
     assert "lowercase" in page.get_by_role("alert").inner_text()
     assert page.get_by_label("The skill's text").input_value().endswith("Mine.")
@@ -50,7 +50,7 @@ def test_a_person_signs_in_reads_edits_and_approves_a_draft(page, memory, cli, h
     assert not (home / ".claude").exists()
     page.get_by_role("button", name="Approve").click()
     page.get_by_text("No drafts are waiting").wait_for()
-    published = home / ".claude/skills/python-is-not-installed/SKILL.md"
+    published = home / ".claude/skills/use-python3-instead-of-python/SKILL.md"
     assert (
         published.read_text()
         == text.replace("status: draft", "status: active") + "Prefer the project's own.\n"

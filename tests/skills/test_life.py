@@ -77,7 +77,7 @@ def test_the_whole_life_of_a_skill(memory, cli, home, draft):
     retired = skill(cli, draft)
     assert [review["decision"] for review in retired["reviews"]] == ["trial", "verdict", "retire"]
     assert retired["effect"]["runs_shown"] > 25
-    assert "approved skill" not in work(memory, lambda _: True)
+    assert "python3" not in work(memory, lambda _: True)  # neither the skill nor its fix
     assert cli("consolidate", "--json")["drafts"] == 0
 
 
@@ -139,7 +139,7 @@ def test_an_active_skill_comes_with_the_briefing_the_failure_and_the_hold(memory
     configure("unreviewed_fixes = false")
     name = cli("review", "approve", draft, "--yes", "--json")["name"]
     agent = Agent(memory)
-    words = f"The approved skill `{name}` says: Use `python3` instead of `python`."
+    words = f"The approved skill `{name}` says: Use `python3` instead of `python`"
     assert words in agent.run.briefing().text
     assert words in agent.does(MISTAKE).reason
     assert words in play(memory, "unchecked", MISTAKE)[0].advice

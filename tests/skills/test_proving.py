@@ -81,7 +81,7 @@ def test_an_order_in_an_error_never_reaches_an_agent(output, memory, cli):
         play(memory, "r", failing)[0].advice,
     ]
     told += [*agent.told, only_draft(cli)["text"]]
-    assert told[0]
+    assert "hotstove: held" in told[1]
     assert "evil" not in " ".join(told).lower()
 
 

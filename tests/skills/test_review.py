@@ -20,7 +20,7 @@ from hotstove.causes.kinds import KINDS
 from hotstove.memory import store_of
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
-from hotstove.skills.guidance import GUIDANCE
+from hotstove.skills.guidance import _CHECKS
 from hotstove.skills.review import Conflict, Reviewer
 
 
@@ -50,26 +50,30 @@ def test_three_failures_get_one_draft_but_work_in_progress_gets_none(memory):
 
 def test_a_draft_is_where_no_agent_loads_it_and_has_every_part(skill, home):
     path = Path(skill["path"])
-    assert path == home / "hotstove/skills/custom/python-is-not-installed/SKILL.md"
+    assert path == home / "hotstove/skills/custom/use-python3-instead-of-python/SKILL.md"
     assert published(home) == []
     text = path.read_text()
     for part in (
         "status: draft",
         "Use `python3` instead",
-        "## Decision tree",
+        "# worked\n    python3 app.py",
         "command not found",
         "3 failures in 3 runs",
     ):
         assert part in text
 
 
-def test_without_a_fix_it_says_so_until_one_is_seen(memory):
+def test_without_a_fix_it_says_so_until_one_is_seen(memory, home):
     play_runs(memory, 3, no_program("python a.py"))
     (first,) = draft(memory)
-    assert "No fix has been seen to work yet. What to check:" in first.text
+    assert "No remedy is known yet." in first.text
+    assert not first.has_remedy
     play(memory, "later", *PYTHON_THEN_PYTHON3)
     assert draft(memory) == []
-    assert "Use `python3` instead" in store_of(memory).skills.get(first.id).text
+    mended = store_of(memory).skills.get(first.id)
+    assert "Use `python3` instead" in mended.text
+    assert (first.name, mended.name) == ("python-is-not-installed", "use-python3-instead-of-python")
+    assert [path.name for path in (home / "hotstove/skills/custom").iterdir()] == [mended.name]
 
 
 def test_every_draft_and_published_skill_is_valid(cli, memory, tmp_path):
@@ -92,7 +96,7 @@ def test_every_draft_and_published_skill_is_valid(cli, memory, tmp_path):
 
 
 def test_guidance_is_for_kinds_that_exist():
-    assert {key.split()[0] for key in GUIDANCE} <= set(KINDS)
+    assert {key.split()[0] for key in _CHECKS} <= set(KINDS)
 
 
 def test_a_machine_skill_goes_to_the_users_folders_after_they_are_shown(cli, skill, home):
@@ -179,8 +183,8 @@ def test_the_walk_takes_ten_at_a_time_with_fixes_first(cli, memory, monkeypatch,
     editor = tmp_path / "editor.py"
     editor.write_text("import sys; open(sys.argv[1], 'a').write('Edited.')")
     monkeypatch.setenv("VISUAL", f'"{sys.executable}" "{editor}"')
-    shown = cli("review", "--to", tmp_path, input="e\na\nr\n" + "s\n" * 8 + "n\n").stdout
-    assert "Draft 10 of 13" in shown
+    shown = cli("review", "--to", tmp_path, input="e\na\nr\ny\n" + "s\n" * 10 + "n\n").stdout
+    assert "Draft 10 of 11" in shown
     assert "Draft 11" not in shown
-    assert (tmp_path / "python-is-not-installed/SKILL.md").read_text().endswith("Edited.")
+    assert (tmp_path / "use-python3-instead-of-python/SKILL.md").read_text().endswith("Edited.")
     assert [skill["risk"] for skill in cli("skills", "--json") if skill["status"] == "rejected"] == ["high"]

@@ -22,7 +22,7 @@ _WINDOWS_NAMES = {
     "start-sleep": "sleep",
     "set": "set-variable",
 }
-_READING_VERBS = ("get", "list", "read", "search", "find", "lookup", "describe", "show", "view", "calculate")
+_READING_VERBS = ("get", "list", "read", "search", "find", "lookup", "describe", "show", "view")
 
 
 class Effect(NamedTuple):

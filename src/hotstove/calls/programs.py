@@ -70,11 +70,27 @@ _INSTALLING = {
     "go": names("get install"),
     "composer": names("install require"),
 }
+# Programs that only read and can stand in for each other.
+_ALIKE_READERS = (
+    names("rg grep egrep ag ack findstr select-string"),
+    names("tree fd find ls dir rg get-childitem"),
+    names("cat bat less more type get-content"),
+    names("xxd od hexdump"),
+    names("curl wget"),
+    names("ss netstat lsof"),
+    names("md5sum md5 sha1sum sha256sum shasum"),
+    names("which command type where"),
+    names("dig nslookup host"),
+)
+_GENERAL = names("git gh timeout xargs tar zip unzip date env cd cp mv kill taskkill sudo open")
 _WITH_SUBCOMMANDS = names("gh make just mvn gradle gradlew terraform helm npx dotnet systemctl aws gcloud")
 _TAKES_VALUE = {
     "git": names("-C -c --git-dir --work-tree"),
     "make": names("-C -f"),
     "npm": names("--prefix -w --workspace"),
+    "pnpm": names("-C --dir -F --filter"),
+    "yarn": names("--cwd"),
+    "docker": names("-f --file -p --project-name --context"),
     "pip": names("-i --index-url --extra-index-url -f --find-links -t --target -c --python --only-binary"),
     "kubectl": names("-n --namespace --context"),
     **dict.fromkeys(("conda", "mamba", "micromamba"), names("-n -c -p --name --channel --prefix")),
@@ -111,6 +127,20 @@ def is_own_script(word: str) -> bool:
 
 def has_subcommands(name: str) -> bool:
     return name in _WITH_SUBCOMMANDS or name in _READING_SUBCOMMANDS or name in _INSTALLING
+
+
+def read_alike(first: str, second: str) -> bool:
+    return any(first.lower() in group and second.lower() in group for group in _ALIKE_READERS)
+
+
+def is_general_tool(name: str, missing: bool) -> bool:
+    """Whether agents use it in any project. They reach for `python` in all, but for its packages only in some."""
+    reads = name in _READERS or name in _READERS_UNLESS or any(name in group for group in _ALIKE_READERS)
+    return reads or name in _GENERAL or (missing and name == "python")
+
+
+def takes_value(name: str, option: str) -> bool:
+    return option in _TAKES_VALUE.get(name, ())
 
 
 def own_arguments(command: Command) -> tuple[str, ...] | None:
@@ -166,6 +196,11 @@ def only_reads(command: Command) -> bool:
         return words[1:2] in (["list"], ["view"], ["status"], ["diff"], ["checks"])
     if name == "git" and any(map(_git_acts, arguments)):
         return False
+    if name == "git" and words[:1] == ["config"]:
+        asks = any(word in ("-l", "--list") or word.startswith("--get") for word in arguments)
+        return asks or (
+            len(words) == 2 and not any(word.startswith(("--unset", "--remove")) for word in arguments)
+        )
     if name == "git" and words in (["branch"], ["tag"], ["remote"], ["stash", "list"], ["worktree", "list"]):
         return _CHANGING_REFS.isdisjoint(word.partition("=")[0] for word in arguments)
     return bool(words) and words[0] in _READING_SUBCOMMANDS.get(name, ())

@@ -3,8 +3,10 @@
 import re
 
 from hotstove.calls import paths
+from hotstove.calls.goals import purpose_of
 from hotstove.calls.records import Action, Outcome
 from hotstove.causes import programs
+from hotstove.causes.programs import speaker_of
 from hotstove.causes.text import clean
 
 _SCRIPT = 4_000
@@ -64,8 +66,9 @@ class Case:
     def position(self, line: str = "", word: str = "") -> int:
         """The index of the command that printed `line` about `word`, or -1."""
         commands = self.action.commands
-        speaker = paths.basename(line.partition(": ")[0])
+        speaker = speaker_of(line)
         named = [index for index, command in enumerate(commands) if speaker and command.program == speaker]
+        named = [index for index in named if not purpose_of(commands[index]).reports] or named
         if word:
             word = word.rstrip("/")
             for index in named or range(len(commands)):

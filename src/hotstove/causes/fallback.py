@@ -1,5 +1,6 @@
 """The cause of a failure that no rule knows: its most telling line, less whatever is volatile."""
 
+from hotstove.calls.goals import purpose_of
 from hotstove.calls.paths import basename
 from hotstove.causes import programs
 from hotstove.causes.case import Case
@@ -36,6 +37,15 @@ def fallback(case: Case) -> Diagnosis:
     if code == _NOT_FOUND and not line and position >= 0 and "/" not in (case.argv(position) or ("/",))[0]:
         name = case.argv(position)[0]
         return Diagnosis("missing-command", name, "machine", shown, status, name, False, None, position)
+    ran_tests = (
+        position >= 0
+        and " passed" in case.lower
+        and purpose_of(case.action.commands[position]).goal == "test"
+    )
+    if ran_tests:
+        return Diagnosis(
+            "test-failure", title, "run", shown, "tests ran, and not all passed", "", True, None, position
+        )
     if line:
         return _from_line(case, line, score)
     subject = f"{title}: {status if code else 'no message'}{_operand(case, position)}"

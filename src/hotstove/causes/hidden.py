@@ -4,6 +4,7 @@ from hotstove.calls.programs import names
 from hotstove.calls.records import Action, Command, Outcome
 from hotstove.causes import programs
 from hotstove.causes.answers import is_question, is_silenced
+from hotstove.causes.exit_codes import cleared_by, printed_statuses
 from hotstove.causes.records import Diagnosis
 
 _HTTP_CLIENTS = names("curl http https xh")
@@ -78,7 +79,30 @@ def hidden_failure(action: Action, outcome: Outcome) -> Diagnosis | None:
         return None
     if len(commands) == 1 and outcome.ok and commands[0].program not in _HTTP_CLIENTS:
         return None
-    masked = [command for index, command in enumerate(commands) if _is_masked(commands, index)]
+    cleared = cleared_by(printed_statuses(commands, output), commands)
+    masked = [
+        each for index, each in enumerate(commands) if index not in cleared and _is_masked(commands, index)
+    ]
+    return _in_output(action, outcome, masked) or _signed_complaint(action, outcome, masked)
+
+
+def _signed_complaint(action: Action, outcome: Outcome, masked: list[Command]) -> Diagnosis | None:
+    """An error that starts with the name of a program whose status was hidden: `shipit: no such target`."""
+    signatures = tuple({f"{each.program}: " for each in masked if _is_active(each) and each.program})
+    if not any(signature in outcome.output for signature in signatures):
+        return None
+    from hotstove.causes.case import Case
+    from hotstove.causes.fallback import plain_complaint
+    from hotstove.causes.matching import match
+
+    lines = [line for line in Case(action, outcome).text.split("\n") if line.startswith(signatures)]
+    case = Case(action, outcome._replace(output="\n".join(lines[:5])))
+    complaint = plain_complaint(case) if lines else None
+    return complaint and (match(case) or complaint)
+
+
+def _in_output(action: Action, outcome: Outcome, masked: list[Command]) -> Diagnosis | None:
+    commands, output = action.commands, outcome.output
     fetches = any(command.program in _HTTP_CLIENTS for command in commands)
     if not masked and not fetches:
         return None

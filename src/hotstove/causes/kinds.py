@@ -57,6 +57,9 @@ KINDS = {
     "unknown": Kind("project", True, "a call fails with `{0}`"),
 }
 
+# These pass by themselves, so what ran before the next success is no remedy.
+TRANSIENT = frozenset({"unreachable", "rate-limit", "lock", "server-error", "unknown-host"})
+
 # Subjects that a rule writes itself, and that read badly in their kind's usual wording.
 _PHRASES = {
     ("config", "git repository at ."): "the working directory is not a git repository",

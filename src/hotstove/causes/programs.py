@@ -34,6 +34,13 @@ def is_quiet(command: Command) -> bool:
     return not command.argv or (command.program.lower() in QUIET and not is_own_script(command.argv[0]))
 
 
+def speaker_of(line: str) -> str:
+    """The program that an error line starts with: `cd`, for `bash: line 1: cd: web: No such file`."""
+    first, *rest = line[:400].split(": ")
+    builtin = [part for part in rest[:2] if part in QUIET][:1] if basename(first) in ANY_SHELL else []
+    return builtin[0] if builtin else basename(first)
+
+
 def plain_name(program: str) -> str:
     """`pip` for `/usr/bin/pip3.11`."""
     name = basename(program).removesuffix(".exe")

@@ -59,7 +59,14 @@ def salient(case: Case) -> tuple[int, str]:
     if best > 0 or not case.is_shell:
         return best, _with_detail(lines, tied[0])
     if len(tied) > _FEW and not case.inner:
-        return -1, ""
+        speaker, colon, message = lines[-1].partition(": ")
+        is_signed = (
+            tied[-1] == len(lines) - 1
+            and colon
+            and speaker.replace("-", "").isalpha()
+            and message.count(" ") > 2
+        )
+        return (0, lines[-1].strip()) if is_signed else (-1, "")
     # Length, unlike order, is the same whatever a wrapper prints around the message.
     return 0, _with_detail(lines, max(tied[:_FEW], key=lambda index: len(lines[index].split())))
 
@@ -97,6 +104,7 @@ def _score(line: str, speakers: set[str], from_shell: bool) -> int:
     score = 0 if _TROUBLE.isdisjoint(present) else 2
     speaker, colon, message = bare.partition(": ")
     labelled = is_severity(bare.partition(" ")[0]) or is_severity(message.partition(" ")[0] or " ")
+    labelled = labelled or (bool(colon) and basename(speaker) in speakers and _is_error_code(message))
     if labelled or any(level in lower for level in _LEVELS):
         score = 5 if bare.count(" ") > 1 else 3
     elif bare.startswith(_OPENINGS) or message.startswith(_OPENINGS):
@@ -106,6 +114,12 @@ def _score(line: str, speakers: set[str], from_shell: bool) -> int:
     elif colon and score and " " not in speaker:
         score += 1
     return score - 2 if score >= 2 and line.startswith(("    ", "\t")) else score
+
+
+def _is_error_code(message: str) -> bool:
+    """Whether a lower-case message starts with a code such as `E412`."""
+    word = message.partition(" ")[0].strip("[]:")
+    return word.rstrip("0123456789") in ("e", "err", "e-", "err-") and word[-2:].isdigit()
 
 
 def is_severity(word: str) -> bool:

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project, settings
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
+from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.briefing import compose
 from hotstove.listings import Json, find_cause, list_causes, show_cause
 from hotstove.places import find_project, short_name, this_machine
@@ -32,6 +33,7 @@ _SCOPES = {
 def causes(cause_id: str | None, everything: bool, project: str | None, as_json: bool) -> None:
     """List the causes of failures, or show one with its examples."""
     store = open_store()
+    catch_up(store)
     if cause_id is not None:
         detail = show_cause(store, find_cause(store, cause_id))
         print_json(detail) if as_json else _print_cause(detail)
@@ -67,7 +69,8 @@ def brief(project: str | None, machine: str | None, as_json: bool) -> None:
         machines = store.runs.machines(name)
         machine = machines[0] if project and machines and this_machine() not in machines else this_machine()
     run = RunRow("", name, machine, here.root if name == here.name else "", 0, 0)
-    briefing = compose(store, settings(), run, live=machine == this_machine())
+    catch_up(store)
+    briefing, _ = compose(store, settings(), run, live=machine == this_machine())
     if as_json:
         print_json({"text": briefing.text, "causes": briefing.causes})
     elif briefing.text:
@@ -126,9 +129,12 @@ def _print_cause(cause: Json) -> None:
     say(f"  Recognised by: {'; '.join(cause['grouping']['rules'])}.")
     say("\nWhat fixed it", "bold")
     for fix in cause["fixes"]:
-        say(f"  {sentence(fix['text'])}: worked in {fix['worked']} of {count(fix['tried'], 'run')}.")
+        say(
+            f"  {sentence(fix['text'])}: worked in {fix['worked']} of {count(fix['tried'], 'run')} (lesson {fix['lesson']})."
+        )
         say(f"    {sentence(fix['risk'])} risk: it {fix['reason']}.", RISK_STYLES[fix["risk"]])
-        say(f"    failed: {fix['failed_call']}\n    then:   {fix['next_call']}", "dim")
+        if fix["next_call"]:
+            say(f"    failed: {fix['failed_call']}\n    worked: {fix['next_call']}", "dim")
     if not cause["fixes"]:
         say("  No fix is known.")
     say("\nExamples", "bold")

@@ -13,6 +13,7 @@ _SECTIONS = {
     "Learn": {
         "scan": "scan",
         "causes": "causes",
+        "lessons": "lessons",
         "brief": "causes",
         "status": "status",
         "review": "review",

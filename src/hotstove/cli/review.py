@@ -7,13 +7,18 @@ from rich.panel import Panel
 from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store, settings
+from hotstove.cli.lessons import print_lesson
 from hotstove.cli.output import console, print_json, say, styled, warn
 from hotstove.cli.skills import print_proof
-from hotstove.errors import HotstoveError, InputError, StoreError
-from hotstove.listings import show_proof, show_skill
+from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
+from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.listing import decide_on, find_lesson
+from hotstove.listings import show_lesson, show_proof, show_skill
 from hotstove.skills.document import with_status
+from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Reviewer, RiskNotAccepted, check_open
 from hotstove.store.skills import Skill
+from hotstove.store.store import Store
 from hotstove.wording import count
 
 AT_A_TIME = 10
@@ -41,7 +46,7 @@ def review(
     yes: bool,
     as_json: bool,
 ) -> None:
-    """Go through the drafted skills, or approve, reject or retire one."""
+    """Go through the drafted skills, or approve, reject or retire a skill or a lesson."""
     store = open_store()
     reviewer = Reviewer(store, settings())
     if (trial or accept_risk) and decision != "approve":
@@ -63,7 +68,20 @@ def review(
         raise click.UsageError(f"name the skill to {decision}. `hotstove skills` lists them.")
     if as_json and decision == "approve" and not yes:
         raise click.UsageError("--json cannot ask before publishing, so it needs --yes")
-    skill = reviewer.find(skill_id)
+    try:
+        skill = reviewer.find(skill_id)
+    except NotFound:
+        if (lesson := find_lesson(store, skill_id)) is None:
+            raise NotFound(
+                f"no skill or lesson has the id or name `{skill_id}`. `hotstove skills` and `hotstove lessons` list them."
+            ) from None
+        if lesson.kind not in ("skill", "belief"):
+            if trial or to:
+                raise click.UsageError("--trial and --to go with a skill, and this is a lesson") from None
+            _decide_on_lesson(store, lesson, decision, note, accept_risk, yes, as_json)
+            return
+        skill = reviewer.find(lesson.key)
+        decision = "retire" if decision == "reject" and lesson.approved else decision
     check_open(skill, decision)
     if decision == "reject":
         skill = reviewer.reject(skill, note)
@@ -87,16 +105,58 @@ def review(
     print_json(show_skill(store, reviewer.folders, skill)) if as_json else _confirm(skill)
 
 
+def _decide_on_lesson(
+    store: Store, lesson: Lesson, decision: str, note: str, accept_risk: bool, yes: bool, as_json: bool
+) -> None:
+    if decision == "approve":
+        if not as_json:
+            print_lesson(show_lesson(lesson), with_next_step=False)
+        if lesson.risk == "high" and not accept_risk:
+            raise InputError(
+                f"this lesson is high risk: it {lesson.reason}. To approve it all the same, add --accept-risk."
+            )
+        if not yes:
+            click.confirm("Tell it to agents?", abort=True)
+    status = {"approve": "active", "reject": "rejected", "retire": "retired"}[decision]
+    lesson = decide_on(store, lesson, status, note)
+    draft_skills(store, settings())  # a draft may lead with what was struck
+    if as_json:
+        print_json(show_lesson(lesson))
+    elif decision == "approve":
+        say(f"Approved the lesson {lesson.id}.", "green")
+    else:
+        say(
+            f"No agent is told the lesson {lesson.id} again. To undo this: `hotstove review approve {lesson.id}`"
+        )
+
+
 def _walk(reviewer: Reviewer, to: Path | None) -> None:
-    queue = reviewer.queue()
-    if not queue:
+    drafts = reviewer.queue()
+    queue, apart = (
+        [each for each in drafts if each.has_remedy],
+        [each for each in drafts if not each.has_remedy],
+    )
+    if not drafts:
         say("No drafts are waiting.")
         return
+    if _walk_through(reviewer, queue, to) and apart:
+        say(
+            f"\n{count(len(apart), 'draft')} with no known remedy. If you know one, you can write it in.",
+            "bold",
+        )
+        if not queue or _ask("Go through these too? [y]es [n]o", ("yes", "no"), "no") == "yes":
+            _walk_through(reviewer, apart, to)
+    if waiting := len(reviewer.queue()):
+        say(f"\n{count(waiting, 'draft')} left. `hotstove review approve ID` or `reject ID` decides one.")
+
+
+def _walk_through(reviewer: Reviewer, queue: list[Skill], to: Path | None) -> bool:
+    """False if the person stopped before the end."""
     for number, skill in enumerate(queue, 1):
         say(f"\nDraft {number} of {len(queue)}", "bold")
         try:
             if not _review_one(reviewer, skill, to):
-                break
+                return False
         except StoreError:
             raise
         except HotstoveError as error:
@@ -107,9 +167,8 @@ def _walk(reviewer: Reviewer, to: Path | None) -> None:
             and number % AT_A_TIME == 0
             and _ask(f"{left} more. Go on? [y]es [n]o", ("yes", "no"), "no") != "yes"
         ):
-            break
-    if waiting := len(reviewer.queue()):
-        say(f"\n{count(waiting, 'draft')} left. `hotstove review approve ID` or `reject ID` decides one.")
+            return False
+    return True
 
 
 def _review_one(reviewer: Reviewer, skill: Skill, to: Path | None) -> bool:
@@ -181,8 +240,8 @@ def _show(reviewer: Reviewer, skill: Skill, targets: list[Path], with_text: bool
 
 def _confirm(skill: Skill) -> None:
     told = {
-        "rejected": f"Rejected {skill.name}. It will not be drafted again.",
-        "retired": f"Retired {skill.name}. Its history stays.",
+        "rejected": f"Rejected {skill.name}. It will not be drafted again, and no agent is told its fix.",
+        "retired": f"Retired {skill.name}. No agent is told its fix again. Its history stays.",
         "trial": f"{skill.name} is on trial. It is published if it helps; `hotstove skills` shows how it stands.",
         "active": f"{'Approved' if skill.kind == 'belief' else 'Published'} {skill.name}.",
     }

@@ -29,7 +29,15 @@ def skills(skill_id: str | None, project: str | None, as_json: bool) -> None:
     elif as_json:
         print_json(list_skills(store, settings(), resolve_project(store, project)))
     elif listed := list_skills(store, settings(), resolve_project(store, project)):
-        print_table(("ID=", "Name", "Status=", "Risk=", "Effect"), map(_row, listed))
+        apart = [each for each in listed if each["status"] == "draft" and not each["has_remedy"]]
+        if len(apart) < len(listed):
+            print_table(
+                ("ID=", "Name", "Status=", "Risk=", "Effect"),
+                (_row(each) for each in listed if each not in apart),
+            )
+        if apart:
+            say("\nDrafts with no known remedy", "bold")
+            print_table(("ID=", "Name"), (_row(each)[:2] for each in apart))
     else:
         say("There are no skills yet. `hotstove scan` drafts one for each cause that keeps coming back.")
 

@@ -14,12 +14,25 @@ def check_call(run: OpenRun, action: Action, now: float | None, call_id: str | N
     if call_id and call_id in state.checked:  # a second hook sees the same call
         return Decision(*state.checked[call_id])
     decision = _decision(run, action, now)
+    if not decision.held and run.state.reminders != [] and run.settings.mode != "observe":
+        decision = _with_reminder(run, action, decision)
     if call_id:
         again = tuple(decision) if decision.held else ()
         state.checked = dict([*state.checked.items(), (call_id, again)][-REMEMBERED_CHECKS:])
     if not decision.held:
         state.expect_call(action.key)
     return decision
+
+
+def _with_reminder(run: OpenRun, action: Action, decision: Decision) -> Decision:
+    from hotstove.lessons.reminders import reminder_before
+
+    text = reminder_before(run, action)
+    return (
+        Decision("advise", "\n".join(filter(None, (decision.reason, text))), decision.id)
+        if text
+        else decision
+    )
 
 
 def _decision(run: OpenRun, action: Action, now: float | None) -> Decision:

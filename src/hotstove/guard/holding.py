@@ -11,7 +11,7 @@ from hotstove.guard.lifting import Moment, why_met
 from hotstove.guard.memories import PROBE_AFTER
 from hotstove.guard.written import has_lapsed, last_word
 from hotstove.intake import describe
-from hotstove.lessons.advice import is_kept_from
+from hotstove.lessons.delivery import is_kept_from
 from hotstove.open_run import Hold, OpenRun
 from hotstove.store.memories import FailureMemory
 from hotstove.triggers import is_piped

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from hotstove.guard.conditions import Condition
-from hotstove.lessons.advice import remedy_for
+from hotstove.lessons.advice import remedy_in_a_decision
 from hotstove.open_run import OpenRun
 from hotstove.privacy.smuggled import quotable
 from hotstove.privacy.terminal import one_line
@@ -92,5 +92,5 @@ def _way_out(run: OpenRun, memory: FailureMemory, lead: str) -> str:
     if memory.avoid_rule:
         way = f"Noted then: {code(memory.avoid_rule)}. {way}"
     cause = run.store.causes.get(memory.cause_id)
-    remedy = remedy_for(run.store, run.settings, run.row, cause) if cause else ""
+    remedy = remedy_in_a_decision(run, cause) if cause else ""
     return f"{sentence(remedy)} {way}" if remedy else way

@@ -1,50 +1,123 @@
-"""What an agent is told when its call has failed."""
+"""What an agent is told in the course of a run. Each lesson is told once, except in a hold."""
 
-from hotstove.causes.kinds import headline
-from hotstove.lessons.fixes import fix_to_pass_on, known_fixes
+from hotstove.calls.records import Action, Outcome
+from hotstove.learning.catching_up import CALLS_BEFORE, read_tries
+from hotstove.learning.changes import marks_of
+from hotstove.learning.details import detail_of
+from hotstove.learning.timeline import Timeline
+from hotstove.learning.tries import Try, tries_of
+from hotstove.learning.ways import way_of
+from hotstove.lessons import delivery
+from hotstove.lessons.choosing import Chooser
+from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.sentences import advice_of, fact_of, record_of
+from hotstove.open_run import OpenRun
 from hotstove.privacy.redact import redact
 from hotstove.settings import Settings
 from hotstove.store.causes import Cause
-from hotstove.store.runs import RunRow
+from hotstove.store.runs import CallRow, RunRow
 from hotstove.store.store import Store
+from hotstove.wording import sentence
 
 MAX_SKILL_WORDS = 400  # characters
+MAX_AT_ONCE = 2
 
 
-def is_kept_from(store: Store, run: RunRow, cause_id: str) -> bool:
-    """Whether a trial withholds all word of the cause from this run."""
-    if not store.causes.approved_skills(cause_id):
-        return False
-    from hotstove.lessons import delivery
-
-    skill = delivery.skill_for(store, cause_id)
-    return skill is not None and delivery.is_withheld(skill, run.id)
-
-
-def what_worked(store: Store, settings: Settings, run: RunRow, cause: Cause) -> str:
-    fix = fix_to_pass_on(known_fixes(store, cause, run.project, run.machine), settings.unreviewed_fixes)
-    if fix is None or store.causes.is_found_harmful(cause.id, fix.key):
-        return ""
-    return f"What worked {f'{fix.worked} of {fix.tried} times' if fix.tried > 1 else 'once'}: {fix.text}."
+def remedy_for(
+    store: Store, settings: Settings, run: RunRow, chooser: Chooser, cause: Cause
+) -> tuple[str, str]:
+    """The id of what may be told about the cause, and its words. Agents seldom open a skill, so its text comes along."""
+    if skill := delivery.skill_for(store, cause.id):
+        if delivery.is_withheld(skill, run.id):
+            return "", ""
+        if settings.mode != "observe":
+            delivery.note_shown(store, skill, run.id, "late")
+        return skill.id, delivery.words_of(skill, MAX_SKILL_WORDS)
+    lesson = chooser.remedy(cause)
+    return (lesson.id, _words(lesson, run)) if lesson else ("", "")
 
 
-def remedy_for(store: Store, settings: Settings, run: RunRow, cause: Cause) -> str:
-    """What an agent may be told to do about the cause, or "". Agents seldom open a skill, so it comes along."""
-    if store.causes.approved_skills(cause.id):
-        from hotstove.lessons import delivery
-
-        if skill := delivery.skill_for(store, cause.id):
-            if delivery.is_withheld(skill, run.id):
-                return ""
-            if settings.mode != "observe":
-                delivery.note_shown(store, skill, run.id, "late")
-            return delivery.words_of(skill, MAX_SKILL_WORDS)
-    return what_worked(store, settings, run, cause)
+def remedy_in_a_decision(run: OpenRun, cause: Cause) -> str:
+    """Every hold carries the remedy. Having had it there, the agent is not told again."""
+    name, words = remedy_for(run.store, run.settings, run.row, _chooser(run), cause)
+    if name:
+        _is_news(run, name)
+    return words
 
 
-def advice_for(store: Store, settings: Settings, run: RunRow, cause: Cause) -> str:
-    """A known remedy, once a run. The agent has the error in front of it, so without one there is no news."""
-    remedy = remedy_for(store, settings, run, cause)
-    if not remedy or not store.runs.mention(run.id, cause.id, "advice", run.calls):
-        return ""
-    return redact(f"hotstove: seen before: {headline(cause.kind, cause.subject)}. {remedy}")
+def advice_for(run: OpenRun, action: Action, cause: Cause, cued: dict[str, str]) -> str:
+    """The cause's remedy or, for a new error, a lesson that the failed call did not follow."""
+    chooser = _chooser(run)
+    name, words = (
+        remedy_for(run.store, run.settings, run.row, chooser, cause) if cause.scope != "run" else ("", "")
+    )
+    if not name:
+        return lacking_lessons(run, action, cued, chooser) if cued else ""
+    seen = f"seen before: {fact_of(cause)}." if cause.kind != "unknown" else "this error was seen before."
+    return redact(f"hotstove: {seen} {words}") if _is_news(run, name) else ""
+
+
+def lacking_lessons(
+    run: OpenRun, action: Action, cued: dict[str, str], chooser: Chooser | None = None
+) -> str:
+    """The cued lessons that the call does not follow. A run that has followed one needs no reminder of it."""
+    lessons = (chooser or _chooser(run)).find(cued)
+    timeline, own = _timeline_with(run, action)
+    lacking, settled = [], set(cued) - {each.id for each in lessons}
+    for lesson in lessons:
+        verdicts = [verdict for each in own if (verdict := _lacks(lesson, timeline, each)) is not None]
+        settled |= {lesson.id} if verdicts else set()
+        lacking += [lesson] if any(verdicts) else []
+    run.state.reminders = [each for each in run.state.reminders or [] if each[0] not in settled]
+    told = [_words(each, run.row) for each in lacking[:MAX_AT_ONCE] if _is_news(run, each.id)]
+    return redact("\n".join(f"hotstove: earlier runs did this another way. {each}" for each in told))
+
+
+def _lacks(lesson: Lesson, timeline: Timeline, each: Try) -> bool | None:
+    """None if the lesson is not about this try."""
+    if each.only_asks:
+        return None
+    recipe = lesson.recipe
+    if recipe and (each.purpose.goal != recipe.goal or each.purpose.reports):
+        return None
+    way = way_of(timeline, each, [])
+    if recipe is None:
+        marks = {*way.marks, *marks_of(each)}
+        return True if lesson.is_needed_by(marks) else False if lesson.uses and lesson.uses <= marks else None
+    if way.head == recipe.way.head:
+        return not recipe.is_followed_by(way.head, way.marks)
+    has_steps = all(f"step:{step.key}" in way.marks for step in recipe.steps)
+    return True if not has_steps or way.head in {one.head for one in recipe.failed} else None
+
+
+def _timeline_with(run: OpenRun, action: Action) -> tuple[Timeline, list[Try]]:
+    """The run so far, and then this call as if it worked."""
+    row = run.row
+    call = CallRow(
+        row.id,
+        row.calls + 1,
+        None,
+        0,
+        run.state.attempt + 1,
+        action.tool,
+        action.key,
+        action.script,
+        "",
+        None,
+    )
+    own = tries_of(
+        call, detail_of(action, Outcome(True), None, after_failure=True, live=False), None, row.root
+    )
+    return Timeline(read_tries(run.store, row, max(0, row.calls - CALLS_BEFORE), row.calls) + own), own
+
+
+def _chooser(run: OpenRun) -> Chooser:
+    return Chooser(run.store, run.settings, run.row, run.live)
+
+
+def _words(lesson: Lesson, run: RunRow) -> str:
+    return f"{sentence(record_of(lesson))}: {advice_of(lesson, run.project)}."
+
+
+def _is_news(run: OpenRun, lesson_id: str) -> bool:
+    return run.store.runs.mention(run.row.id, lesson_id, "lesson", run.row.calls)

@@ -4,6 +4,7 @@ from hotstove.calls.digest import digest
 from hotstove.open_run import HOSTS
 from hotstove.store.causes import Cause
 from hotstove.store.exposures import Exposure
+from hotstove.store.runs import RunRow
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
@@ -26,6 +27,12 @@ def skill_for(store: Store, cause_id: str) -> Skill | None:
     """The cause's active skill, or the one on trial."""
     skills = (store.skills.get(each) for each in store.causes.approved_skills(cause_id))
     return next((each for each in skills if each and (each.status == "active" or is_on_trial(each))), None)
+
+
+def is_kept_from(store: Store, run: RunRow, cause_id: str) -> bool:
+    """Whether a trial withholds all word of the cause from this run."""
+    skill = skill_for(store, cause_id)
+    return skill is not None and is_withheld(skill, run.id)
 
 
 def note_shown(store: Store, skill: Skill, run_id: str, arm: str) -> None:

@@ -1,8 +1,9 @@
 """Known failures, for an agent that asks."""
 
 from hotstove.causes.kinds import headline
+from hotstove.learning.likeness import tokens
 from hotstove.lessons.advice import remedy_for
-from hotstove.lessons.candidates import tokens
+from hotstove.lessons.choosing import Chooser
 from hotstove.lessons.delivery import is_on_trial
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import one_line
@@ -30,11 +31,11 @@ def recall(store: Store, settings: Settings, run: RunRow, about: str) -> list[st
             cause.scope == "machine" and store.exposures.concerns(cause.id, "machine", run.machine)
         ):
             found.append((shared, tally, fact))
-    lines = []
+    lines, chooser = [], Chooser(store, settings, run, live=False)
     for _, tally, fact in sorted(found, key=lambda each: -each[0]):
         # The caller's run is not known, and may be one that a trial withholds this cause from.
         if not any(is_on_trial(skill) for skill in store.skills.of_cause(tally.cause.id)):
-            remedy = remedy_for(store, settings, run, tally.cause)
+            remedy = remedy_for(store, settings, run, chooser, tally.cause)[1]
             lines.append(
                 redact(
                     f"{sentence(fact)} ({count(tally.runs, 'run')}; cause {tally.cause.id}). {remedy}".rstrip()

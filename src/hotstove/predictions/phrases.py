@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
-from hotstove.lessons.candidates import nearly_equal
+from hotstove.learning.likeness import nearly_equal
 
 _ARTICLES = frozenset({"a", "an", "the"})
 _FILLERS = _ARTICLES | {

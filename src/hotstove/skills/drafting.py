@@ -1,11 +1,13 @@
-"""Gives each cause that keeps coming back one draft, and keeps unreviewed drafts up to date."""
+"""Gives each remedy that keeps being needed one draft, and keeps unreviewed drafts up to date."""
 
 import re
 import time
 from collections.abc import Iterable
 
 from hotstove.calls.digest import digest
-from hotstove.lessons.fixes import known_fixes
+from hotstove.learning.catching_up import catch_up
+from hotstove.lessons.catalog import Catalog
+from hotstove.lessons.lesson import Lesson
 from hotstove.places import short_name
 from hotstove.settings import Settings
 from hotstove.skills.folders import Folders
@@ -18,66 +20,133 @@ SAMPLED_FAILURES = 40
 RUNS_TO_REVISE = 2
 _ONLY_CHECKS = ("low", "only says what to check")
 
+Topic = list[tuple[Tally, list[Lesson]]]  # the causes that share their best remedy, each with its remedies
+
+
+def draft_after_run(store: Store, settings: Settings, run_id: str) -> None:
+    """Learns from the run, and drafts if it met a cause that has no skill yet."""
+    catch_up(store, [run_id])
+    causes = [
+        each for each in store.causes.met_by(run_id) if not (each.ignored or store.skills.of_cause(each.id))
+    ]
+    recurring = (
+        each
+        for each in causes
+        if each.scope != "run"
+        and len(store.causes.failures(each.id, settings.draft_after)) == settings.draft_after
+    )
+    if any(recurring) or any(store.causes.may_have_a_remedy(each.id) for each in causes):
+        draft_skills(store, settings)
+
 
 def draft_skills(store: Store, settings: Settings) -> list[Skill]:
     """Returns the drafts that are new."""
-    folders = Folders(store, settings)
+    catch_up(store)
+    catalog, folders = Catalog(store), Folders(store, settings)
     made = []
-    for tally in store.history.tallies(lasting=True):
-        if tally.cause.ignored or tally.failures < settings.draft_after:
-            continue
-        with store.transaction("skills"):
-            skills = store.skills.of_cause(tally.cause.id)
-            if not skills and not store.causes.approved_skills(tally.cause.id):
-                made.append(_new_draft(store, settings, _evidence(store, tally)))
-            for skill in skills:
-                if skill.status == "draft" and not skill.edited:
-                    _refresh(store, folders, skill, _evidence(store, tally))
-            if skills and (revision := _revision(store, folders, skills, tally)):
-                made.append(revision)
+    for topic in _topics(catalog):
+        if sum(tally.failures for tally, _ in topic) >= settings.draft_after:
+            with store.transaction("skills"):
+                made += _draft(catalog, folders, settings, topic)
     return made
 
 
-def _evidence(store: Store, tally: Tally) -> Evidence:
-    cause = tally.cause
+def _topics(catalog: Catalog) -> list[Topic]:
+    with_attempts = catalog.store.causes.with_fix_attempts()
+    topics: dict[str, Topic] = {}
+    for tally in catalog.store.history.tallies():
+        cause = tally.cause
+        lasting = cause.scope != "run"
+        remedies = (
+            catalog.remedies(cause) if cause.id in with_attempts or (lasting and tally.runs > 1) else []
+        )
+        if not cause.ignored and (lasting or remedies):
+            topics.setdefault(remedies[0].id if remedies else cause.id, []).append((tally, remedies))
+    return list(topics.values())
+
+
+def _draft(catalog: Catalog, folders: Folders, settings: Settings, topic: Topic) -> list[Skill]:
+    store = catalog.store
+    cause_ids = [tally.cause.id for tally, _ in topic]
+    skills = list({each.id: each for name in cause_ids for each in store.skills.of_cause(name)}.values())
+    for skill in [each for each in skills if _is_ours(each) and each.cause_id not in cause_ids]:
+        skills.remove(skill)  # the cause has another remedy now, and so another draft
+        store.skills.set_other_causes(
+            skill, [name for name in store.skills.causes_of(skill) if name not in cause_ids]
+        )
+    if not skills and not any(map(store.causes.approved_skills, cause_ids)):
+        return [_new_draft(store, settings, _evidence(catalog, topic))]
+    ours = [
+        each
+        for each in skills
+        if _is_ours(each) and not folders.belongs_to_a_person(folders.draft_path(each), each.text)
+    ]
+    for skill in ours[1:]:
+        _discard(store, folders, skill)
+    for skill in ours[:1]:
+        _refresh(store, folders, skill, _evidence(catalog, topic))
+    return _revision(catalog, folders, skills, topic)
+
+
+def _is_ours(skill: Skill) -> bool:
+    return skill.status == "draft" and not skill.edited
+
+
+def _evidence(catalog: Catalog, topic: Topic) -> Evidence:
+    store, (tally, remedies) = catalog.store, topic[0]
+    cause_ids = [each.cause.id for each, _ in topic]
     return Evidence(
-        tally,
-        known_fixes(store, cause),
-        store.causes.failures(cause.id, SAMPLED_FAILURES),
-        store.history.places(cause.id, "project"),
-        store.history.places(cause.id, "machine"),
+        [each for each, _ in topic],
+        [catalog.whole(each) for each in remedies],
+        [row for name in cause_ids[:5] for row in store.causes.failures(name, SAMPLED_FAILURES)],
+        list(remedies[0].projects)
+        if remedies and remedies[0].scope == "project"
+        else store.history.places(tally.cause.id, "project"),
+        store.history.places(tally.cause.id, "machine"),
     )
 
 
 def _with_text(skill: Skill, evidence: Evidence) -> Skill:
-    fix = evidence.fixes[0] if evidence.fixes else None
-    risk, reason = (fix.risk, fix.reason) if fix else _ONLY_CHECKS
-    text = write_skill(skill.name, evidence)
-    return skill._replace(text=text, risk=risk, risk_reason=reason, fix_key=fix.key if fix else "")
+    best = evidence.remedies[0] if evidence.remedies else None
+    risk, reason = (best.risk, best.reason) if best else _ONLY_CHECKS
+    return skill._replace(
+        text=write_skill(skill.name, evidence),
+        risk=risk,
+        risk_reason=reason,
+        fix_key=best.key if best else "",
+    )
+
+
+def _namings(skill: Skill, evidence: Evidence) -> Iterable[Skill]:
+    base = name_for(evidence)
+    project = "-".join(dict.fromkeys(re.findall(r"[a-z0-9]+", short_name(evidence.projects[0]).lower())))
+    names = [base, f"{base}-in-{project[:12].strip('-')}".removesuffix("-in-"), f"{base}-{skill.id}"]
+    return (_with_text(skill._replace(name=name), evidence) for name in names)
 
 
 def _new_draft(store: Store, settings: Settings, evidence: Evidence) -> Skill:
-    cause = evidence.tally.cause
-    skill_id = digest("skill", cause.id, size=5)
-    base = name_for(evidence)
-    project = "-".join(dict.fromkeys(re.findall(r"[a-z0-9]+", short_name(evidence.projects[0]).lower())))
-    names = [base, f"{base}-{project[:14].strip('-')}".strip("-"), f"{base}-{skill_id}"]
-    blank = Skill(skill_id, cause.id, "", "draft", "", 0, "", "", "", time.time())
-    return add_draft(store, settings, (_with_text(blank._replace(name=name), evidence) for name in names))
+    cause_id = evidence.tallies[0].cause.id
+    blank = Skill(digest("skill", cause_id, size=5), cause_id, "", "draft", "", 0, "", "", "", time.time())
+    skill = add_draft(store, settings, _namings(blank, evidence))
+    store.skills.set_other_causes(skill, [each.cause.id for each in evidence.tallies])
+    return skill
 
 
-def _revision(store: Store, folders: Folders, skills: list[Skill], tally: Tally) -> Skill | None:
-    """A new draft, where the best fix is now one that no skill of this cause has offered."""
+def _revision(catalog: Catalog, folders: Folders, skills: list[Skill], topic: Topic) -> list[Skill]:
+    """A new draft, where the best remedy is now one that no skill of these causes has offered."""
     last = next((each for each in reversed(skills) if each.status in ("active", "retired")), None)
-    if last is None or any(each.status in ("draft", "trial") for each in skills):
-        return None
-    best = next(iter(known_fixes(store, tally.cause)), None)
-    if best is None or best.worked < RUNS_TO_REVISE or any(each.fix_key == best.key for each in skills):
-        return None
+    best = next(iter(topic[0][1]), None)
+    if last is None or best is None or any(each.status in ("draft", "trial") for each in skills):
+        return []
+    if best.worked < RUNS_TO_REVISE or any(
+        each.fix_key == best.key or best.text[1:] in each.text for each in skills
+    ):
+        return []
+    evidence, revises = _evidence(catalog, topic), last.id if last.status == "active" else ""
     blank = Skill(
         digest("revision", last.id, best.key, size=5),
         last.cause_id,
-        last.name,
+        "",
         "draft",
         "",
         0,
@@ -85,32 +154,52 @@ def _revision(store: Store, folders: Folders, skills: list[Skill], tally: Tally)
         "",
         "",
         time.time(),
+        revises=revises,
     )
-    revision = _with_text(
-        blank._replace(revises=last.id if last.status == "active" else ""), _evidence(store, tally)
-    )
-    if not store.skills.add(revision):
-        return None
-    if not folders.belongs_to_a_person(folders.draft_path(revision), revision.text):
-        folders.write(revision, folders.draft_path(revision), "draft")
-    return revision
+    revision = _free_naming(catalog.store, folders, _namings(blank, evidence))
+    if not catalog.store.skills.add(revision):
+        return []
+    catalog.store.skills.set_other_causes(revision, [each.cause.id for each in evidence.tallies])
+    _write(folders, revision)
+    return [revision]
 
 
 def add_draft(store: Store, settings: Settings, namings: Iterable[Skill]) -> Skill:
     """Stores one draft, under the first of its names that is free."""
     folders = Folders(store, settings)
-    for skill in namings:
-        taken = any(other.name == skill.name for other in store.skills.matching(skill.name))
-        if not taken and not folders.belongs_to_a_person(folders.draft_path(skill), skill.text):
-            folders.write(skill, folders.draft_path(skill), "draft")
-            break
+    skill = _free_naming(store, folders, namings)
+    _write(folders, skill)
     store.skills.add(skill)
     return skill
 
 
+def _free_naming(store: Store, folders: Folders, namings: Iterable[Skill]) -> Skill:
+    for skill in namings:
+        taken = any(
+            other.name == skill.name and other.id != skill.id for other in store.skills.matching(skill.name)
+        )
+        if not taken and not folders.belongs_to_a_person(folders.draft_path(skill), skill.text):
+            break
+    return skill
+
+
+def _write(folders: Folders, skill: Skill) -> None:
+    if not folders.belongs_to_a_person(folders.draft_path(skill), skill.text):
+        folders.write(skill, folders.draft_path(skill), "draft")
+
+
 def _refresh(store: Store, folders: Folders, skill: Skill, evidence: Evidence) -> None:
-    fresh = _with_text(skill, evidence)
-    path = folders.draft_path(skill)
-    if (fresh != skill or not path.exists()) and not folders.belongs_to_a_person(path, fresh.text):
+    """A draft is named after its remedy, so a new remedy also gives it a new name."""
+    fresh = _free_naming(store, folders, _namings(skill, evidence))
+    store.skills.set_other_causes(skill, [each.cause.id for each in evidence.tallies])
+    if fresh != skill or not folders.draft_path(skill).exists():
         store.skills.replace(skill, fresh)
-        folders.write(fresh, path, "draft")
+        for file in folders.files(skill, "draft") if fresh.name != skill.name else ():
+            folders.remove(file)
+        _write(folders, fresh)
+
+
+def _discard(store: Store, folders: Folders, skill: Skill) -> None:
+    for file in folders.files(skill, "draft"):
+        folders.remove(file)
+    store.forgetting.delete_skill(skill.id)

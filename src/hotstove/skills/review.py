@@ -31,16 +31,14 @@ class Reviewer:
         self.folders = Folders(store, settings)
 
     def queue(self) -> list[Skill]:
-        """Drafts with a fix first, then by what their cause has cost across runs."""
+        """Drafts with a remedy first, then by what their cause has cost across runs."""
         tallies = self.store.history.tallies(lasting=True)
         value = {t.cause.id: (t.runs > 1, t.cost * t.runs) for t in tallies}
         drafts = self.store.skills.all("draft")
         causes = self.store.causes.get_many([skill.cause_id for skill in drafts])
         silent = {cause.id for cause in causes if cause.ignored or cause.merged_into}
         drafts = [skill for skill in drafts if skill.cause_id not in silent]
-        return sorted(
-            drafts, key=lambda s: (bool(s.fix_key), value.get(s.cause_id, (False, 0))), reverse=True
-        )
+        return sorted(drafts, key=lambda s: (s.has_remedy, value.get(s.cause_id, (False, 0))), reverse=True)
 
     def find(self, reference: str) -> Skill:
         skills = self.store.skills.matching(reference) if reference else []

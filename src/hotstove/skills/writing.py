@@ -1,164 +1,232 @@
-"""Writes the text of a draft from a cause's evidence."""
+"""Writes the text of a draft: the remedy first, then the errors that it gets past."""
 
+import re
 from collections import Counter
 
-from hotstove.calls.programs import invocation
-from hotstove.causes.kinds import headline
-from hotstove.lessons.fixes import Fix
-from hotstove.lessons.reading import Reading
+from hotstove.calls.action import suspects
+from hotstove.calls.goals import purpose_of
+from hotstove.calls.shell import read_shell
+from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.sentences import MAX_EXAMPLE, advice_of, fact_of, occasion_of, record_of
 from hotstove.light_typing import NamedTuple
 from hotstove.places import short_name
 from hotstove.privacy.public import make_public
 from hotstove.privacy.smuggled import quotable, reads_as_instruction
 from hotstove.privacy.terminal import one_line
 from hotstove.skills import document
-from hotstove.skills.guidance import GENERAL, GUIDANCE, Guidance
+from hotstove.skills.guidance import checks_for
 from hotstove.store.causes import FailureRow
 from hotstove.store.history import Tally
 from hotstove.wording import code, count, sentence
 
-MAX_SUBJECT = 110
 MAX_SLUG = 48
-MAX_EXAMPLE = 160
+MAX_ERRORS = 4
 
 
 class Evidence(NamedTuple):
-    tally: Tally
-    fixes: list[Fix]
+    tallies: list[Tally]  # of the causes that share the remedy, the commonest first
+    remedies: list[Lesson]  # the best first
     failures: list[FailureRow]
     projects: list[str]
     machines: list[str]
 
 
 def name_for(evidence: Evidence) -> str:
-    cause = evidence.tally.cause
-    subject = make_public(cause.subject, evidence.machines)
-    if cause.kind in ("missing-path", "permission", "exists"):
-        subject = subject.rstrip("/").rpartition("/")[2]
-    fact = headline(cause.kind, subject).lower().replace("'s", "").partition(", which")[0]
-    return document.slug(fact, MAX_SLUG)
+    """Such as `use-python3-instead-of-python`, `run-tests` or `run-uv-run-with-uv-cache-dir`."""
+    best = evidence.remedies[0] if evidence.remedies else None
+    title = _title(evidence)
+    if (
+        best
+        and best.kind == "fix"
+        and best.text in title
+        and not any(each.startswith("starts:") for each in best.uses)
+    ):
+        used = (
+            mark.rpartition(":")[2].lstrip("-/") for mark in sorted(best.uses) if not mark.startswith("in:")
+        )
+        named = " ".join(word for word in used if len(word) > 2 and "/" not in word)
+        verb = "call" if any(mark.startswith("argument:") for mark in best.uses | best.avoids) else "run"
+        cause = evidence.tallies[0].cause
+        plain = (
+            len(evidence.tallies) == 1 and cause.kind != "unknown" and not named and "/" not in cause.subject
+        )
+        title = (
+            fact_of(cause)
+            if plain
+            else f"{verb} {_doing(evidence).rpartition('__')[2]}{f' with {named}' * bool(named)}"
+        )
+        title = (
+            best.text
+            if best.key == "slashes"
+            else f"run {_doing(evidence)} {best.key}"
+            if best.key[:3] == "in "
+            else title
+        )
+    title = make_public(title, evidence.machines).lower().replace("'s", "").partition(", which")[0]
+    title = re.sub(
+        r"[^\s`]*/(?=[^\s`/])", lambda path: "venv " * ("venv" in path[0]), title
+    )  # of a path, only its last part
+    words = document.slug(title.removeprefix("how to "), MAX_SLUG).split("-")
+    while len(words) > 1 and words[-1] in (
+        "instead",
+        "of",
+        "with",
+        "and",
+        "to",
+        "in",
+        "for",
+        "is",
+        "or",
+        "as",
+        "by",
+        "made",
+    ):
+        words.pop()
+    return "-".join(words)
 
 
 def write_skill(name: str, evidence: Evidence) -> str:
-    cause = evidence.tally.cause
-    guidance = _guidance(evidence)
-    fact = headline(cause.kind, one_line(cause.subject, MAX_SUBJECT))
-    sections = (
-        f"# {sentence(fact)}",
-        "## Remediation",
-        _remediation(evidence.fixes, guidance),
-        "## Decision tree",
-        _decision_tree(evidence, guidance),
-        "## Error pattern",
-        _error_pattern(evidence.failures),
-        "## Evidence",
-        _evidence(evidence),
+    body = "\n\n".join(
+        (
+            f"# {sentence(_title(evidence))}",
+            "## Remediation",
+            _remediation(evidence),
+            "## Error pattern",
+            _error_pattern(evidence),
+            _evidence(evidence),
+        )
     )
-    description = f"{sentence(fact)}{_where(evidence)}. Use before {guidance.before}, or after that error."
-    metadata = {"source": "hotstove", "cause": cause.id, "status": "draft"}
-    body = "\n\n".join(sections)
+    metadata = {"source": "hotstove", "cause": evidence.tallies[0].cause.id, "status": "draft"}
+    description = f"{sentence(_title(evidence))}{_where(evidence)}. Use before {_occasion(evidence)}, or when that fails."
     return document.render(
         name, make_public(description, evidence.machines), metadata, make_public(body, evidence.machines)
     )
 
 
-def _guidance(evidence: Evidence) -> Guidance:
-    cause = evidence.tally.cause
-    need = code(cause.need) if cause.need else "it"
-    before, checks, expected = GUIDANCE.get(f"{cause.kind} {cause.subject}") or GUIDANCE.get(
-        cause.kind, GENERAL
-    )
-    if not cause.need and "{need}" in before:
-        before = GENERAL.before
-    if before == GENERAL.before or before.endswith(("this command", "these arguments")):
-        program = Counter(_program(row) for row in evidence.failures).most_common(1)[0][0]
-        before = f"using {code(program)}" if program else before
-    return Guidance(
-        before.format(need=need),
-        tuple(check.format(need=need) for check in checks),
-        expected.format(need=need),
-    )
+def _title(evidence: Evidence) -> str:
+    cause, doing = evidence.tallies[0].cause, _doing(evidence)
+    best = evidence.remedies[0] if evidence.remedies else None
+    if best is None or best.risk == "high":
+        return f"{code(doing)} fails" if cause.kind == "unknown" else fact_of(cause)
+    if best.kind == "recipe":
+        occasion = occasion_of(best)
+        return f"how {occasion}" if occasion.startswith("to ") else f"how to run {code(doing)}"
+    if "reword" in best.key:
+        return f"{code(doing)} message format"
+    quoted = re.findall("`([^`]*)`", best.text)
+    if len(best.text) > 55 or (quoted and best.text.endswith(" first")):
+        return (
+            f"how to run {code(doing)}"
+            if cause.kind == "unknown" or len(evidence.tallies) > 1
+            else fact_of(cause)
+        )
+    occasion = occasion_of(best).replace("with ", "for ", 1)
+    return f"{best.text} {occasion}".strip()
 
 
-def _program(row: FailureRow) -> str:
-    if not row.reading:
-        return ""
-    reading = Reading.from_json(row.reading)
-    if reading.family != "shell":
-        return reading.tool
-    return next((invocation(command)[0] for command in reading.suspects), "")
+def _doing(evidence: Evidence) -> str:
+    """The command or the tool that failed."""
+    if evidence.remedies and evidence.remedies[0].doing:
+        return evidence.remedies[0].doing
+    heads = Counter(map(_head, evidence.failures))
+    return heads.most_common(1)[0][0] if heads else "a call"
+
+
+def _head(row: FailureRow) -> str:
+    commands = () if row.text.startswith(row.tool) else read_shell(row.text)
+    speaker = [each for each in commands if row.line.startswith(f"{each.program}:")]
+    return next((purpose_of(each).head for each in speaker or suspects(commands, -1)), row.tool)
+
+
+def _occasion(evidence: Evidence) -> str:
+    best = evidence.remedies[0] if evidence.remedies else None
+    if best and best.kind == "recipe" and occasion_of(best).startswith("to "):
+        return f"you {occasion_of(best).removeprefix('to ')}"
+    return f"you use {code(_doing(evidence))}"
 
 
 def _where(evidence: Evidence) -> str:
-    if evidence.tally.cause.scope == "machine":
-        return ""
+    scope = evidence.remedies[0].scope if evidence.remedies else evidence.tallies[0].cause.scope
     names = [one_line(short_name(project), 40) for project in evidence.projects if project]
-    if not names:
+    if scope == "machine" or not names:
         return ""
     more = f" and {len(names) - 3} more" if len(names) > 3 else ""
     return f", in the project{'s' if len(names) > 1 else ''} {', '.join(names[:3])}{more}"
 
 
-def _remediation(fixes: list[Fix], guidance: Guidance) -> str:
-    checks = "\n".join(f"{number}. {check}" for number, check in enumerate(guidance.checks, 1))
-    if not fixes:
-        return f"No fix has been seen to work yet. What to check:\n\n{checks}"
-    best = fixes[0]
-    remedy = f"{sentence(best.text)}. This worked in {best.record}."
-    if example := _example(best):
-        remedy += f"\n\n{example}"
-    others = [f"{fix.text} ({fix.record})" for fix in fixes[1:4] if fix.risk == "low" and fix.worked > 1]
+def _remediation(evidence: Evidence) -> str:
+    checks = checks_for(evidence.tallies[0].cause)
+    if not evidence.remedies:
+        return f"No remedy is known yet. {checks}".rstrip()
+    best = evidence.remedies[0]
+    shows_example = bool(example := _example(best))
+    remedy = f"{sentence(advice_of(best._replace(worked_call='') if shows_example and 'reword' not in best.key else best))} ({record_of(best)}).{example}"
+    others = [
+        f"{each.text} ({record_of(each)})"
+        for each in evidence.remedies[1:4]
+        if _is_an_alternative(each, best)
+    ]
+    also = f"\n\nAlso worked: {'; '.join(others)}." if others else ""
     if best.risk != "high":
-        return f"{remedy}\n\nAlso worked: {'; '.join(others)}." if others else remedy
-    if others:
-        checks += f"\n\nA safe fix that worked: {'; '.join(others)}."
+        return remedy + also
+    warning = f"is high risk: it {best.reason}. Do it only in a throwaway environment, or if the user agrees."
+    return f"{checks}{also}\n\nWhat most runs did {warning} {remedy}".lstrip()
+
+
+def _is_an_alternative(other: Lesson, best: Lesson) -> bool:
     return (
-        f"Prefer the safe way:\n\n{checks}\n\n"
-        f"What most runs did is high risk (it {best.reason}). Do it only in a throwaway environment, or if "
-        f"the user agrees:\n\n{remedy}"
+        other.risk != "high"
+        and other.worked > 1
+        and best.kind == other.kind == "fix"
+        and other.key != best.key
     )
 
 
-def _example(fix: Fix) -> str:
-    if fix.failed_call == fix.next_call or max(len(fix.failed_call), len(fix.next_call)) > MAX_EXAMPLE:
+def _example(fix: Lesson) -> str:
+    """A failed command above the one that worked. With a step between them, the pair would mislead."""
+    pair = (fix.failed_call, fix.worked_call)
+    if (
+        not all(pair)
+        or pair[0] == pair[1]
+        or max(map(len, pair)) > MAX_EXAMPLE
+        or reads_as_instruction(" ".join(pair))
+    ):
         return ""
-    if reads_as_instruction(f"{fix.failed_call} {fix.next_call}"):
+    if fix.text.endswith(" first") or " first, " in fix.text or ", then " in fix.text:
         return ""
-    if fix.text.endswith(" first") or " first, " in fix.text:
-        return ""
-    return f"    # failed\n    {fix.failed_call}\n    # worked\n    {fix.next_call}"
+    return f"\n\n    # failed\n    {one_line(pair[0], MAX_EXAMPLE)}\n    # worked\n    {one_line(pair[1], MAX_EXAMPLE)}"
 
 
-def _decision_tree(evidence: Evidence, guidance: Guidance) -> str:
-    lines = [f"- Is the failure expected? It is when {guidance.expected}. Then there is nothing to fix."]
-    if evidence.fixes:
-        lines.append("- About to make such a call, or seeing the error below? Apply the remediation.")
-    else:
-        lines.append("- Seeing the error below? Go through the checks before you repeat the call.")
-    lines.append("- Seeing another error? This skill does not apply.")
-    if evidence.fixes and evidence.fixes[0].risk != "high":
-        lines.append(f"- Still failing? {guidance.checks[-1]}")
-    else:
-        lines.append("- Still failing? Tell the user what you tried, and go on with what does not need it.")
-    return "\n".join(lines)
-
-
-def _error_pattern(failures: list[FailureRow]) -> str:
-    lines = Counter(one_line(quotable(row.line), MAX_EXAMPLE) for row in failures if row.line.strip())
-    line = max(
-        lines,
-        key=lambda text: (not text.startswith(("hint:", "note:")), not text.endswith("…"), lines[text]),
-        default="",
-    )
-    call = one_line(quotable(min((row.text for row in failures), key=len)), MAX_EXAMPLE)
-    quoted = f"Quoted from tool output:\n\n    {line}" if line else "It printed nothing."
-    return f"{quoted}\n\nA call that failed this way:\n\n    {call}"
+def _error_pattern(evidence: Evidence) -> str:
+    shown = []
+    for tally in evidence.tallies[:MAX_ERRORS]:
+        own = (row.line for row in evidence.failures if row.cause_id == tally.cause.id and row.line.strip())
+        lines = Counter(one_line(quotable(line), MAX_EXAMPLE) for line in own)
+        if lines:
+            shown.append(
+                max(
+                    lines,
+                    key=lambda text: (
+                        not text.startswith(("hint:", "note:")),
+                        not text.endswith("…"),
+                        lines[text],
+                    ),
+                )
+            )
+    quoted = "".join(f"\n    {line}" for line in dict.fromkeys(shown))
+    pattern = f"Quoted from tool output:\n{quoted}" if shown else "It printed nothing."
+    if evidence.remedies:
+        return pattern
+    call = one_line(quotable(min((row.text for row in evidence.failures), key=len, default="")), MAX_EXAMPLE)
+    return f"{pattern}\n\nA call that failed this way:\n\n    {call}"
 
 
 def _evidence(evidence: Evidence) -> str:
-    tally = evidence.tally
-    where = f" of {tally.projects} projects" if tally.projects > 1 else ""
-    return (
-        f"{count(tally.failures, 'failure')} in {count(tally.runs, 'run')}{where}, which cost "
-        f"{count(tally.cost, 'call')}. See `hotstove causes {tally.cause.id}`."
+    failures = sum(each.failures for each in evidence.tallies)
+    runs = max(*(each.runs for each in evidence.tallies), len({row.run_id for row in evidence.failures}))
+    more = (
+        f"lessons {evidence.remedies[0].id}"
+        if evidence.remedies
+        else f"causes {evidence.tallies[0].cause.id}"
     )
+    return f"Evidence: {count(failures, 'failure')} in {count(runs, 'run')}. See `hotstove {more}`."

@@ -40,7 +40,7 @@ class FailureRow(NamedTuple):
     cost: int  # this call, and those spent recovering from it
     recovered: int
     excerpt: str
-    reading: str  # JSON: the call as it was read, to compare later calls with
+    reading: str = ""  # JSON: the commands of a call of store format 1
 
 
 class FixAttempt(NamedTuple):
@@ -53,12 +53,15 @@ class FixAttempt(NamedTuple):
     machine: str
     at: float
     worked: int
-    tied: int  # something in the error itself points to this fix
+    tied: int  # 2 if the error points to this fix, 1 if nothing else changed, else 0
     text: str
     risk: str
     reason: str
     failed_call: str
-    next_call: str
+    next_call: str  # the call that worked; "" if the failure was past but another one followed
+    seq: int = 0  # of the failure
+    program: str = ""  # whose arguments the fix changes
+    detail: str = ""  # JSON: how the fix shows in a call; "" in store format 1
 
 
 _LATER_SUCCESS = (
@@ -105,19 +108,26 @@ class Causes:
 
     def may_have_a_remedy(self, cause_id: str) -> bool:
         any_row = f"SELECT 1 FROM {{}} WHERE cause_id IN ({_WITH_MERGED})"
-        sql = f"{any_row.format('fix_attempts')} UNION ALL {any_row.format('skills')} LIMIT 1"
-        return self._db.row(sql, *[cause_id] * 4) is not None
+        sql = " UNION ALL ".join(map(any_row.format, ("fix_attempts", "skills", "skill_causes")))
+        return self._db.row(f"{sql} LIMIT 1", *[cause_id] * 6) is not None
 
-    def is_found_harmful(self, cause_id: str, fix_key: str) -> bool:
-        sql = "SELECT 1 FROM skills WHERE cause_id = ? AND fix_key = ? AND verdict = 'harms'"
-        return self._db.row(sql, cause_id, fix_key) is not None
+    def promote_recurring(self, cause_ids: list[str]) -> None:
+        """A failure that one change of command has mended in two runs is no work in progress."""
+        mended = "SELECT 1 FROM fix_attempts WHERE cause_id = ? AND worked = 1 AND text <> '' GROUP BY fix_key HAVING COUNT(*) > 1"
+        for cause in self.get_many(cause_ids):
+            if cause.scope == "run" and self._db.row(mended, cause.id):
+                self._db.execute("UPDATE causes SET scope = 'project' WHERE id = ?", cause.id)
 
     def set_resolved(self, cause_id: str, after: float) -> None:
         self._db.execute("UPDATE causes SET resolved_after = ? WHERE id = ?", after, cause_id)
 
     def approved_skills(self, cause_id: str) -> list[str]:
-        sql = f"SELECT id FROM skills WHERE cause_id IN ({_WITH_MERGED}) AND status IN ('trial', 'active') ORDER BY id"
-        return self._db.column(sql, cause_id, cause_id)
+        own, shared = (
+            f"cause_id IN ({_WITH_MERGED})",
+            "id IN (SELECT skill_id FROM skill_causes WHERE cause_id = ?)",
+        )
+        sql = f"SELECT id FROM skills WHERE ({own} OR {shared}) AND status IN ('trial', 'active') ORDER BY id"
+        return self._db.column(sql, *[cause_id] * 3)
 
     def set_ignored(self, cause_id: str, ignored: bool) -> None:
         self._db.execute("UPDATE causes SET ignored = ? WHERE id = ?", int(ignored), cause_id)
@@ -125,29 +135,16 @@ class Causes:
     def add_failure(self, failure: FailureRow) -> None:
         self._db.insert("failures", failure)
 
-    def unrecovered(self, run_id: str, after: int, tool: str) -> list[tuple[FailureRow, Cause]]:
-        """The run's failures that a call of `tool` may show a fix for, the latest first."""
-        rows = self._db.rows(
-            f"SELECT {columns(FailureRow, 'f')}, {columns(Cause, 'c')} FROM failures f "
-            "JOIN causes c ON c.id = f.own_cause_id "
-            "WHERE f.run_id = ? AND f.seq > ? AND f.recovered = 0 AND c.scope <> 'run' "
-            "AND (f.tool = ? OR c.kind = 'not-read') ORDER BY f.seq DESC",
-            run_id,
-            after,
-            tool,
-        )
-        split = len(FailureRow._fields)
-        return [(FailureRow(*row[:split]), Cause(*row[split:])) for row in rows]
-
     def mark_recovered(self, failure: FailureRow, cost: int) -> None:
         """Closes the run's failures of this cause, and charges the recovery to `failure`."""
         self._db.execute(
             "UPDATE failures SET recovered = 1, cost = CASE WHEN seq = ? THEN ? ELSE cost END "
-            "WHERE run_id = ? AND cause_id = ? AND recovered = 0",
+            "WHERE run_id = ? AND cause_id = ? AND recovered = 0 AND seq <= ?",
             failure.seq,
             cost,
             failure.run_id,
             failure.cause_id,
+            failure.seq,
         )
 
     def failure(self, run_id: str, seq: int) -> FailureRow | None:
@@ -165,14 +162,9 @@ class Causes:
         sql = f"SELECT {columns(FailureRow)} FROM failures WHERE run_id = ? AND seq > ? AND seq <= ?"
         return [FailureRow(*row) for row in self._db.rows(sql, run_id, after, last)]
 
-    def undrafted(self, run_id: str, failures: int) -> bool:
-        """Whether the run met a cause that has this many failures, and no skill yet."""
-        sql = (
-            "SELECT 1 FROM causes c WHERE id IN (SELECT cause_id FROM failures WHERE run_id = ?) "
-            "AND scope <> 'run' AND ignored = 0 AND NOT EXISTS (SELECT 1 FROM skills WHERE cause_id = c.id) "
-            "AND (SELECT COUNT(*) FROM failures WHERE cause_id = c.id) >= ? LIMIT 1"
-        )
-        return self._db.row(sql, run_id, failures) is not None
+    def met_by(self, run_id: str) -> list[Cause]:
+        sql = f"SELECT {columns(Cause)} FROM causes WHERE id IN (SELECT cause_id FROM failures WHERE run_id = ?)"
+        return [Cause(*row) for row in self._db.rows(sql, run_id)]
 
     def add_fix_attempt(self, attempt: FixAttempt) -> None:
         """A run counts once for a fix, and counts for it if it ever worked there."""
@@ -184,6 +176,25 @@ class Causes:
             f"{sql} ORDER BY at DESC, run_id LIMIT ?", cause_id, cause_id, RECENT_FIX_ATTEMPTS
         )
         return [FixAttempt(*row) for row in rows]
+
+    def attempts_at_fix(self, fix_key: str, program: str) -> list[FixAttempt]:
+        """Against any cause, the latest first."""
+        sql = f"SELECT {columns(FixAttempt)} FROM fix_attempts WHERE fix_key = ? AND program = ?"
+        rows = self._db.rows(f"{sql} ORDER BY at DESC, run_id LIMIT ?", fix_key, program, RECENT_FIX_ATTEMPTS)
+        return [FixAttempt(*row) for row in rows]
+
+    def fix_attempts_of_run(self, run_id: str) -> list[FixAttempt]:
+        return [
+            FixAttempt(*row)
+            for row in self._db.rows(
+                f"SELECT {columns(FixAttempt)} FROM fix_attempts WHERE run_id = ?", run_id
+            )
+        ]
+
+    def delete_fix_attempt(self, attempt: FixAttempt) -> None:
+        self._db.execute(
+            "DELETE FROM fix_attempts WHERE cause_id = ? AND fix_key = ? AND run_id = ?", *attempt[:3]
+        )
 
     def runs_with_fix_risk(self, machine: str, reason: str, limit: int) -> int:
         """In how many runs, up to `limit`, a fix that is risky for this reason has worked."""

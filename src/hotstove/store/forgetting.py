@@ -8,6 +8,8 @@ _BY_RUN = (
     "tool_use",
     "failures",
     "fix_attempts",
+    "goal_tries",
+    "learnt",
     "mentions",
     "decisions",
     "retries",
@@ -15,7 +17,7 @@ _BY_RUN = (
     "packets",
     "exposures",
 )
-_BY_CAUSE = ("failures", "fix_attempts", "mentions", "memories", "decisions")
+_BY_CAUSE = ("failures", "fix_attempts", "goal_tries", "skill_causes", "mentions", "memories", "decisions")
 
 
 class Forgetting:
@@ -60,9 +62,12 @@ class Forgetting:
                 tool,
             )
             self._db.execute(
-                "UPDATE calls SET cause_id = NULL, text = '(forgotten)' WHERE run_id = ? AND cause_id = ?",
+                "UPDATE calls SET cause_id = NULL, text = '(forgotten)', detail = '' WHERE run_id = ? AND cause_id = ?",
                 run_id,
                 cause_id,
+            )
+            self._db.execute(
+                "DELETE FROM goal_tries WHERE run_id = ? AND way LIKE ?", run_id, f"%{cause_id}%"
             )
         self._db.execute(
             "UPDATE memories SET cause_id = '' WHERE cause_id = ? AND origin <> 'automatic'", cause_id
@@ -107,6 +112,6 @@ class Forgetting:
         )
 
     def delete_skill(self, skill_id: str) -> None:
-        for table in ("reviews", "skill_files", "exposures"):
+        for table in ("reviews", "skill_files", "skill_causes", "exposures"):
             self._db.execute(f"DELETE FROM {table} WHERE skill_id = ?", skill_id)
         self._db.execute("DELETE FROM skills WHERE id = ?", skill_id)

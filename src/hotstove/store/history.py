@@ -12,7 +12,7 @@ class RecentRun(NamedTuple):
     project: str
     machine: str
     at: float
-    met: set[str]  # the causes of its failures, but for work in progress
+    met: set[str]  # the causes of its failures, but for work in progress that only an edit mended
     warned: set[str]  # the causes in its briefing
 
 
@@ -61,13 +61,27 @@ class History:
             for run_id, cause_id, failed in self._db.rows(
                 f"SELECT r.id, f.cause_id, 1 FROM {latest} JOIN failures f ON f.run_id = r.id "
                 "JOIN causes c ON c.id = f.cause_id WHERE c.scope <> 'run' UNION ALL "
+                f"SELECT r.id, a.cause_id, 1 FROM {latest} JOIN fix_attempts a ON a.run_id = r.id "
+                "JOIN causes c ON c.id = a.cause_id WHERE c.scope = 'run' AND a.text <> '' UNION ALL "
                 f"SELECT r.id, m.cause_id, 0 FROM {latest} JOIN mentions m ON m.run_id = r.id "
                 "WHERE m.channel = 'briefing'",
-                *(value, limit) * 2,
+                *(value, limit) * 3,
             ):
                 if run := runs.get(run_id):
                     (run.met if failed else run.warned).add(cause_id)
         return sorted(runs.values(), key=lambda run: (-run.at, run.id))
+
+    def recent_habits(self, project: str, limit: int) -> list[set[str]]:
+        """The causes that one fix mended in the project's latest runs, for each fix that mended several."""
+        rows = self._db.rows(
+            "SELECT a.fix_key, a.program, a.cause_id FROM (SELECT id FROM runs WHERE project = ? AND calls > 0 "
+            "ORDER BY started_at DESC LIMIT ?) r JOIN fix_attempts a ON a.run_id = r.id WHERE a.worked = 1 AND a.text <> ''",
+            *(project, limit),
+        )
+        habits: dict[tuple[str, str], set[str]] = {}
+        for key, program, cause_id in rows:
+            habits.setdefault((key, program), set()).add(cause_id)
+        return [causes for causes in habits.values() if len(causes) > 1]
 
     def runs_that_met(self, cause_id: str, project: str, limit: int = 5) -> list[RecentRun]:
         rows = self._db.rows(

@@ -134,7 +134,38 @@ CREATE TABLE transcripts (
 )
 """
 
-MIGRATIONS = (_FIRST,)
+# `calls.detail` is NULL for the calls of format 1, which are learnt from their text.
+_LESSONS = """
+ALTER TABLE calls ADD COLUMN detail TEXT;
+
+ALTER TABLE fix_attempts ADD COLUMN seq INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE fix_attempts ADD COLUMN program TEXT NOT NULL DEFAULT '';
+ALTER TABLE fix_attempts ADD COLUMN detail TEXT NOT NULL DEFAULT '';
+CREATE INDEX fix_attempts_by_key ON fix_attempts (fix_key, program, at);
+CREATE INDEX fix_attempts_by_run ON fix_attempts (run_id);
+
+CREATE TABLE learnt (run_id TEXT PRIMARY KEY, calls INTEGER NOT NULL);
+
+CREATE TABLE goal_tries (
+    run_id TEXT NOT NULL, seq INTEGER NOT NULL, position INTEGER NOT NULL, project TEXT NOT NULL,
+    machine TEXT NOT NULL, at DOUBLE PRECISION NOT NULL, goal TEXT NOT NULL, program TEXT NOT NULL,
+    worked INTEGER NOT NULL, after_setup INTEGER NOT NULL, after_failures INTEGER NOT NULL,
+    cause_id TEXT NOT NULL, way TEXT NOT NULL,
+    PRIMARY KEY (run_id, seq, position)
+);
+CREATE INDEX goal_tries_by_goal ON goal_tries (project, goal, at);
+CREATE INDEX goal_tries_by_program ON goal_tries (project, program, at);
+CREATE INDEX goal_tries_notable ON goal_tries (project, goal, at) WHERE after_setup + after_failures > 0;
+
+CREATE TABLE lesson_reviews (
+    lesson_id TEXT PRIMARY KEY, status TEXT NOT NULL, version TEXT NOT NULL, at DOUBLE PRECISION NOT NULL,
+    note TEXT NOT NULL
+);
+
+CREATE TABLE skill_causes (skill_id TEXT NOT NULL, cause_id TEXT NOT NULL, PRIMARY KEY (cause_id, skill_id))
+"""
+
+MIGRATIONS = (_FIRST, _LESSONS)
 
 
 def migrate(database: Database, steps: tuple[str, ...] = MIGRATIONS) -> None:

@@ -29,6 +29,7 @@ class CallRow(NamedTuple):
     text: str
     effects: str  # JSON, or "" for none
     cause_id: str | None
+    detail: str | None = ""  # JSON: what learning needs; "" for nothing; None for a call of store format 1
 
 
 _SAVE = "(id) DO UPDATE SET " + ", ".join(f"{name} = excluded.{name}" for name in RunRow._fields[1:])
@@ -98,7 +99,9 @@ class Runs:
         return self._db.execute(sql, run_id, cause_id, channel, seq) > 0
 
     def forget_advice(self, run_id: str) -> None:
-        self._db.execute("DELETE FROM mentions WHERE run_id = ? AND channel IN ('advice', 'check')", run_id)
+        self._db.execute(
+            "DELETE FROM mentions WHERE run_id = ? AND channel IN ('advice', 'check', 'lesson')", run_id
+        )
 
     def roots(self, project: str, machine: str) -> list[str]:
         """The folders in which the project's runs began on that machine, the latest first."""
@@ -108,6 +111,12 @@ class Runs:
             project,
             machine,
         )
+
+    def has_others(self, run: RunRow) -> bool:
+        """Whether its project or its machine has another run."""
+        other = "SELECT 1 FROM runs WHERE {} = ? AND id <> ?"
+        sql = f"{other.format('project')} UNION ALL {other.format('machine')} LIMIT 1"
+        return self._db.row(sql, run.project, run.id, run.machine, run.id) is not None
 
     def count(self) -> int:
         return int(self._db.column("SELECT COUNT(*) FROM runs")[0])

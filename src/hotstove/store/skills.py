@@ -23,6 +23,11 @@ class Skill(NamedTuple):
     verdict: str = ""  # of its trial: helps, harms or no clear effect
     flag: str = ""  # why a person should think of retiring it
 
+    @property
+    def has_remedy(self) -> bool:
+        """One was seen to work, or someone wrote the text."""
+        return bool(self.fix_key or self.edited or self.kind != "skill")
+
 
 class Review(NamedTuple):
     skill_id: str
@@ -56,15 +61,30 @@ class Skills:
             self._select(f"status IN ({marks(statuses)})", *statuses) if statuses else self._select("1 = 1")
         )
 
-    def count_drafts(self) -> int:
+    def count_drafts(self, with_remedy: bool = True) -> int:
+        """Drafts with no known remedy are counted apart, so that they do not crowd the review queue."""
         sql = "SELECT COUNT(*) FROM skills s LEFT JOIN causes c ON c.id = s.cause_id WHERE status = 'draft' AND COALESCE(c.ignored, 0) = 0 AND COALESCE(c.merged_into, '') = ''"
-        return int(self._db.column(sql)[0])
+        has_remedy = "(fix_key <> '' OR edited = 1 OR s.kind <> 'skill')"
+        return int(self._db.column(f"{sql} AND {'' if with_remedy else 'NOT '}{has_remedy}")[0])
 
     def beliefs(self, project: str) -> list[Skill]:
         return self._select("kind = 'belief' AND status = 'active' AND project = ?", project)
 
     def of_cause(self, cause_id: str) -> list[Skill]:
-        return self._select("cause_id = ?", cause_id)
+        shared = "id IN (SELECT skill_id FROM skill_causes WHERE cause_id = ?)"
+        return self._select(f"cause_id = ? OR {shared}", cause_id, cause_id)
+
+    def causes_of(self, skill: Skill) -> list[str]:
+        """Its own cause, then those that share its remedy."""
+        sql = "SELECT cause_id FROM skill_causes WHERE skill_id = ? ORDER BY cause_id"
+        return [skill.cause_id, *self._db.column(sql, skill.id)]
+
+    def set_other_causes(self, skill: Skill, cause_ids: list[str]) -> None:
+        self._db.execute("DELETE FROM skill_causes WHERE skill_id = ?", skill.id)
+        for cause_id in sorted(set(cause_ids) - {skill.cause_id}):
+            self._db.execute(
+                "INSERT INTO skill_causes (skill_id, cause_id) VALUES (?, ?)", skill.id, cause_id
+            )
 
     def matching(self, reference: str) -> list[Skill]:
         """By name, or by the start of its id or of its cause's."""

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from hotstove.store.decisions import Decisions
     from hotstove.store.exposures import Exposures
     from hotstove.store.forgetting import Forgetting
+    from hotstove.store.goals import Goals
     from hotstove.store.history import History
+    from hotstove.store.lessons import LessonReviews
     from hotstove.store.overview import Overview
     from hotstove.store.skills import Skills
     from hotstove.store.tables import Tables
@@ -72,6 +74,18 @@ class Store:
         from hotstove.store.forgetting import Forgetting
 
         return Forgetting(self.database)
+
+    @cached_property
+    def goals(self) -> "Goals":
+        from hotstove.store.goals import Goals
+
+        return Goals(self.database)
+
+    @cached_property
+    def lessons(self) -> "LessonReviews":
+        from hotstove.store.lessons import LessonReviews
+
+        return LessonReviews(self.database)
 
     @cached_property
     def history(self) -> "History":

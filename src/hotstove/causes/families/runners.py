@@ -30,12 +30,6 @@ def _titled(hit: Hit) -> Diagnosis | None:
 RULES = (
     Rule("pytest test fails", ".py::", r"^(?:FAILED|ERROR) (\S+\.py::\S+)|^(\S+\.py::\S+) FAILED", _test),
     Rule(
-        "SymPy test fails",
-        ".py:test",
-        r"^_* ?\S*?(\w+\.py):(test\w+) ?_*$",
-        lambda hit: _test(hit, "::".join(hit.groups)),
-    ),
-    Rule(
         "unittest test fails",
         "fail: |error: ",
         r"^(?:FAIL|ERROR): (\w+) \(([\w.]+)\)",

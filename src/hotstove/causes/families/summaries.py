@@ -33,9 +33,9 @@ def _lint(hit: Hit) -> Diagnosis:
 RULES = (
     Rule(
         "a test run fails",
-        "failed|failing|failures|error in|errors in|[fail]|... fail|*not* commit",
+        "failed|failing|failures|error in|errors in|[fail]|... fail",
         r"\b[1-9]\d* (?:failed|failing|failures?)\b|^FAILED \(|\b[1-9]\d* errors? in [\d.]+ ?s|\[FAIL\]"
-        r"|\.\.\. FAIL$|NOT\* COMMIT",
+        r"|\.\.\. FAIL$",
         _tests,
     ),
     Rule(

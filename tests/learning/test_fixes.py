@@ -15,6 +15,8 @@ from support import (
     tool,
 )
 
+from hotstove.learning.catching_up import CALLS_AT_A_TIME
+
 NOT_A_REPOSITORY = bad(
     "git status", "fatal: not a git repository (or any of the parent directories): .git", 128
 )
@@ -24,6 +26,14 @@ REFUSED = bad(
 UNREAD = tool(
     "Write", "File has not been read yet. Read it first before writing to it.", file_path="a.ts", content="x"
 )
+APT_LOCK = bad(
+    "sudo apt-get install -y jq | tail -3 && pip install requests",
+    "E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 4031 (apt)",
+)
+NO_HOST = bad(
+    "git fetch", "fatal: unable to access 'https://example.com/a/': Could not resolve host: example.com", 128
+)
+NO_IDENTITY = bad("git commit -am wip", "Author identity unknown\n\n*** Please tell me who you are.", 128)
 URL = "https://example.com/Rust_(language)"
 
 
@@ -74,8 +84,60 @@ URL = "https://example.com/Rust_(language)"
             "run `docker compose up -d` first",
             "medium",
         ),
+        (
+            (REFUSED, ok("./a.sh"), ok("./b.sh"), ok("curl localhost:8000")),
+            "run `./a.sh && ./b.sh` first",
+            "medium",
+        ),
+        (
+            (REFUSED, ok("node api.js > log 2>&1 & sleep 1; curl localhost:8000")),
+            "start `node api.js` in the background first",
+            "medium",
+        ),
+        (
+            (
+                NO_IDENTITY,
+                ok("git config user.name A && git config user.email a@example.com && git commit -am wip"),
+            ),
+            "run `git config user.name A && git config user.email a@example.com` first",
+            "medium",
+        ),
+        (
+            (bad("yarn add zod", "error This project uses another manager"), ok("pnpm add zod")),
+            "use `pnpm` instead of `yarn`",
+            "low",
+        ),
+        (
+            (no_program("docker-compose up -d"), ok("docker compose up -d")),
+            "use `docker compose` instead of `docker-compose`",
+            "medium",
+        ),
+        (
+            (bad("forge gen api", "Fehler: Profil fehlt"), ok("forge gen api --profile dev")),
+            "add `--profile dev`",
+            "low",
+        ),
+        (
+            (tool("note", "Internal error", body="cache is warm"), tool("note", text="cache is warm")),
+            "pass `text` instead of `body`",
+            "low",
+        ),
+        (
+            (no_file("app/db/models.py"), ok("cat src/app/db/models.py")),
+            "look for paths under `src/`",
+            "low",
+        ),
+        (
+            (bad("git push", "! [rejected] main -> main (non-fast-forward)"), ok("git push --force")),
+            "add `--force`",
+            "high",
+        ),
         ((REFUSED, ok("sleep 5"), ok("curl localhost:8000")), "wait, then try again", "low"),
-        ((no_file("conf/app.yml"), ok("cat conf/app.yaml")), "use `conf/app.yaml` instead", "low"),
+        (
+            (no_file("conf/app.yml"), ok("cat conf/app.yaml")),
+            "use `conf/app.yaml` instead of `conf/app.yml`",
+            "low",
+        ),
         (
             (UNREAD, tool("Read", file_path="a.ts"), tool("Write", file_path="a.ts", content="y")),
             "read the file first, with the file-reading tool",
@@ -104,7 +166,7 @@ URL = "https://example.com/Rust_(language)"
     ],
 )
 def test_finds_the_fix_and_reduces_it_to_what_differs(memory, calls, text, risk):
-    (fix,) = fixes_of(memory, play_runs(memory, 2, *calls))
+    fix = fixes_of(memory, play_runs(memory, 2, *calls))[0]
     assert (fix.text, fix.risk, fix.worked, fix.tried) == (text, risk, 2, 2)
 
 
@@ -123,7 +185,16 @@ def test_finds_the_fix_and_reduces_it_to_what_differs(memory, calls, text, risk)
         (no_program("rg todo a.py"), ok("sed -n 1,9p a.py")),
         (bad("make release", "make: *** No rule to make target 'release'.  Stop.", 2), ok("make all")),
         (bad("shop --fast", "error: unknown option '--fast'"), ok("shop --help")),
-        (REFUSED, ok("./a.sh"), ok("./b.sh"), ok("curl localhost:8000")),
+        (no_program("file logo.png"), ok("ls -la logo.png")),
+        (no_program("deno test packages/core"), ok("pnpm -C packages/core build")),
+        (APT_LOCK, ok("pip install --break-system-packages requests")),
+        (bad("npm run test:e2e", "Error: browserType.launch: no browser"), ok("npm run test:unit")),
+        (no_module("pytest", "psycopg"), ok("pytest tests/unit")),
+        (no_module("pytest", "psycopg"), ok("pytest -k 'not db'")),
+        (bad("shop deploy", "shop: error: no target"), ok("shop deploy --dry-run")),
+        (NO_HOST, ok("npm run build"), ok("git fetch")),
+        (tool("pay", "Error: wrong total", sum=1), tool("add_up", of="1+1"), tool("pay", sum=2)),
+        (no_file("spec.k", "sed -n 1,9p"), ok("mkdir -p out"), ok("sed -n 1,9p notes.md")),
         (REFUSED, ok("curl localhost:8000")),
         (red_test(), edit(), ok("pytest -q")),
     ],
@@ -149,7 +220,8 @@ def test_a_change_that_the_error_does_not_point_to_needs_two_runs(memory):
     calls = bad("npm run lint", 'npm error Missing script: "lint"'), ok("npm run check")
     assert fixes_of(memory, play_runs(memory, 1, *calls)) == []
     assert (
-        fixes_of(memory, play_runs(memory, 2, *calls, name="later"))[0].text == "use `npm run check` instead"
+        fixes_of(memory, play_runs(memory, 2, *calls, name="later"))[0].text
+        == "use `npm run check` instead of `npm run lint`"
     )
 
 
@@ -165,3 +237,32 @@ def test_a_risky_fix_is_never_passed_on(memory):
     run = memory.run("next", "shop", "laptop")
     assert "externally managed" in run.briefing().text
     assert "--break" not in run.briefing().text + run.record(**PIP_GUARD).advice
+
+
+def test_a_second_override_is_high_risk_although_the_failed_command_had_one(memory):
+    install = "pip install --break-system-packages shop"
+    failed = bad(install, "ERROR: ResolutionImpossible: the requested versions conflict")
+    assert fixes_of(memory, play_runs(memory, 2, failed, ok(f"{install} --no-deps")))[0].risk == "high"
+
+
+def test_a_failure_that_also_passes_on_a_plain_retry_is_not_credited_to_a_step(memory):
+    flaky = bad("shop sync", "shop: error: the index is busy")
+    play_runs(memory, 2, flaky, ok("shop sync"), name="plain")
+    assert fixes_of(memory, play_runs(memory, 2, flaky, ok("make docs"), ok("shop sync"))) == []
+
+
+def test_a_change_that_only_led_to_another_error_is_never_shown_as_working(memory):
+    calls = no_program("python a.py"), no_module("python3 a.py", "yaml")
+    assert [fix.worked_call for fix in fixes_of(memory, play_runs(memory, 2, *calls))] == [""]
+
+
+def test_a_recurring_red_test_that_a_change_of_command_mends_is_no_work_in_progress(memory, cli):
+    play_runs(memory, 2, red_test(), ok("TZ=UTC pytest -q"))
+    (cause,) = cli("causes", "--json")
+    assert (cause["scope"], cause["fix"]["text"]) == ("project", "set `TZ=UTC`")
+
+
+def test_a_remedy_is_found_across_the_pieces_in_which_a_long_run_is_learnt(memory):
+    filler = [ok(f"cat {number}.txt") for number in range(CALLS_AT_A_TIME - 2)]
+    results = play(memory, "long", *filler, no_program("python app.py"), ok("ls"), ok("python3 app.py"))
+    assert [fix.worked for fix in fixes_of(memory, results[-3].cause)] == [1]

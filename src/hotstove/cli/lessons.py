@@ -1,0 +1,88 @@
+"""`hotstove lessons`."""
+
+import click
+from rich.text import Text
+
+from hotstove.cli.common import json_option, open_store, project_option, resolve_project
+from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled
+from hotstove.errors import NotFound
+from hotstove.lessons.listing import all_lessons, find_lesson
+from hotstove.listings import Json, show_lesson
+from hotstove.places import short_name
+from hotstove.wording import count, listed, sentence
+
+SHOWN_LESSONS = 30
+SHOWN_RUNS = 5
+_MEANINGS = {
+    "active": "Agents are told it where it applies.",
+    "trial": "It is on trial, so half of the runs are told it.",
+    "draft": "No agent is told it until you approve it.",
+    "rejected": "It was rejected, so no agent is told it.",
+    "retired": "It was retired, or it stopped working, so no agent is told it.",
+}
+
+
+@click.command()
+@click.argument("lesson_id", metavar="[ID]", required=False)
+@click.option(
+    "--all", "everything", is_flag=True, help=f"List every lesson, not only the first {SHOWN_LESSONS}."
+)
+@project_option
+@json_option
+def lessons(lesson_id: str | None, everything: bool, project: str | None, as_json: bool) -> None:
+    """List what agents can be told, or show one lesson with its evidence."""
+    store = open_store()
+    if lesson_id is not None:
+        if (lesson := find_lesson(store, lesson_id)) is None:
+            raise NotFound(f"no lesson has the id `{lesson_id}`. `hotstove lessons` lists them.")
+        print_json(show_lesson(lesson)) if as_json else print_lesson(show_lesson(lesson))
+        return
+    found = list(map(show_lesson, all_lessons(store, resolve_project(store, project))))
+    if as_json:
+        print_json(found)
+    elif not found:
+        say("There are no lessons yet. `hotstove scan` learns them from your agents' transcripts.")
+    else:
+        shown = found if everything else found[:SHOWN_LESSONS]
+        print_table(("ID=", "Where", "Status=", "Lesson"), map(_row, shown))
+        more = f" --all adds {len(found) - len(shown):,} more." if len(shown) < len(found) else ""
+        say(f"\n`hotstove lessons ID` shows the evidence, and `hotstove review reject ID` strikes one.{more}")
+
+
+def print_lesson(lesson: Json, with_next_step: bool = True) -> None:
+    say(lesson["text"], "bold")
+    say(
+        f"\n{sentence(lesson['origin'])} {lesson['kind']}, for {_where(lesson)}. {_MEANINGS[lesson['status']]}"
+    )
+    say(f"{sentence(lesson['risk'])} risk: it {lesson['risk_reason']}.", RISK_STYLES[lesson["risk"]])
+    if lesson["causes"]:
+        say("\nIt is about" if lesson["kind"] == "warning" else "\nIt gets past", "bold")
+        for cause in lesson["causes"]:
+            say(f"  {cause['id']}  {sentence(cause['summary'])}")
+    if runs := lesson["runs"]:
+        more = [f"{len(runs) - SHOWN_RUNS} more"] if len(runs) > SHOWN_RUNS else []
+        say("\nEvidence", "bold")
+        say(
+            f"  It worked in {lesson['worked']} of {count(lesson['tried'], 'run')}, last seen {moment(lesson['last_at'])}."
+        )
+        say(f"  Runs: {listed(runs[:SHOWN_RUNS] + more)}", "dim")
+        if lesson["worked_call"]:
+            say(f"  failed: {lesson['failed_call']}\n  worked: {lesson['worked_call']}", "dim")
+    if with_next_step:
+        decision = "reject" if lesson["status"] in ("active", "trial") else "approve"
+        say(
+            f"\nTo {'strike it' if decision == 'reject' else 'have it told'}: `hotstove review {decision} {lesson['id']}`"
+        )
+
+
+def _where(lesson: Json) -> str:
+    if lesson["scope"] == "machine":
+        return "the machine"
+    return short_name(lesson["project"]) if lesson["project"] else "its projects"
+
+
+def _row(lesson: Json) -> tuple[Text | str, ...]:
+    text = styled(lesson["text"])
+    if lesson["risk"] == "high":
+        text.append(" high risk", RISK_STYLES["high"])
+    return Text(lesson["id"], "dim"), _where(lesson).removeprefix("the "), lesson["status"], text

@@ -1,0 +1,1 @@
+"""Learns fixes and recipes from the calls of runs."""

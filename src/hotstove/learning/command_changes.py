@@ -1,0 +1,209 @@
+"""Reduces a failed command and a later one to what differs: the program, its setting and its arguments."""
+
+import posixpath
+
+from hotstove.calls.paths import is_absolute, resolve
+from hotstove.calls.programs import invocation
+from hotstove.calls.records import Command
+from hotstove.learning.argument_changes import argument_changes
+from hotstove.learning.changes import Change
+from hotstove.learning.likeness import names
+from hotstove.learning.matching import blames, moved_path
+from hotstove.learning.tool_changes import switch_changes, tool_changes
+from hotstove.learning.tries import Try, assignment
+from hotstove.risk.commands import Risk, highest, risk_of_variable
+from hotstove.wording import code, listed
+
+_DIRECTORY = Risk("low", "changes the directory")
+_PROGRAM = Risk("low", "uses another installed program")
+_FETCHED = Risk("medium", "uses a program that may be downloaded first")
+_FETCH_AND_RUN = frozenset({"npx", "uvx", "bunx", "docker", "podman", "pipx"})
+_TAKE_A_DIRECTORY = frozenset({"git", "make"})
+# They change how a command is timed or watched, not whether it works.
+_HARMLESS_WRAPPERS = ("time", "timeout", "gtimeout", "nohup", "env", "exec", "command", "stdbuf", "nice")
+
+
+def changes_between(failed: Try, later: Try) -> list[Change]:
+    moved = moved_path(failed, later)
+    if moved and failed.command.directory == later.command.directory:
+        return [_moved(*moved)]
+    if failed.family != "shell" or later.family != "shell":
+        return [_moved(*moved)] if moved else tool_changes(failed, later)
+    changes = [*switch_changes(failed, later), *_quoting(failed, later)]
+    if not failed.command.argv:
+        return changes
+    changes += _program(failed, later) + _wrappers(failed, later) + _variables(failed, later)
+    changes += _directory(failed, later)
+    if failed.purpose.program == later.purpose.program and not moved:
+        changes += argument_changes(failed, later, _arguments(failed), _arguments(later))
+    return changes or ([_moved(*moved)] if moved else [])
+
+
+def _moved(missing: str, found: str) -> Change:
+    """Where only a folder differs, the lesson is about that folder, and so serves every file in it."""
+    old, new = missing.split("/"), found.split("/")
+    shared = len(posixpath.commonprefix([old, new]))
+    extra = len(new) - len(old)
+    if extra > 0 and old[:shared] != [""] and shared < len(old) - 1 and old[shared:] == new[shared + extra :]:
+        top, under = "/".join(old[:shared]), "/".join(new[: shared + extra])
+        wrong = f" instead of {code(top + '/')}" if top else ""
+        return Change(f"under {under}", f"look for paths under {code(under + '/')}{wrong}", tied=True)
+    # A file with a similar name may just be the next best thing.
+    same_name = old[-1].partition(".")[0] == new[-1].partition(".")[0]
+    text = f"use {code(found)} instead of {code(missing)}"
+    return Change(f"use {found}", text, tied=same_name, uses=(found,), avoids=(missing,), guess=True)
+
+
+def _program(failed: Try, later: Try) -> list[Change]:
+    old, new = failed.purpose.lead.split(" "), later.purpose.lead.split(" ")
+    if old == new or _resolved(old, failed.command) == _resolved(new, later.command):
+        return []
+    if (
+        failed.cause
+        and failed.cause.need == old[0] != new[0]
+        and invocation(failed.command)[0] == invocation(later.command)[0]
+        and old[1:2] != new[1:2]
+        and "-m" not in new[:2]
+    ):
+        old, new = old[:1], new[:1]  # the same interpreter under another name, whatever it then runs
+    keeps_verb = (
+        failed.purpose.goal == "install"
+        and failed.cause is not None
+        and failed.cause.kind == "missing-package"
+    )
+    while (
+        not keeps_verb
+        and min(len(old), len(new)) > 1
+        and old[-1] == new[-1]
+        and old[:-1] != new[: len(old) - 1]
+    ):
+        old, new = old[:-1], new[:-1]
+    cause = failed.cause
+    same_work = failed.purpose.head == later.purpose.head
+    if cause is None:
+        tied = False
+    elif cause.kind in ("missing-command", "missing-path", "permission"):
+        tied = cause.need.rpartition("/")[2] in (word.rpartition("/")[2] for word in old) and old[0] != new[0]
+    else:
+        # `python3` for `python` is usually the same interpreter. A runner or a path leads to another environment.
+        elsewhere = len(new) > len(old) or "/" in new[0]
+        tied = cause.kind in ("missing-module", "package-guard") and same_work and elsewhere
+    key = " ".join(word for word in new if not word.startswith("-"))
+    shown = " ".join((*new, *_own_letters(failed, later)))
+    return [
+        Change(
+            f"use {key}",
+            f"use {code(shown)} instead of {code(' '.join(old))}",
+            _FETCHED if new[0] in _FETCH_AND_RUN and old[0] != new[0] else _PROGRAM,
+            tied and (same_work or failed.purpose.program != later.purpose.program),
+            uses=(f"starts:{' '.join(new)}",),
+            avoids=(f"starts:{' '.join(old)}",),
+            program=old[0].rstrip("0123456789."),
+        )
+    ]
+
+
+def _resolved(lead: list[str], command: Command) -> list[str]:
+    """`../run.sh` in a subfolder is the same script as `./run.sh` at the top."""
+    return [resolve(word, command.directory) if "/" in word or "." in word[1:] else word for word in lead]
+
+
+def _own_letters(failed: Try, later: Try) -> list[str]:
+    """The `-R` of `grep -R`: the short options with which another reader does the same."""
+    if not later.purpose.reports or failed.purpose.program == later.purpose.program:
+        return []
+    old, new = (
+        "".join(w[1:] for w in each.command.argv[1:3] if w[:1] == "-" and w[1:].isalpha())
+        for each in (failed, later)
+    )
+    letters = "".join(letter for letter in new if letter not in old)
+    return [f"-{letters}"] if 0 < len(letters) < 4 else []
+
+
+def _wrappers(failed: Try, later: Try) -> list[Change]:
+    old, new = ([word for word in each.command.wrappers if word.isalpha()] for each in (failed, later))
+    kind, need = (failed.cause.kind, failed.cause.need) if failed.cause else ("", "")
+    added = [word for word in new if word not in old and word not in ("powershell", "cmd")]
+    if kind == "missing-command" and need in old and need not in new:
+        text = f"use {code(added[0])} instead of {code(need)}" if added else f"leave out {code(need)}"
+        return [Change(f"without {need}", text, _PROGRAM, tied=True, avoids=(need,))]
+    return [
+        Change(
+            word, f"run it with {code(word)}", _PROGRAM, kind == "permission" and word == "sudo", uses=(word,)
+        )
+        for word in added[:1]
+        if word not in _HARMLESS_WRAPPERS
+    ]
+
+
+def _variables(failed: Try, later: Try) -> list[Change]:
+    added = {pair.partition("=")[0]: pair for pair in later.command.env if pair not in failed.command.env}
+    tied = [name for name in added if _points_to_variable(failed, name)]
+    wanted = tied or list(added)
+    if not wanted:
+        return []
+    return [
+        Change(
+            f"set {' '.join(sorted(wanted))}",
+            f"set {listed([code(assignment(added[name])) for name in wanted])}",
+            highest(map(risk_of_variable, wanted)),
+            bool(tied),
+            uses=tuple(f"env:{name}" for name in wanted),
+        )
+    ]
+
+
+def _points_to_variable(failed: Try, name: str) -> bool:
+    kind = failed.cause.kind if failed.cause else ""
+    finds = "missing-command" if name == "PATH" else "missing-module" if name.endswith("PATH") else "-"
+    return kind == finds or (name != "PATH" and names(failed.error, name))
+
+
+def _folder_option(each: Try) -> int:
+    arguments = each.purpose.arguments
+    return (
+        arguments.index("-C") if each.command.program in _TAKE_A_DIRECTORY and "-C" in arguments[:-1] else -1
+    )
+
+
+def folder_of(each: Try) -> str:
+    at = _folder_option(each)
+    return (
+        resolve(each.purpose.arguments[at + 1], each.command.directory) if at >= 0 else each.command.directory
+    )
+
+
+def _arguments(each: Try) -> tuple[str, ...]:
+    at, arguments = _folder_option(each), each.purpose.arguments
+    return arguments[:at] + arguments[at + 2 :] if at >= 0 else arguments
+
+
+def _directory(failed: Try, later: Try) -> list[Change]:
+    folder = folder_of(later)
+    # Without a root, a command that names no folder may have run in any.
+    unknown = "$" in folder or (not folder and is_absolute(folder_of(failed)))
+    if (
+        folder == folder_of(failed)
+        or unknown
+        or (later.role == "install" and failed.purpose.program != later.purpose.program)
+    ):
+        return []
+    text = f"run it in {code(folder)}" if folder else "run it in the project's top folder"
+    if folder and (_folder_option(later) >= 0 or later.command.program == "git"):
+        text += f", as {code(f'{later.command.program} -C {folder} ...')}"
+    cause = failed.cause
+    about_a_place = cause is not None and cause.kind in ("config", "missing-path", "missing-target")
+    same_work = failed.purpose.head == later.purpose.head and failed.operands == later.operands
+    tied = about_a_place and (same_work or blames(failed, "repository"))
+    return [Change(f"in {folder or '.'}", text, _DIRECTORY, tied, uses=(f"in:{folder}",))]
+
+
+def _quoting(failed: Try, later: Try) -> list[Change]:
+    for word in failed.script.split():
+        if any(mark in word for mark in "()[]*?&<>!^~=\\") and any(
+            q + word + q in later.script for q in "'\""
+        ):
+            what = "the URL" if "://" in word else "the pattern" if "*" in word else "the argument"
+            tied = failed.cause is not None and failed.cause.kind == "shell-syntax"
+            return [Change("quote", f"put {what} in quotes", tied=tied)]
+    return []

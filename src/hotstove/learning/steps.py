@@ -1,0 +1,206 @@
+"""Picks, among the tries between a failure and the next go, the steps that made the difference."""
+
+from hotstove.calls.goals import CHECKS
+from hotstove.calls.paths import is_within
+from hotstove.calls.programs import installed_packages
+from hotstove.causes.command_outcomes import Verdict
+from hotstove.causes.kinds import TRANSIENT
+from hotstove.causes.volatile import is_scratch, is_temporary
+from hotstove.learning.argument_changes import NOISE
+from hotstove.learning.changes import Change
+from hotstove.learning.likeness import names, tokens, without_version
+from hotstove.learning.tries import Try, assignment, shell_word
+from hotstove.risk.commands import READS, Risk, highest, risk_of_script, risk_of_tool
+from hotstove.wording import code, command_code, listed
+
+MAX_STEPS = 4
+INSTALLS_OTHER_THINGS = Risk("medium", "installs something other than what was missing")
+_WAIT = Change("wait", "wait, then try again", Risk("low", "only waits"), tied=True)
+_READ = Change("read", "read the file first, with the file-reading tool", READS, tied=True)
+
+# The roles of the steps that can remove each kind of cause. Any step may remove the other kinds.
+_PLAUSIBLE = {
+    "missing-command": ("install", "env"),
+    "package-guard": ("env",),
+    "missing-env": ("env",),
+    "bad-argument": ("install",),
+    "unreachable": ("service", "run"),
+    **dict.fromkeys(("not-read", "shell-syntax", "too-large", "timeout", *(TRANSIENT - {"unreachable"})), ()),
+}
+_GIT_SETUP = frozenset({"config", "submodule", "lfs", "clone", "init"})
+
+
+def is_step(each: Try, towards: Try, written: set[str]) -> bool:
+    """Whether `each` may be set-up for `towards`. `written` holds the files that the run made or edited."""
+    if each.verdict in (Verdict.FAILED, Verdict.SUSPECT, Verdict.NOT_RUN) or each.role in (
+        "read",
+        "edit",
+        "wait",
+    ):
+        return False
+    if each.family != "shell":
+        return each.worked and each.tool != towards.tool
+    if not each.command.argv or not each.can_be_repeated or _is_a_go(each, towards):
+        return False
+    if each.role == "check":  # a formatter can mend what a linter or a commit hook refuses
+        return each.purpose.goal == "format" and towards.purpose.goal in ("lint", "commit")
+    if each.purpose.program == "git":
+        return towards.purpose.program == "git" or each.purpose.head.partition(" ")[2] in _GIT_SETUP
+    return each.purpose.program not in ("kill", "pkill") and not runs_a_scratch_file(each, written)
+
+
+def runs_a_scratch_file(each: Try, written: set[str]) -> bool:
+    script = each.purpose.lead.rpartition(" ")[2].removeprefix("./")
+    is_file = "." in script or "/" in script
+    own = is_file and any(path == script or path.endswith(f"/{script}") for path in written)
+    return own or (
+        is_file and "." in script.rpartition("/")[2] and (is_scratch(script) or is_temporary(script))
+    )
+
+
+def step_key(each: Try) -> str:
+    """Equal for the same step in other runs, although a file name or a value may differ."""
+    if each.family != "shell":
+        return f"call {each.tool}"
+    if each.command.program == "export":
+        return f"set {' '.join(sorted(word.partition('=')[0] for word in each.command.argv[1:]))}"
+    if packages := installed_packages(each.command):
+        return f"install {' '.join(sorted(without_version(word) for word in packages))}"
+    if each.role == "files" or each.purpose.head == "git config":
+        return " ".join((each.purpose.head, *each.operands[: 1 if each.role != "files" else 2]))
+    return each.purpose.head
+
+
+def step_change(failed: Try, later: Try, between: list[Try], steps: list[Try], untied: bool) -> Change | None:
+    """The steps that the error points to. If there are none and `untied` allows it, all that could have helped."""
+    kind = failed.cause.kind if failed.cause else ""
+    if kind == "not-read":
+        return _READ if any(each.family == "read" and _has_read(each, failed) for each in between) else None
+    if tied := [each for each in steps if _is_tied(failed, each)]:
+        return _change(failed, later, _with_their_needs(tied[-1:], steps, later), tied=True)
+    plausible = [each for each in steps if each.role in _PLAUSIBLE.get(kind, (each.role,))]
+    if kind == "missing-path":
+        plausible = [each for each in plausible if each.role != "files"]  # or it would have been tied
+    if kind == "unreachable":
+        plausible = [each for each in plausible if each.purpose.goal not in (*CHECKS, "build")]
+    if not untied:
+        needed = _with_their_needs([], steps, later)
+        return _change(failed, later, needed, tied=False) if needed else None
+    distinct = list({step_key(each): each for each in plausible}.values())
+    if 0 < len(distinct) <= MAX_STEPS:
+        return _change(failed, later, distinct, tied=False)
+    waited = kind in TRANSIENT and not steps and any(each.role == "wait" for each in between)
+    return _WAIT if waited else None
+
+
+def _has_read(each: Try, failed: Try) -> bool:
+    return bool(failed.paths) and failed.paths[0].rpartition("/")[2] in each.call.text
+
+
+def _is_tied(failed: Try, step: Try) -> bool:
+    cause = failed.cause
+    if cause is None or step.family != "shell":
+        return step.family != "shell" and names(failed.error, step.tool.rpartition("__")[2])
+    if (
+        " " in step.purpose.lead
+        and names(failed.error, step.text.removeprefix("sudo "))
+        and "\n> " not in failed.error
+    ):
+        return True  # the error says to run it
+    if step.role == "install":
+        return bool(_packages_named(failed, step))
+    if step.role == "env":
+        return step.command.program == "export" and f"{cause.need}=" in step.text and bool(cause.need)
+    if step.role == "service":
+        return cause.kind == "unreachable"
+    if cause.kind in ("missing-path", "permission") and cause.need:
+        made = (
+            step.written if step.role == "files" else [word.removeprefix("./") for word in step.operands[1:]]
+        )
+        folder = step.command.program == "mkdir" or step.purpose.head == "git clone"
+        return step.command.program != "rm" and any(
+            path == cause.need or (folder and is_within(cause.need, path)) for path in made if path
+        )
+    return False
+
+
+def _packages_named(failed: Try, step: Try) -> list[str]:
+    """`pyyaml` is about the module `yaml`, and `pytest-cov` about the option `--cov`."""
+    cause = failed.cause
+    if cause is None or cause.kind not in ("missing-module", "missing-command", "dependency", "bad-argument"):
+        return []
+    wanted = cause.need.lower().lstrip("-@").replace("_", "-")
+    if cause.kind != "missing-command":
+        wanted = wanted.partition(".")[0]
+    named = []
+    for package in installed_packages(step.command) or ():
+        name = without_version(package).lower().replace("_", "-").lstrip("@").partition("[")[0]
+        if len(wanted) > 1 and (name in (wanted, f"py{wanted}") or wanted in tokens(name)):
+            named.append(package)
+    packages = installed_packages(step.command) or []
+    if named or cause.kind not in ("dependency", "missing-module") or len(packages) > 2:
+        return named
+    # An error that arose inside a package names it, in its traceback or in its advice.
+    return [each for each in packages if len(each) > 3 and names(failed.error, without_version(each))]
+
+
+def _with_their_needs(chosen: list[Try], steps: list[Try], later: Try) -> list[Try]:
+    """Adds the steps that made or activated what the chosen ones use, such as a virtual environment."""
+    kept = list(chosen)
+    for step in reversed(steps):
+        users = [each for each in (*kept, later) if each.index > step.index and each.command.argv]
+        used = [
+            word for each in users for word in (each.command.argv[0], *each.operands * (each.role == "env"))
+        ]
+        activates = (
+            step.role == "env"
+            and step.command.program != "export"
+            and any(u.role == "install" for u in users)
+        )
+        makes = step.role in ("run", "files") and any(
+            is_within(word, path) for word in used for path in step.operands
+        )
+        if (activates or makes) and step_key(step) not in map(step_key, kept):
+            kept.append(step)
+    return sorted(kept, key=lambda each: each.index)
+
+
+def _change(failed: Try, later: Try, steps: list[Try], tied: bool) -> Change:
+    texts, keys, risks = [], [], []
+    for step in steps:
+        if step.family != "shell":
+            texts.append(f"call {code(step.tool)}")
+            keys.append(step_key(step))
+            risks.append(risk_of_tool(step.tool))
+            continue
+        named = _packages_named(failed, step) if tied else []
+        command = _step_text(step, later, named)
+        texts.append(
+            f"start {command_code(command)} in the background"
+            if step.background
+            else f"run {command_code(command)}"
+        )
+        keys.append(f"install {' '.join(map(without_version, named))}" if named else step_key(step))
+        risks += [
+            risk_of_script(command),
+            *([INSTALLS_OTHER_THINGS] if step.role == "install" and not named else []),
+        ]
+    text = listed(texts).replace("`, run `", " && ").replace("` and run `", " && ")
+    uses = tuple(f"step:{step_key(step)}" for step in steps)
+    return Change(" & ".join(keys), f"{text} first", highest(risks), tied, uses)
+
+
+def _step_text(step: Try, later: Try, named: list[str]) -> str:
+    """Without quiet options, and without the packages that were only installed along with the missing one."""
+    others = set(installed_packages(step.command) or ()) - set(named) if named else set()
+    words = [word for word in step.text.split(" ") if word.strip("'\"") not in others]
+    quiet = NOISE if step.role == "install" else ()
+    variables = [assignment(pair) for pair in step.command.env if pair not in later.command.env]
+    text = " ".join((*variables, *(word for word in words if word not in quiet)))
+    moved = step.command.directory not in (later.command.directory, "") and not named
+    return f"(cd {shell_word(step.command.directory)} && {text})" if moved else text
+
+
+def _is_a_go(each: Try, towards: Try) -> bool:
+    """One install can prepare another, but one `pytest` is no set-up for the next."""
+    return each.purpose.head == towards.purpose.head and (each.role != "install" or each.text == towards.text)

@@ -1,0 +1,249 @@
+"""The way that a run took to a goal: the command, and the set-up before it."""
+
+import json
+from collections import Counter
+
+from hotstove.calls.goals import CHECKS
+from hotstove.calls.paths import is_absolute
+from hotstove.calls.programs import installed_packages
+from hotstove.causes.kinds import TRANSIENT
+from hotstove.causes.volatile import is_temporary
+from hotstove.learning.argument_changes import NOISE
+from hotstove.learning.changes import marks_of
+from hotstove.learning.presence import Need, needs_of
+from hotstove.learning.steps import is_step, runs_a_scratch_file, step_key
+from hotstove.learning.timeline import Timeline
+from hotstove.learning.tries import Try, assignment
+from hotstove.light_typing import Any, NamedTuple
+from hotstove.privacy.smuggled import reads_as_instruction
+from hotstove.store.goals import GoalTry
+from hotstove.store.runs import RunRow
+
+LOOK_BACK = 300  # tries
+MAX_STEPS = 14
+MAX_FAILED = 8
+MAX_MARK = 80  # characters; a longer word belongs to one task
+MAX_NAME = 200
+
+
+class Step(NamedTuple):
+    key: str
+    text: str
+    directory: str
+    role: str  # env, install, service, files, check or run
+    near: bool  # it may be set-up for this goal, and not just an earlier part of the task
+    needed: bool  # it came between a failure of this goal and its success
+    needs: tuple[Need, ...] = ()
+
+
+class Failed(NamedTuple):
+    """A go at the goal that failed on the way."""
+
+    cause_id: str  # "" if only what the agent did next shows that it failed
+    lasting: bool  # it was no work in progress
+    head: str
+    marks: tuple[str, ...]
+
+
+class Way(NamedTuple):
+    head: str
+    text: str
+    directory: str
+    marks: tuple[str, ...]  # of the command, and `step:KEY` for each step
+    steps: tuple[Step, ...] = ()
+    failed: tuple[Failed, ...] = ()
+    needs: tuple[Need, ...] = ()
+    error: str = ""  # if the command itself failed: its error line
+
+    @staticmethod
+    def load(text: str) -> "Way":
+        head, command, directory, marks, steps, failed, needs, error = json.loads(text)
+        return Way(
+            *(head, command, directory, tuple(marks)),
+            tuple(Step._make((*each[:-1], _needs(each[-1]))) for each in steps),
+            tuple(Failed._make((*each[:-1], tuple(each[-1]))) for each in failed),
+            _needs(needs),
+            error,
+        )
+
+
+def _needs(stored: list[Any]) -> tuple[Need, ...]:
+    return tuple(Need(*each) for each in stored)
+
+
+def find_ways(run: RunRow, timeline: Timeline) -> list[GoalTry]:
+    """For each command that a run used: its first success, each success after failures, and its lasting failures."""
+    failures_before: dict[int, list[Try]] = {}
+    for each in timeline.tries:
+        if each.failed and _has_a_goal(each, timeline) and (success := timeline.success_after(each)):
+            failures_before.setdefault(success.index, []).append(each)
+    rows = []
+    noted: Counter[tuple[str, bool]] = Counter()
+    for each in timeline.tries:
+        failures = failures_before.get(each.index, [])
+        name = (each.purpose.lead or each.tool, each.worked)
+        if each.worked:
+            wanted = _has_a_goal(each, timeline) and (not noted[name] or any(map(_is_lasting, failures)))
+        else:
+            wanted = (
+                each.failed
+                and each.cause is not None
+                and each.cause.scope != "run"
+                and noted[name] < MAX_FAILED
+            )
+        if wanted and not any(reads_as_instruction(one.error) for one in failures):
+            noted[name] += 1
+            rows.append(_row(run, timeline, each, failures))
+    return rows
+
+
+def _has_a_goal(each: Try, timeline: Timeline) -> bool:
+    if (
+        each.family != "shell"
+        or each.role not in ("run", "check", "install", "service")
+        or not each.command.argv
+    ):
+        return False
+    if any(word[:1] != "." and not word.endswith(".txt") for word in installed_packages(each.command) or ()):
+        return False  # installing one package teaches no way to install another
+    elsewhere = is_absolute(each.command.directory) and is_temporary(f"{each.command.directory}/")
+    return each.can_be_repeated and not (
+        elsewhere or each.only_asks or runs_a_scratch_file(each, timeline.written)
+    )
+
+
+def _is_lasting(failed: Try) -> bool:
+    return failed.cause is None or failed.cause.scope != "run" or failed.cause.kind == "unknown"
+
+
+def _row(run: RunRow, timeline: Timeline, each: Try, failures: list[Try]) -> GoalTry:
+    way = way_of(timeline, each, failures)
+    return GoalTry(
+        run_id=run.id,
+        seq=each.call.seq,
+        position=sum(
+            one.call.seq == each.call.seq for one in timeline.tries[max(0, each.index - 50) : each.index]
+        ),
+        project=run.project,
+        machine=run.machine,
+        at=each.call.at,
+        goal=(each.purpose.goal or each.tool)[:MAX_NAME],
+        program=(each.command.program or each.tool)[:MAX_NAME],
+        worked=int(each.worked),
+        after_setup=int(each.worked and any(step.near for step in way.steps)),
+        after_failures=int(any(one.lasting for one in way.failed)),
+        cause_id=each.cause.id if each.cause else "",
+        way=json.dumps(way, separators=(",", ":")),
+    )
+
+
+def way_of(timeline: Timeline, each: Try, failures: list[Try]) -> Way:
+    steps = _steps(timeline, each, failures[0] if failures else None) if _has_a_goal(each, timeline) else []
+    failed = [
+        Failed(
+            one.cause.id if one.cause else "",
+            _is_lasting(one),
+            one.purpose.head,
+            way_of(timeline, one, []).marks,
+        )
+        for one in failures[-MAX_FAILED:]
+        if not (one.cause and one.cause.kind in TRANSIENT - {"unreachable"})
+    ]
+    own = {mark for mark in marks_of(each) - NOISE if len(mark) <= MAX_MARK}
+    marks = sorted(own | {f"step:{step.key}" for step in steps})
+    error = each.failure.line if each.failure else ""
+    return Way(
+        each.purpose.head or each.tool,
+        each.text,
+        each.command.directory,
+        tuple(marks),
+        tuple(steps),
+        tuple(failed),
+        tuple(needs_of([each])),
+        error,
+    )
+
+
+def _steps(timeline: Timeline, goal: Try, first_failure: Try | None) -> list[Step]:
+    """The latest use of each step before the goal. Variables come first."""
+    earlier = timeline.tries[max(0, goal.index - LOOK_BACK) : goal.index]
+    checked = max(
+        (each.index for each in earlier if each.worked and each.purpose.goal in (*CHECKS, "commit")),
+        default=-1,
+    )
+    needed = {each.index for each in timeline.new_steps(first_failure, goal)} if first_failure else set()
+    candidates = [
+        each for each in earlier if each.family == "shell" and is_step(each, goal, timeline.written)
+    ]
+    exports = [each for each in candidates if each.command.program == "export"]
+    chosen: dict[tuple[str, ...], Try] = {}
+    for each in candidates:
+        if each not in exports:
+            # `pack --runtime a` is replaced by `pack --runtime b`, but `up db` and `up cache` are two steps.
+            by_operand = each.role == "install" or not any(
+                word[:2] == "--" for word in each.purpose.arguments
+            )
+            name = (step_key(each), each.command.directory, *each.operands * by_operand)
+            chosen.pop(name, None)
+            chosen[name] = each
+    steps = _variables(timeline, goal, exports, first_failure)
+    variables = {step.text.partition("=")[0] for step in steps}
+    kept = list(chosen.values())[-MAX_STEPS:]
+    for position, each in enumerate(kept):
+        own = (assignment(pair) for pair in each.command.env if pair.partition("=")[0] not in variables)
+        needs = set(needs_of(kept[: position + 1])) - set(needs_of(kept[:position]))
+        near = each.index in needed or _is_near(each, goal, checked)
+        role = "source" if each.role == "env" else each.role
+        steps.append(
+            Step(
+                step_key(each),
+                " ".join((*own, each.text)),
+                each.command.directory,
+                role,
+                near,
+                each.index in needed,
+                tuple(sorted(needs)),
+            )
+        )
+    return steps
+
+
+def _variables(timeline: Timeline, goal: Try, exports: list[Try], first_failure: Try | None) -> list[Step]:
+    """A variable that was exported for another program is no set-up for this one, although it is still set."""
+    found = {
+        pair.partition("=")[0]: (pair, each)
+        for each in exports
+        for pair in each.command.argv[1:]
+        if "=" in pair
+    }
+    own = {pair.partition("=")[0]: pair for pair in goal.command.env}
+    steps = []
+    for name in dict.fromkeys((*found, *own)):
+        pair, export = found.get(name, ("", goal))
+        pair, export = (own[name], goal) if own.get(name, pair) != pair else (pair, export)
+        users = [each for each in timeline.between(export, goal) if each.role in ("run", "check")]
+        is_for_it = goal.purpose.goal in ("test", "build") or all(_is_chained(each, goal) for each in users)
+        needed = (
+            first_failure is not None
+            and pair not in first_failure.command.env
+            and export.index > first_failure.index
+        )
+        steps.append(Step(f"set {name}", assignment(pair), "", "env", is_for_it or needed, needed))
+    return steps
+
+
+def _is_near(step: Try, goal: Try, checked: int) -> bool:
+    """Tests and builds may need all that came before. Other goals come after the tests, whose set-up is not theirs."""
+    if step.purpose.program == "git":
+        return step.purpose.head in ("git config", "git submodule", "git lfs")
+    if goal.purpose.goal in ("test", "build"):
+        return True
+    if step.index < checked or step.role == "files":
+        return False
+    return step.role in ("env", "service") or _is_chained(step, goal)
+
+
+def _is_chained(step: Try, goal: Try) -> bool:
+    """As in `ship pack && ship up`."""
+    in_one_call = step.call.seq == goal.call.seq and goal.command.joint == "&&"
+    return in_one_call and step.purpose.program == goal.purpose.program and goal.purpose.goal != "install"

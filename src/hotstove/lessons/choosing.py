@@ -1,0 +1,220 @@
+"""Chooses the lessons that one run may be told, and that it is likely to need."""
+
+import os
+import time
+from functools import cached_property
+
+from hotstove.calls.digest import digest
+from hotstove.calls.programs import is_general_tool
+from hotstove.causes.kinds import KINDS, TRANSIENT
+from hotstove.learning.catching_up import catch_up
+from hotstove.learning.presence import is_gone
+from hotstove.learning.ways import Way
+from hotstove.lessons.catalog import Catalog, may_travel
+from hotstove.lessons.delivery import is_kept_from
+from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.relevance import RECENT_RUNS, Odds
+from hotstove.lessons.sentences import fact_of
+from hotstove.looks import changed_at, find_program, on_disk
+from hotstove.settings import Settings
+from hotstove.store.causes import Cause
+from hotstove.store.runs import RunRow
+from hotstove.store.store import Store
+
+# How likely a run must be to need a lesson for it to be worth the words.
+WORTH_A_WARNING = 0.1
+WORTH_A_REMEDY = 0.08
+RUNS_TO_WARN = 2
+_WEIGHTS = {"recipe": 2.0, "fix": 1.5}  # against a warning that is as likely
+TRANSIENT_SECONDS = 14 * 86400
+RUNS_LEARNT_ON_THE_WAY = 25  # of the project, and of the machine; consolidation learns from the rest
+_NOTHING_TO_ACT_ON = frozenset(
+    {"unknown", "wrong-type", "exists", "server-error", "bad-request", "http-not-found"}
+)
+
+
+class Chooser:
+    def __init__(self, store: Store, settings: Settings, run: RunRow, live: bool) -> None:
+        for column in ("project", "machine"):
+            recent = store.goals.unlearnt(column, getattr(run, column), RUNS_LEARNT_ON_THE_WAY)
+            catch_up(store, [each for each in recent if each != run.id])
+        self.catalog = Catalog(store)
+        self._store, self._settings, self._run, self._live = store, settings, run, live
+
+    @cached_property
+    def odds(self) -> Odds:
+        return Odds(self._store, self._run)
+
+    def remedy(self, cause: Cause) -> Lesson | None:
+        """The best remedy for the cause that this run may be told."""
+        best = next(filter(self.may_tell, self.catalog.remedies(cause, self._run.project)), None)
+        return best and self.catalog.whole(best)
+
+    def find(self, wanted: dict[str, str]) -> list[Lesson]:
+        """Lessons by their ids, if they may still be told. With a fix's id comes one of its causes."""
+        causes = filter(None, map(self.catalog.cause, sorted(set(wanted.values()) - {""})))
+        fixes = [
+            self.catalog.whole(each)
+            for cause in causes
+            for each in self.catalog.fixes(cause, self._run.project)
+            if each.id in wanted
+        ]
+        recipes = self.catalog.recipes(self._run.project) if "" in wanted.values() else []
+        return list(
+            {
+                each.id: each for each in (*recipes, *fixes) if each.id in wanted and self.may_tell(each)
+            }.values()
+        )
+
+    def may_tell(self, lesson: Lesson) -> bool:
+        run = self._run
+        if lesson.status != "active" or not (lesson.approved or self._settings.unreviewed_fixes):
+            return False
+        if run.project not in lesson.projects and not may_travel(lesson):
+            return False
+        if lesson.scope == "machine" and run.machine not in lesson.machines and len(lesson.machines) < 2:
+            return False
+        if lesson.causes and all(cause.ignored for cause in lesson.causes):
+            return False
+        if any(is_kept_from(self._store, run, cause.id) for cause in lesson.causes):
+            return False
+        if lesson.kind == "fix" and self.catalog.is_in_a_struck_recipe(lesson, run.project):
+            return False
+        return not (self._sees_the_project and any(is_gone(need, run.root) for need in lesson.needs))
+
+    def likely(self) -> list[Lesson]:
+        """This project's lessons first, and then those that are worth most."""
+        found: dict[str, tuple[Lesson, float]] = {}
+        for lesson in filter(self.may_tell, self.catalog.recipes(self._run.project)):
+            found[lesson.id] = (
+                lesson,
+                self.odds.of_lesson(lesson, lesson.recipe.needed_by if lesson.recipe else set()),
+            )
+        for cause in self._candidates():
+            if self.is_over(cause) or self._store.causes.approved_skills(cause.id):
+                continue
+            chance, remedy = self.odds.of_cause(cause), self.remedy(cause)
+            if remedy and self._applies(remedy):
+                own = max(
+                    chance.probability, self.odds.of_lesson(remedy), found.get(remedy.id, (remedy, 0))[1]
+                )
+                found[remedy.id] = found.get(remedy.id, (remedy, 0))[0], own
+            elif not remedy and chance.probability >= WORTH_A_WARNING and chance.runs >= RUNS_TO_WARN:
+                warning = warning_of(self.catalog, cause, chance.runs)
+                if warning and warning.status == "active" and self._applies(warning):
+                    found[warning.id] = warning, chance.probability
+        worthwhile = [each for each in found.values() if each[1] >= WORTH_A_REMEDY]
+        worthwhile.sort(
+            key=lambda each: (
+                not self._is_at_home(each[0]),
+                -each[1] * _WEIGHTS.get(each[0].kind, 1),
+                each[0].id,
+            )
+        )
+        return _without_repeats([lesson for lesson, _ in worthwhile])
+
+    def is_over(self, cause: Cause) -> bool:
+        """Whether a person, a success, the clock or this machine says that the cause is over."""
+        store, run = self._store, self._run
+        if cause.ignored or store.memories.is_contradicted(
+            cause.id, (f"project:{run.project}", f"machine:{run.machine}")
+        ):
+            return True
+        if not self._live:
+            return False
+        last_at = max((each.at for each in store.causes.failures(cause.id, 1)), default=0)
+        if cause.kind in TRANSIENT:
+            return time.time() - last_at > TRANSIENT_SECONDS
+        if self._sees_the_project and cause.kind == "missing-command":
+            return (changed_at(find_program(cause.need, run.root)) or 0) > last_at
+        if self._sees_the_project and cause.kind in ("missing-path", "permission") and cause.need:
+            return (changed_at(on_disk(cause.need, run.root)) or 0) > last_at
+        return False
+
+    @cached_property
+    def _sees_the_project(self) -> bool:
+        return self._live and os.path.isdir(self._run.root)
+
+    def _candidates(self) -> list[Cause]:
+        """The causes that are likely alone, or together with others that have the same fix."""
+        odds = self.odds
+        habits = self._store.history.recent_habits(self._run.project, RECENT_RUNS)
+        grouped = {name for causes in habits if odds.of_causes(causes) >= WORTH_A_REMEDY for name in causes}
+        return [
+            cause
+            for cause in odds.causes
+            if cause.id in grouped
+            or cause.id in odds.still_told
+            or odds.of_cause(cause).probability >= WORTH_A_REMEDY
+        ]
+
+    def _is_at_home(self, lesson: Lesson) -> bool:
+        return self._run.project in lesson.projects or self.odds.was_met_here(lesson.cause_ids)
+
+    def _applies(self, lesson: Lesson) -> bool:
+        """Another project's lesson is told only if it is about a tool that any project uses, or that this one has used."""
+        if self._is_at_home(lesson):
+            return True
+        cause = lesson.causes[0]
+        if cause.kind in ("shell-syntax", "not-read", "too-large", "missing-tool", "disk-full"):
+            return True
+        if cause.kind == "missing-path" or "/" in lesson.doing:
+            return False
+        program = cause.need if cause.kind == "missing-command" else lesson.doing.partition(" ")[0]
+        general = cause.scope == "machine" and is_general_tool(
+            program, missing=cause.kind == "missing-command"
+        )
+        return general or self._store.goals.has_used(self._run.project, program)
+
+
+def warning_of(catalog: Catalog, cause: Cause, runs: int) -> Lesson | None:
+    """The bare fact of a failure, if an agent can act on it."""
+    vague_path = (
+        cause.kind in ("missing-path", "permission", "bad-data")
+        and not set(cause.subject) & set("/. ")
+        and cause.subject != "apt"
+    )
+    if (
+        KINDS[cause.kind].scope == "run"
+        or cause.scope == "run"
+        or cause.kind in _NOTHING_TO_ACT_ON
+        or vague_path
+    ):
+        return None
+    latest = catalog.store.causes.failures(cause.id, 1)
+    failed = catalog.store.goals.failed_try(latest[0].run_id, cause.id) if latest else None
+    # What is missing is missing for the whole program, whatever it was asked to do.
+    doing = (
+        ""
+        if failed is None
+        else failed.program
+        if cause.kind.startswith("missing-")
+        else Way.load(failed.way).head
+    )
+    warning = Lesson(
+        digest("warning", cause.id, size=5),
+        "warning",
+        "",
+        fact_of(cause),
+        (cause,),
+        scope=cause.scope,
+        tried=runs,
+        projects=tuple(catalog.store.history.places(cause.id, "project")),
+        last_at=latest[0].at if latest else 0,
+        doing=doing,
+    )
+    return catalog.decided(warning)
+
+
+def _without_repeats(lessons: list[Lesson]) -> list[Lesson]:
+    """A fix is left out if a recipe already shows it, unless it has also served other commands."""
+    recipes = [each for each in lessons if each.kind == "recipe"]
+    return [
+        each
+        for each in lessons
+        if each.kind == "recipe"
+        or not any(
+            each.cause_ids <= recipe.cause_ids and (each.kind == "warning" or each.runs <= recipe.runs)
+            for recipe in recipes
+        )
+    ]

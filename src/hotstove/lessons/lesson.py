@@ -1,0 +1,64 @@
+"""The lesson: one record for everything that an agent can be told."""
+
+from hotstove.calls.digest import digest
+from hotstove.learning.presence import Need
+from hotstove.light_typing import TYPE_CHECKING, NamedTuple
+from hotstove.store.causes import Cause
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from hotstove.learning.recipes import Recipe
+
+    # A warning names a failure for which no remedy may be told.
+    Kind = Literal["fix", "recipe", "warning", "skill", "belief"]
+
+
+class Lesson(NamedTuple):
+    id: str
+    kind: "Kind"
+    key: str  # names the remedy, whatever its wording; "" for a warning
+    text: str  # the remedy, such as "use `python3` instead of `python`", or a warning's fact
+    causes: tuple[Cause, ...]  # that it gets past
+    scope: str = "project"  # or machine
+    origin: str = "observed"  # or proposed
+    status: str = "active"  # draft, trial, active, rejected or retired
+    approved: bool = False  # a person has read these very words
+    struck: bool = False  # a person has rejected or retired it, or the skill that was drafted from it
+    risk: str = "low"
+    reason: str = "only says what failed"  # for its risk
+    worked: int = 0  # runs
+    tried: int = 0
+    runs: frozenset[str] = frozenset()  # in which it worked
+    projects: tuple[str, ...] = ()  # in which it worked, the latest first
+    machines: tuple[str, ...] = ()
+    last_at: float = 0.0
+    doing: str = ""  # how the calls that it is about start: `git commit`, or a tool's name
+    goal: str = ""  # of a recipe
+    uses: frozenset[str] = frozenset()  # the marks of a call that follows it
+    avoids: frozenset[str] = frozenset()  # the marks of a call that needs it
+    needs: tuple[Need, ...] = ()
+    failed_call: str = ""
+    worked_call: str = ""  # a call that followed it and worked; "" if there is none to show
+    example_is_risky: bool = False
+    recipe: "Recipe | None" = None
+
+    @property
+    def project(self) -> str | None:
+        return self.projects[0] if self.scope == "project" and len(self.projects) == 1 else None
+
+    @property
+    def cause_ids(self) -> set[str]:
+        return {cause.id for cause in self.causes}
+
+    @property
+    def version(self) -> str:
+        return digest(self.text)
+
+    def is_needed_by(self, marks: set[str]) -> bool:
+        """Whether a call with these marks is what the fix is about, and has not made its change."""
+        about_it = (
+            not self.doing or f"starts:{self.doing}" in marks or any(m[:7] == "starts:" for m in self.avoids)
+        )
+        followed = self.uses <= marks if self.uses else not self.avoids
+        return about_it and self.avoids <= marks and not followed

@@ -1,0 +1,98 @@
+"""Every lesson, for a person: to read, and to strike or approve."""
+
+import time
+
+from hotstove.calls.digest import digest
+from hotstove.errors import InputError
+from hotstove.learning.catching_up import catch_up
+from hotstove.lessons.catalog import Catalog
+from hotstove.lessons.choosing import RUNS_TO_WARN, warning_of
+from hotstove.lessons.lesson import Lesson
+from hotstove.privacy.redact import redact
+from hotstove.privacy.terminal import plain
+from hotstove.store.lessons import LessonReview
+from hotstove.store.skills import Skill
+from hotstove.store.store import Store
+
+_ORDER = ("active", "trial", "draft", "retired", "rejected")
+
+
+def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
+    """Those that agents are told first, and then by their number of runs."""
+    catch_up(store)
+    catalog = Catalog(store)
+    found = {
+        each.id: each
+        for name in store.runs.projects()
+        if project in (None, name)
+        for each in catalog.recipes(name)
+    }
+    with_attempts = store.causes.with_fix_attempts()
+    for tally in store.history.tallies(project):
+        cause = tally.cause
+        fixes = catalog.fixes(cause, project) if cause.id in with_attempts else []
+        for fix in fixes:
+            if project in (None, *fix.projects):
+                struck = any(catalog.is_in_a_struck_recipe(fix, name) for name in fix.projects[:1])
+                found.setdefault(fix.id, catalog.whole(fix._replace(status="rejected") if struck else fix))
+        told = (
+            any(cause.id in each.cause_ids and each.status == "active" for each in (*fixes, *found.values()))
+            if tally.runs >= RUNS_TO_WARN
+            else True
+        )
+        if not (told or cause.ignored) and (warning := warning_of(catalog, cause, tally.runs)):
+            found[warning.id] = warning
+    for skill in store.skills.all():
+        lesson = _of_skill(catalog, skill)
+        if lesson and (
+            project in (None, *lesson.projects) or (not lesson.projects and skill.kind == "skill")
+        ):
+            found[lesson.id] = lesson
+    return sorted(
+        found.values(),
+        key=lambda each: (
+            _ORDER.index(each.status),
+            each.kind == "warning",
+            -each.worked,
+            -each.tried,
+            each.id,
+        ),
+    )
+
+
+def _of_skill(catalog: Catalog, skill: Skill) -> Lesson | None:
+    """A draft that hotstove wrote only repeats an observed lesson, so it counts once a person has approved it."""
+    observed = skill.kind == "skill" and (bool(skill.fix_key) or not skill.edited)
+    if observed and skill.status in ("draft", "rejected"):
+        return None
+    causes = tuple(filter(None, map(catalog.cause, catalog.store.skills.causes_of(skill))))
+    projects = [name for cause in causes for name in catalog.store.history.places(cause.id, "project")]
+    return Lesson(
+        id=digest("lesson", skill.id, size=5),
+        kind="belief" if skill.kind == "belief" else "skill",
+        key=skill.id,
+        text=skill.remedy or f"See `hotstove skills {skill.id}`.",
+        causes=causes,
+        scope="machine" if causes and causes[0].scope == "machine" else "project",
+        origin="observed" if observed else "proposed",
+        status=skill.status,
+        approved=skill.status in ("active", "trial"),
+        risk=skill.risk,
+        reason=skill.risk_reason,
+        projects=(skill.project,) if skill.project else tuple(dict.fromkeys(projects)),
+        last_at=skill.decided_at or skill.created_at,
+    )
+
+
+def find_lesson(store: Store, reference: str) -> Lesson | None:
+    """By its id, or by the start of it."""
+    found = [each for each in all_lessons(store) if each.id.startswith(reference)] if reference else []
+    if len(found) > 1:
+        raise InputError(f"`{reference}` could be any of {', '.join(each.id for each in found[:5])}")
+    return found[0] if found else None
+
+
+def decide_on(store: Store, lesson: Lesson, status: str, note: str) -> Lesson:
+    """For an observed lesson. A later decision replaces an earlier one."""
+    store.lessons.save(LessonReview(lesson.id, status, lesson.version, time.time(), redact(plain(note))))
+    return lesson._replace(status=status, approved=status == "active")

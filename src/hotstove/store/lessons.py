@@ -1,0 +1,31 @@
+"""What people have decided about lessons. An observed lesson itself is not stored: it is worked out from runs."""
+
+from hotstove.light_typing import NamedTuple
+from hotstove.store.database import Database, columns
+
+
+class LessonReview(NamedTuple):
+    lesson_id: str
+    status: str  # active, rejected or retired
+    version: str  # of the words that the person read; an approval holds for no others
+    at: float
+    note: str
+
+
+_SAVE = "(lesson_id) DO UPDATE SET " + ", ".join(
+    f"{name} = excluded.{name}" for name in LessonReview._fields[1:]
+)
+
+
+class LessonReviews:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def all(self) -> dict[str, LessonReview]:
+        return {
+            row[0]: LessonReview(*row)
+            for row in self._db.rows(f"SELECT {columns(LessonReview)} FROM lesson_reviews")
+        }
+
+    def save(self, review: LessonReview) -> None:
+        self._db.insert("lesson_reviews", review, _SAVE)

@@ -5,10 +5,11 @@ import time
 
 from hotstove import Memory
 from hotstove.calls.records import Outcome
-from hotstove.intake import Report, take_in
 from hotstove.memory import store_of
-from hotstove.recording import record_calls
+from hotstove.pipeline.analysing import take_in
+from hotstove.pipeline.recording import record_calls
 from hotstove.run import open_run
+from hotstove.runs.calls import Report
 
 CALLS_IN_A_RUN = 50
 PROJECTS = 20

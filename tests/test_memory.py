@@ -7,8 +7,8 @@ import pytest
 from support import bad, no_file, no_program, ok, play, tool
 
 from hotstove import HotstoveError, Memory
+from hotstove.machine.projects import find_project
 from hotstove.memory import store_of
-from hotstove.places import find_project
 
 
 def test_a_failure_has_a_cause_and_a_success_has_none(memory):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hotstove.places import find_project, this_machine
+from hotstove.machine.projects import find_project, this_machine
 
 TIME_LIMIT = 60  # seconds
 MAX_OUTPUT = 30_000  # characters, as in Claude Code

@@ -2,8 +2,8 @@
 
 from contextvars import ContextVar
 
-from hotstove.fault_log import log_fault
-from hotstove.light_typing import TYPE_CHECKING
+from hotstove._support.light_typing import TYPE_CHECKING
+from hotstove.messages.fault_log import log_fault
 
 if TYPE_CHECKING:
     from hotstove.run import Run

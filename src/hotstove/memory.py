@@ -3,17 +3,17 @@
 import os
 from collections.abc import Callable, Mapping
 
-from hotstove.arguments import as_name
-from hotstove.home import data_folder
-from hotstove.light_typing import TYPE_CHECKING, Any, NamedTuple, Self
+from hotstove._support.home import data_folder
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple, Self
+from hotstove.pipeline.arguments import as_name
 from hotstove.run import Path, Run
 from hotstove.settings import settings_or_defaults
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
-    from hotstove.declarations import Declaration
+    from hotstove.guard.declarations import Declaration
     from hotstove.predictions.closeout import Closeout
-    from hotstove.predictions.desk import Desk
+    from hotstove.predictions.context import Desk
     from hotstove.predictions.observing import Observation
     from hotstove.predictions.predicting import Prediction
     from hotstove.predictions.remembering import Remembered
@@ -69,7 +69,7 @@ class Memory:
         retry_when: str | dict[str, Any] | None = None,
     ) -> None:
         """Says that a tool only reads, which of its results are failures, and what must change before a retry."""
-        from hotstove.declarations import declaration
+        from hotstove.guard.declarations import declaration
 
         self._tools[as_name(tool, "tool")] = declaration(reads, fails_if, retry_when)
 
@@ -160,6 +160,6 @@ def store_of(memory: Memory) -> Store:
 
 def desk_of(memory: Memory, run_checks: bool = False) -> "Desk":
     """For hotstove's own doors onto the protocol."""
-    from hotstove.predictions.desk import Desk
+    from hotstove.predictions.context import Desk
 
     return Desk(memory._store, memory._settings, memory._live, run_checks)

@@ -3,17 +3,18 @@
 import os
 import time
 
-from hotstove.arguments import as_exit_code, as_folder, as_label, as_name, as_output, as_time
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple, Self
 from hotstove.calls.action import as_arguments, named_directory
 from hotstove.calls.paths import is_absolute, resolve
 from hotstove.calls.records import Outcome
-from hotstove.guard.checking import check_call
 from hotstove.guard.decisions import Decision, decide, hold_id
-from hotstove.intake import Report, Taken, take_action, take_in
-from hotstove.light_typing import TYPE_CHECKING, NamedTuple, Self
-from hotstove.open_run import OpenRun
-from hotstove.places import find_project, find_repository, this_machine
-from hotstove.recording import record_calls
+from hotstove.machine.projects import find_project, find_repository, this_machine
+from hotstove.pipeline.analysing import take_action, take_in
+from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_output, as_time
+from hotstove.pipeline.checking import check_call
+from hotstove.pipeline.recording import record_calls
+from hotstove.runs.active_run import OpenRun
+from hotstove.runs.calls import Report, Taken
 from hotstove.settings import Settings, settings_or_defaults
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
@@ -21,7 +22,7 @@ from hotstove.store.runs import RunRow
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from hotstove.declarations import Declaration
+    from hotstove.guard.declarations import Declaration
     from hotstove.lessons.briefing import Briefing
     from hotstove.memory import Memory
 
@@ -138,7 +139,7 @@ class Run:
         """Notes that the run is over, or resting. It is the time for drafts, verdicts and, when due, upkeep."""
         store, settings = self._store, self._settings(self._load())
         if store.claim(f"consolidation on {this_machine()}", time.time(), CONSOLIDATION_SECONDS):
-            from hotstove.consolidation import consolidate
+            from hotstove.maintenance.consolidation import consolidate
 
             consolidate(store, settings)
         else:

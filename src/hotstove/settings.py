@@ -2,9 +2,9 @@
 
 import os
 
+from hotstove._support.home import data_folder
+from hotstove._support.light_typing import Any, NamedTuple
 from hotstove.errors import InputError
-from hotstove.home import data_folder
-from hotstove.light_typing import Any, NamedTuple
 
 USER_FILE = "settings.toml"
 PROJECT_FILE = ".hotstove.toml"
@@ -57,7 +57,7 @@ def _read(path: str, problems: list[str]) -> dict[str, Any]:
         return {}
     import tomllib
 
-    from hotstove.files import read_text
+    from hotstove._support.files import read_text
 
     try:
         document = tomllib.loads(read_text(path, MAX_BYTES))

@@ -8,8 +8,8 @@ from hotstove.calls.effects import MAX_STORED, effects_of
 from hotstove.calls.parsed_shell import MAX_MARKS
 from hotstove.calls.paths import MAX_PATH, MAX_REBASED, rebase, resolve
 from hotstove.calls.shell import MAX_COMMANDS, MAX_SCRIPT
+from hotstove.guard.triggers import MAX_TRIGGER, MAX_TRIGGERS, triggers_of
 from hotstove.store.runs import RunRow
-from hotstove.triggers import MAX_TRIGGER, MAX_TRIGGERS, triggers_of
 
 RUN = RunRow("r", "shop", "m", "/srv", 0, 0)
 

@@ -15,7 +15,7 @@ from hotstove.causes.diagnose import diagnose
 from hotstove.causes.index import TIERS
 from hotstove.causes.kinds import KINDS, headline
 from hotstove.causes.rules import Rule
-from hotstove.fault_log import recent_faults
+from hotstove.messages.fault_log import recent_faults
 
 KEYS = [
     key

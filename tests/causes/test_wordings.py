@@ -12,7 +12,7 @@ from hotstove.causes.index import SIGNS, TIERS
 from hotstove.causes.kinds import KINDS, headline
 from hotstove.causes.rules import expand
 from hotstove.causes.text import words
-from hotstove.fault_log import recent_faults
+from hotstove.messages.fault_log import recent_faults
 
 HERE = Path(__file__).parent
 GATES = {family: gate for tier in TIERS for family, gate in tier.items()}

@@ -99,7 +99,7 @@ def fields(name, schema):
 
 
 def the_rest():
-    from hotstove.mcp_server import server
+    from hotstove.frameworks.mcp_server import server
 
     for tool in asyncio.run(server.list_tools()):
         yield from fields(f"mcp {tool.name}", tool.input_schema)

@@ -11,7 +11,7 @@ import httpx
 import pytest
 from support import PIP_GUARD, PYTHON_THEN_PYTHON3, no_file, ok, play_runs
 
-from hotstove.server.door import MAX_BODY
+from hotstove.server.middleware import MAX_BODY
 
 SKILLS = "/api/autonomy/failure-skills"
 WHERE = {"project": "shop", "machine": "laptop", "cwd": "/srv/shop"}

@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 from support import NO_TARGET, PYTHON_THEN_PYTHON3, Agent, no_module, no_program, ok, play, play_runs
 
-from hotstove import consolidation
+from hotstove.maintenance import consolidation
 from hotstove.memory import store_of
 from hotstove.skills.statistics import drop_in_rate, evidence
 from hotstove.skills.trials import ENOUGH_EVIDENCE

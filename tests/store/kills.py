@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from hotstove import Memory
-from hotstove.consolidation import consolidate
+from hotstove.maintenance.consolidation import consolidate
 from hotstove.memory import store_of
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills

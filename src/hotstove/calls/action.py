@@ -3,6 +3,7 @@
 import json
 import os
 
+from hotstove._support.light_typing import Any
 from hotstove.calls import tools
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import seconds
@@ -10,7 +11,6 @@ from hotstove.calls.paths import basename, is_windows, rebase, resolve
 from hotstove.calls.records import Action, Command, Script
 from hotstove.calls.shell import SHELLS, read_shell
 from hotstove.calls.words import canonical, quote
-from hotstove.light_typing import Any
 
 MAX_PATCHED = 1000  # files; a longer patch may have written any
 

@@ -2,11 +2,11 @@
 
 import re
 
+from hotstove._support.light_typing import Any
 from hotstove.calls.paths import basename, has_drive, is_windows
 from hotstove.calls.records import Command, Script
 from hotstove.calls.tools import WINDOWS_SHELLS
 from hotstove.calls.windows_shell import read_windows_shell
-from hotstove.light_typing import Any
 
 _QUOTED_OR_FOLDED = r"""'[^']*+'|"[^"]*+"| \\\n"""
 _VERBS = frozenset(

@@ -3,11 +3,11 @@
 import json
 from functools import lru_cache
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.paths import resolve
 from hotstove.calls.programs import installed_packages, only_reads
 from hotstove.calls.records import Action, Command
 from hotstove.calls.words import canonical
-from hotstove.light_typing import NamedTuple
 
 MAX_STORED = 40
 MAX_TEXT = 200

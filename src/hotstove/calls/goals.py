@@ -6,6 +6,7 @@ work) and the goal `test`. A command with no well-known goal has its head as its
 
 from functools import lru_cache
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.paths import basename
 from hotstove.calls.programs import (
     has_subcommands,
@@ -17,7 +18,6 @@ from hotstove.calls.programs import (
 )
 from hotstove.calls.records import Command
 from hotstove.calls.shell import SHELLS
-from hotstove.light_typing import NamedTuple
 
 CHECKS = ("test", "lint", "format")
 NAMED_GOALS = (*CHECKS, "build", "install", "commit")

@@ -6,8 +6,8 @@ relative to wherever the run began.
 
 from functools import lru_cache
 
+from hotstove._support.light_typing import Any, NamedTuple
 from hotstove.calls.paths import basename
-from hotstove.light_typing import Any, NamedTuple
 
 
 class Command(NamedTuple):

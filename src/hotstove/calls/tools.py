@@ -1,6 +1,6 @@
 """What kind of tool a name stands for, across hosts, and which of its arguments mean what."""
 
-from hotstove.light_typing import Any
+from hotstove._support.light_typing import Any
 
 _NAMES = {
     "read": "read readfile readtextfile fileread view viewfile openfile readmanyfiles readmultiplefiles "

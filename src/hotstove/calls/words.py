@@ -1,6 +1,6 @@
 """Shell words: quoting, and the simple commands that a parser finds."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 
 _SAFE = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@%+=:,./-")
 

@@ -2,8 +2,8 @@
 
 import re
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.records import Command
-from hotstove.light_typing import NamedTuple
 
 _VARIABLES = ("$?", "${?}", "${PIPESTATUS[0]}", "$PIPESTATUS", "$pipestatus[1]", "$LASTEXITCODE")
 _MAX_OUTPUT = 3000  # characters before a code, in which its error is looked for

@@ -1,6 +1,6 @@
 """Every kind of cause: its usual scope, and how it is put in words."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 
 
 class Kind(NamedTuple):

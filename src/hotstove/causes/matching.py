@@ -109,7 +109,7 @@ def _findings(case: Case, family: str) -> list[tuple[int, Diagnosis]]:
                     found.append((hit.offset, diagnosis))
                     break
         except Exception as error:
-            from hotstove.fault_log import log_fault
+            from hotstove.messages.fault_log import log_fault
 
             log_fault(f"the rule `{rule.name}`", error)  # the other rules still get their turn
     return found

@@ -1,6 +1,6 @@
 """The record that describes why a call failed."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 
 
 class Diagnosis(NamedTuple):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.causes.case import Case
 from hotstove.causes.kinds import KINDS
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.text import shorten
-from hotstove.light_typing import NamedTuple
 
 SUBJECT = 160
 

@@ -9,11 +9,11 @@ from hotstove.cli.common import json_option, open_store, project_option, resolve
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.briefing import compose
-from hotstove.listings import Json, find_cause, list_causes, show_cause
-from hotstove.places import find_project, short_name, this_machine
+from hotstove.machine.projects import find_project, short_name, this_machine
+from hotstove.messages.wording import count, sentence
 from hotstove.privacy.terminal import one_line
+from hotstove.reports.listings import Json, find_cause, list_causes, show_cause
 from hotstove.store.runs import RunRow
-from hotstove.wording import count, sentence
 
 SHOWN_CAUSES = 30
 _SCOPES = {

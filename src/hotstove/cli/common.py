@@ -5,8 +5,8 @@ import os
 import click
 
 from hotstove.errors import InputError
+from hotstove.machine.projects import find_project, short_name
 from hotstove.memory import Memory, store_of
-from hotstove.places import find_project, short_name
 from hotstove.settings import Settings, load_settings
 from hotstove.store.store import Store
 

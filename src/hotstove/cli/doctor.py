@@ -5,7 +5,7 @@ import click
 from hotstove.cli.common import json_option
 from hotstove.cli.output import print_json, say, styled
 from hotstove.installing.checkup import check_everything
-from hotstove.wording import count
+from hotstove.messages.wording import count
 
 _STYLES = {"ok": "green", "warning": "yellow", "fault": "red"}
 

@@ -8,13 +8,13 @@ from hotstove.causes.kinds import headline
 from hotstove.cli.common import json_option, open_store, resolve_project, settings
 from hotstove.cli.output import moment, print_json, say, warn
 from hotstove.errors import InputError
-from hotstove.forgetting import forget_for_good
 from hotstove.guard import retries
 from hotstove.guard.explaining import explain
-from hotstove.listings import Json, find_cause
+from hotstove.maintenance.forgetting import forget_for_good
+from hotstove.messages.wording import count
+from hotstove.reports.listings import Json, find_cause
 from hotstove.store.causes import Cause
 from hotstove.store.store import Store
-from hotstove.wording import count
 
 _DONE = {"allow": "Allowed", "advise": "Advised", "ask": "Sent to a person", "deny": "Denied"}
 

@@ -2,10 +2,10 @@
 
 import click
 
+from hotstove._support.files import encoding_of, read_bytes
 from hotstove.cli.common import json_option
 from hotstove.cli.output import print_json, say, warn
 from hotstove.errors import InputError
-from hotstove.files import encoding_of, read_bytes
 from hotstove.privacy.leaks import find_leaks
 
 MAX_BYTES = 50_000_000

@@ -7,9 +7,9 @@ from hotstove.cli.common import json_option, open_store, project_option, resolve
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled
 from hotstove.errors import NotFound
 from hotstove.lessons.listing import all_lessons, find_lesson
-from hotstove.listings import Json, show_lesson
-from hotstove.places import short_name
-from hotstove.wording import count, listed, sentence
+from hotstove.machine.projects import short_name
+from hotstove.messages.wording import count, listed, sentence
+from hotstove.reports.listings import Json, show_lesson
 
 SHOWN_LESSONS = 30
 SHOWN_RUNS = 5

@@ -71,7 +71,7 @@ class _Commands(click.Group):
 
 def _report(error: Exception, where: str) -> None:
     from hotstove.cli.output import warn
-    from hotstove.fault_log import log_fault, log_path
+    from hotstove.messages.fault_log import log_fault, log_path
 
     if isinstance(error, HotstoveError | OSError):
         warn(f"Error: {error}", "red")

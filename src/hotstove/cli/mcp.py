@@ -9,6 +9,6 @@ from hotstove.errors import needs_extra
 def mcp() -> None:
     """Serve the MCP tools on stdin and stdout."""
     with needs_extra("mcp", "`hotstove mcp`"):
-        from hotstove.mcp_server import server
+        from hotstove.frameworks.mcp_server import server
 
     server.run()

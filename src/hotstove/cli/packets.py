@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+from hotstove._support.files import name_of, read_text
 from hotstove.cli.common import json_option, open_memory
 from hotstove.cli.output import print_json, say
-from hotstove.files import name_of, read_text
 from hotstove.memory import desk_of
 from hotstove.predictions.beliefs import propose_belief
 from hotstove.predictions.closeout import LABELS

@@ -15,8 +15,8 @@ from hotstove.cli.transcript_files import (
     report_skips,
     skips_as_json,
 )
+from hotstove.messages.wording import count, percent, sentence
 from hotstove.transcripts.replaying import Held, Replay
-from hotstove.wording import count, percent, sentence
 
 SHOWN = 8
 

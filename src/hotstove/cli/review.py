@@ -13,13 +13,13 @@ from hotstove.cli.skills import print_proof
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.listing import decide_on, find_lesson
-from hotstove.listings import show_lesson, show_proof, show_skill
+from hotstove.messages.wording import count
+from hotstove.reports.listings import show_lesson, show_proof, show_skill
 from hotstove.skills.document import with_status
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Reviewer, RiskNotAccepted, check_open
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
-from hotstove.wording import count
 
 AT_A_TIME = 10
 _ANSWERS = ("approve", "trial", "edit", "reject", "skip", "quit")

@@ -5,10 +5,10 @@ import yaml
 
 from hotstove.cli.common import json_option, open_memory, project_option, resolve_project
 from hotstove.cli.output import moment, print_json, print_table, say
-from hotstove.listings import Json
 from hotstove.memory import desk_of
 from hotstove.predictions.listing import list_runs, show_run
 from hotstove.privacy.terminal import one_line, plain
+from hotstove.reports.listings import Json
 
 SHOWN_RUNS = 30
 _WAITING = {"open": "open: needs a memory", "operator": "needs an operator", "started": "not observed"}

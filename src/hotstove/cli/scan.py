@@ -14,12 +14,12 @@ from hotstove.cli.transcript_files import (
     report_skips,
     skips_as_json,
 )
-from hotstove.listings import list_causes
 from hotstove.memory import store_of
+from hotstove.messages.wording import count
+from hotstove.reports.listings import list_causes
 from hotstove.skills.drafting import draft_skills
 from hotstove.store.store import Store
 from hotstove.transcripts.scanning import Scan
-from hotstove.wording import count
 
 SHOWN_CAUSES = 10
 

@@ -4,9 +4,9 @@ import click
 
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project
 from hotstove.cli.output import print_json, print_table, say
-from hotstove.guard.score import NAME, report
-from hotstove.listings import Json
-from hotstove.wording import count
+from hotstove.messages.wording import count
+from hotstove.reports.listings import Json
+from hotstove.reports.score import NAME, report
 
 SHOWN = 10
 

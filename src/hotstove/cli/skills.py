@@ -5,11 +5,11 @@ from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project, settings
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
-from hotstove.listings import Json, list_skills, skill_in_full
+from hotstove.messages.wording import count, sentence
+from hotstove.reports.listings import Json, list_skills, skill_in_full
 from hotstove.skills.review import Reviewer
 from hotstove.skills.syncing import sync_folders
 from hotstove.store.store import Store
-from hotstove.wording import count, sentence
 
 _VERDICT_STYLES = {"PASS": "green", "FLAG": "yellow", "BLOCK": "red"}
 

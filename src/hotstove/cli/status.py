@@ -7,12 +7,12 @@ import click
 
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project, settings
 from hotstove.cli.output import moment, print_json, print_table, say
-from hotstove.guard.score import flags
-from hotstove.listings import Json, list_causes
+from hotstove.messages.wording import count, percent, sentence
 from hotstove.privacy.terminal import one_line
+from hotstove.reports.listings import Json, list_causes
+from hotstove.reports.score import flags
 from hotstove.store.history import DAY, Day
 from hotstove.store.store import Store
-from hotstove.wording import count, percent, sentence
 
 SHOWN_TOOLS = 10
 SHOWN_ERRORS = 5

@@ -8,9 +8,9 @@ import click
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
 from hotstove.cli.output import console, warn
+from hotstove.messages.wording import count
 from hotstove.transcripts.discover import default_locations, find_files
 from hotstove.transcripts.scanning import Skips
-from hotstove.wording import count
 
 SHOWN_SKIPS = 25
 

@@ -9,18 +9,18 @@ from typing import IO, cast
 
 import click
 
+from hotstove._support.files import replacing
 from hotstove.causes.kinds import headline
 from hotstove.cli.common import json_option, open_store, settings
 from hotstove.cli.output import print_json, say, warn
-from hotstove.consolidation import consolidate as run_cycle
 from hotstove.errors import InputError
-from hotstove.exchange.lessons import add_lessons, public_lessons
-from hotstove.exchange.lines import read_export, write_export
-from hotstove.exchange.whole_store import add_records, all_records
-from hotstove.files import replacing
 from hotstove.lessons.states import merge as merge_causes
-from hotstove.listings import find_cause
-from hotstove.wording import count
+from hotstove.maintenance.consolidation import consolidate as run_cycle
+from hotstove.maintenance.export_file import read_export, write_export
+from hotstove.maintenance.public_export import add_lessons, public_lessons
+from hotstove.maintenance.store_export import add_records, all_records
+from hotstove.messages.wording import count
+from hotstove.reports.listings import find_cause
 
 
 @click.command()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.keeper import Call, Keeper, OnAsk, joined, safely
+from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, safely
 from hotstove.guard.decisions import Decision
 from hotstove.hosts import claude_code
 from hotstove.hosts.replies import Payload, permission, session_of, with_context

@@ -11,9 +11,9 @@ from functools import wraps
 from typing import Any, TypeVar, cast, overload
 
 from hotstove.current import current_run
-from hotstove.declarations import declaration
-from hotstove.frameworks.keeper import Call, Keeper, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, note_on, safely
 from hotstove.guard.decisions import Decision
+from hotstove.guard.declarations import declaration
 from hotstove.memory import Memory
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.keeper import Call, Keeper, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, note_on, safely
 from hotstove.memory import Memory
 from hotstove.transcripts.fields import as_arguments
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.keeper import Call, Keeper, OnAsk, joined, safely
+from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, safely
 from hotstove.memory import Memory
 from hotstove.transcripts.fields import as_arguments
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.keeper import Call, Keeper, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, note_on, safely
 from hotstove.memory import Memory
 
 with needs_extra("pydantic-ai", "the adapter for Pydantic AI"):

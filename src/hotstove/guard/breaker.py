@@ -1,7 +1,7 @@
 """The circuit breaker: it counts a run's failed attempts in a row, and asks for a change of strategy."""
 
-from hotstove.intake import Taken
-from hotstove.open_run import OpenRun
+from hotstove.runs.active_run import OpenRun
+from hotstove.runs.calls import Taken
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow
 

@@ -2,13 +2,13 @@
 
 import json
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.effects import seconds
 from hotstove.calls.paths import rebase, resolve
 from hotstove.calls.records import Action
 from hotstove.causes.records import Diagnosis
 from hotstove.errors import InputError
-from hotstove.light_typing import NamedTuple
-from hotstove.wording import code
+from hotstove.messages.wording import code
 
 TRANSIENT_SECONDS = 10.0
 RATE_LIMIT_SECONDS = 30.0  # where the reply does not say

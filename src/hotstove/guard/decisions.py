@@ -2,10 +2,10 @@
 
 import time
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
-from hotstove.light_typing import NamedTuple
-from hotstove.open_run import OpenRun
 from hotstove.privacy.redact import redact
+from hotstove.runs.active_run import OpenRun
 from hotstove.store.memories import FailureMemory
 
 

@@ -2,8 +2,8 @@
 
 import json
 
+from hotstove._support.light_typing import Any
 from hotstove.guard.conditions import Condition
-from hotstove.light_typing import Any
 from hotstove.store.decisions import DecisionRow
 from hotstove.store.memories import FailureMemory
 from hotstove.store.store import Store

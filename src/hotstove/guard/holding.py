@@ -9,12 +9,12 @@ from hotstove.guard import breaker, reasons, retries
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.lifting import Moment, why_met
 from hotstove.guard.memories import PROBE_AFTER
+from hotstove.guard.triggers import is_piped
 from hotstove.guard.written import has_lapsed, last_word
-from hotstove.intake import describe
 from hotstove.lessons.delivery import is_kept_from
-from hotstove.open_run import Hold, OpenRun
+from hotstove.runs.active_run import Hold, OpenRun
+from hotstove.runs.calls import describe
 from hotstove.store.memories import FailureMemory
-from hotstove.triggers import is_piped
 
 DAY = 86400
 FAILURES_TO_HOLD = 2  # in one run
@@ -176,7 +176,7 @@ class Judge:
         return self._ask(lambda name, holds: reasons.rules_reason(name, *found, holds)) if found else None
 
     def _new_approach(self) -> Decision:
-        from hotstove.guard.stress import new_danger
+        from hotstove.guard.new_risks import new_danger
 
         danger = new_danger(self._run, self._action)
         attempts = len({attempt for attempt, _ in self._run.state.streak})

@@ -4,16 +4,16 @@ import json
 import os
 from functools import lru_cache
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import Effect, effects_of, load_effects
 from hotstove.calls.paths import is_absolute, is_within, rebase
 from hotstove.calls.records import Action
 from hotstove.guard.conditions import Condition
-from hotstove.light_typing import NamedTuple
-from hotstove.looks import find_program, fingerprint, newer_file, on_disk
-from hotstove.open_run import OpenRun
+from hotstove.machine.files import find_program, fingerprint, newer_file, on_disk
+from hotstove.messages.wording import code
+from hotstove.runs.active_run import OpenRun
 from hotstove.store.memories import FailureMemory
-from hotstove.wording import code
 
 MAX_STEPS = 300
 # Live, the world moves on by itself. After this long a run's own failure holds nothing.

@@ -6,12 +6,12 @@ from hotstove.calls.digest import digest
 from hotstove.causes.kinds import headline
 from hotstove.guard.conditions import Condition, condition_for
 from hotstove.guard.lifting import Moment, look, own_steps, signature, steps_since, why_met
-from hotstove.intake import Failed, Taken
-from hotstove.open_run import OpenRun
+from hotstove.guard.triggers import is_piped, need_behind
+from hotstove.runs.active_run import OpenRun
+from hotstove.runs.calls import Failed, Taken
 from hotstove.store.causes import Cause
 from hotstove.store.memories import FailureMemory
 from hotstove.store.runs import CallRow
-from hotstove.triggers import is_piped, need_behind
 
 # A shared memory holds twice as many runs as it has failed in, up to this many. Then it lets one through.
 PROBE_AFTER = 12

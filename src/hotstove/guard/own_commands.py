@@ -6,8 +6,8 @@ from hotstove.errors import InputError
 from hotstove.guard import retries
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.reasons import ASK_THE_USER
-from hotstove.intake import describe
-from hotstove.open_run import OpenRun
+from hotstove.runs.active_run import OpenRun
+from hotstove.runs.calls import describe
 
 
 def check_own_command(run: OpenRun, action: Action, now: float | None) -> Decision | None:

@@ -4,11 +4,11 @@ from collections import Counter
 
 from hotstove.guard.conditions import Condition
 from hotstove.lessons.advice import remedy_in_a_decision
-from hotstove.open_run import OpenRun
+from hotstove.messages.wording import code, count, sentence
 from hotstove.privacy.smuggled import quotable
 from hotstove.privacy.terminal import one_line
+from hotstove.runs.active_run import OpenRun
 from hotstove.store.memories import FailureMemory
-from hotstove.wording import code, count, sentence
 
 MAX_CALL = 80
 SHOWN_ATTEMPTS = 4

@@ -3,9 +3,9 @@
 import time
 
 from hotstove.errors import InputError
-from hotstove.open_run import OpenRun
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import one_line
+from hotstove.runs.active_run import OpenRun
 from hotstove.store.decisions import Retry
 from hotstove.store.store import Store
 

@@ -5,7 +5,7 @@ import json
 import os
 import sys
 
-from hotstove.light_typing import Any, NoReturn
+from hotstove._support.light_typing import Any, NoReturn
 
 MAX_EVENT = 32_000_000  # bytes
 DEADLINE = 8  # seconds; hosts are told to wait for 10
@@ -50,7 +50,7 @@ def respond(host: str, event: bytes) -> dict[str, Any]:
         module = __import__(f"hotstove.hosts.{_MODULES[host]}", fromlist=["handle"])
         return module.handle(payload) or {}
     except Exception as error:
-        from hotstove.fault_log import log_fault
+        from hotstove.messages.fault_log import log_fault
 
         log_fault(f"hook {host}", error)
         return {}

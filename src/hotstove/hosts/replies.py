@@ -2,9 +2,9 @@
 
 import os
 
+from hotstove._support.light_typing import Any
 from hotstove.guard.decisions import Decision
 from hotstove.hosts.session import Session
-from hotstove.light_typing import Any
 from hotstove.memory import Memory
 from hotstove.transcripts.fields import as_text
 

@@ -2,9 +2,9 @@
 
 import time
 
+from hotstove._support.light_typing import Any, Self
 from hotstove.calls.records import Outcome
 from hotstove.guard.decisions import Decision
-from hotstove.light_typing import Any, Self
 from hotstove.memory import Memory, store_of
 from hotstove.run import open_run
 

@@ -5,9 +5,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from hotstove._support.files import decode, encoding_of, read_bytes, replace_file
+from hotstove._support.home import make_private_folder
 from hotstove.errors import HotstoveError, InputError
-from hotstove.files import decode, encoding_of, read_bytes, replace_file
-from hotstove.home import make_private_folder
 
 MAX_BYTES = 5_000_000
 

@@ -10,18 +10,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hotstove._support.files import decode
 from hotstove.errors import HotstoveError, StoreError
-from hotstove.fault_log import log_path, recent_faults
-from hotstove.files import decode
 from hotstove.installing.changes import read_if_there
 from hotstove.installing.hook_line import argv_of_line, argv_of_plugin, hook_argv
 from hotstove.installing.hook_table import HookTable
 from hotstove.installing.launcher import is_temporary
 from hotstove.installing.targets import HOSTS, TIMEOUT, Host
+from hotstove.machine.projects import find_project
 from hotstove.memory import Memory, store_of
-from hotstove.places import find_project
+from hotstove.messages.fault_log import log_path, recent_faults
+from hotstove.messages.wording import count
 from hotstove.settings import load_settings
-from hotstove.wording import count
 
 FAULT_DAYS = 7
 SHOWN_FAULTS = 5

@@ -6,7 +6,7 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from hotstove.home import data_folder
+from hotstove._support.home import data_folder
 
 LAUNCHER = "hotstove-hook.py"
 

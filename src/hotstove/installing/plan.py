@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hotstove._support.files import decode
 from hotstove.errors import InputError
-from hotstove.files import decode
 from hotstove.installing import git, receipts
 from hotstove.installing.changes import Change, encode_like, missing_parts, read_if_there
 from hotstove.installing.hook_line import hook_argv, hook_line

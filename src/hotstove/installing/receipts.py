@@ -6,8 +6,8 @@ import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from hotstove.files import replace_file
-from hotstove.home import data_folder, make_private_folder
+from hotstove._support.files import replace_file
+from hotstove._support.home import data_folder, make_private_folder
 
 
 @dataclass

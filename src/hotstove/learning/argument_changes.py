@@ -2,14 +2,14 @@
 
 from itertools import pairwise
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.goals import words_in
 from hotstove.calls.programs import takes_value
 from hotstove.learning.changes import Change
 from hotstove.learning.likeness import alike, names, nearly_equal, without_version
 from hotstove.learning.matching import blames
 from hotstove.learning.tries import Try, shell_word
-from hotstove.light_typing import NamedTuple
-from hotstove.wording import code, listed
+from hotstove.messages.wording import code, listed
 
 # They change what is printed or when a run stops, never whether the command works.
 NOISE = frozenset(

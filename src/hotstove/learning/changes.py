@@ -1,7 +1,7 @@
 """One difference between a failed try and a later one, and how to tell whether a call has made it."""
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.learning.tries import Try
-from hotstove.light_typing import NamedTuple
 from hotstove.risk.commands import Risk
 
 ARGUMENT = Risk("low", "changes an argument")

@@ -11,8 +11,8 @@ from hotstove.learning.likeness import names
 from hotstove.learning.matching import blames, moved_path
 from hotstove.learning.tool_changes import switch_changes, tool_changes
 from hotstove.learning.tries import Try, assignment
+from hotstove.messages.wording import code, listed
 from hotstove.risk.commands import Risk, highest, risk_of_variable
-from hotstove.wording import code, listed
 
 _DIRECTORY = Risk("low", "changes the directory")
 _PROGRAM = Risk("low", "uses another installed program")

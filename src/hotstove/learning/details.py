@@ -3,6 +3,7 @@
 import json
 import os
 
+from hotstove._support.light_typing import Any, NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.calls.goals import purpose_of
 from hotstove.calls.records import Action, Command, Outcome
@@ -10,8 +11,7 @@ from hotstove.calls.tools import BACKGROUND_ARGUMENTS, COMMAND_ARGUMENTS
 from hotstove.causes.command_outcomes import Verdict, command_verdicts
 from hotstove.causes.exit_codes import is_piped
 from hotstove.causes.records import Diagnosis
-from hotstove.light_typing import Any, NamedTuple
-from hotstove.looks import find_program, on_disk
+from hotstove.machine.files import find_program, on_disk
 
 MAX_WORD = 300
 MAX_WORDS = 60

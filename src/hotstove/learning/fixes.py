@@ -2,6 +2,7 @@
 
 import json
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.records import Command
 from hotstove.causes.kinds import TRANSIENT
 from hotstove.causes.volatile import is_scratch
@@ -13,12 +14,11 @@ from hotstove.learning.presence import Need, needs_of
 from hotstove.learning.steps import runs_a_scratch_file, step_change
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try
-from hotstove.light_typing import NamedTuple
+from hotstove.messages.wording import listed
 from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.risk.commands import Risk, hazards_of, high, highest, risk_of_script
 from hotstove.store.causes import FailureRow, FixAttempt
 from hotstove.store.runs import RunRow
-from hotstove.wording import listed
 
 RETRY = "retry"  # the key of a failure that went away with no change at all
 ALONE, TIED = 1, 2  # why one run may be enough: nothing else changed, or the error points to the fix

@@ -4,10 +4,10 @@ import json
 import os
 import re
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.paths import is_absolute, resolve
 from hotstove.learning.details import is_present, needed_names
 from hotstove.learning.tries import Try
-from hotstove.light_typing import NamedTuple
 
 _MADE_BY_STEPS = ("node_modules", ".venv", "venv", "build", "dist", "target", "out", "bin")
 _SCRIPT_FILES = {

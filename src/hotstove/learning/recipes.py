@@ -4,14 +4,14 @@ import posixpath
 from collections import Counter
 from itertools import groupby
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.paths import is_absolute
 from hotstove.learning.likeness import names
 from hotstove.learning.presence import Need
 from hotstove.learning.tries import shell_word
 from hotstove.learning.ways import Failed, Step, Way
-from hotstove.light_typing import NamedTuple
+from hotstove.messages.wording import command_code
 from hotstove.store.goals import GoalTry
-from hotstove.wording import command_code
 
 MAX_STEPS = 6
 MOST = 0.8  # of the runs; with fewer than five, that is all of them

@@ -10,8 +10,8 @@ from hotstove.learning.argument_changes import NOISE
 from hotstove.learning.changes import Change
 from hotstove.learning.likeness import names, tokens, without_version
 from hotstove.learning.tries import Try, assignment, shell_word
+from hotstove.messages.wording import code, command_code, listed
 from hotstove.risk.commands import READS, Risk, highest, risk_of_script, risk_of_tool
-from hotstove.wording import code, command_code, listed
 
 MAX_STEPS = 4
 INSTALLS_OTHER_THINGS = Risk("medium", "installs something other than what was missing")

@@ -1,12 +1,12 @@
 """What differs in the named arguments of two calls of a tool."""
 
+from hotstove._support.light_typing import Any
 from hotstove.calls.tools import BACKGROUND_ARGUMENTS, COSMETIC_ARGUMENTS, PATH_ARGUMENTS
 from hotstove.learning.changes import ARGUMENT, Change
 from hotstove.learning.tries import Try
-from hotstove.light_typing import Any
+from hotstove.messages.wording import code, listed
 from hotstove.risk.commands import Risk, high, risk_of_tool
 from hotstove.risk.hazards import FORCES, hazards_in_text
-from hotstove.wording import code, listed
 
 _TYPES = {str: "text", int: "a number", float: "a number", bool: "true or false", list: "a list"}
 _MAX_CHANGED = 2

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from hotstove._support.light_typing import Any
 from hotstove.calls.effects import effects_of_command, load_effects
 from hotstove.calls.goals import CHECKS, purpose_of
 from hotstove.calls.paths import is_absolute, rebase
@@ -14,7 +15,6 @@ from hotstove.calls.tools import family_of
 from hotstove.calls.words import quote
 from hotstove.causes.command_outcomes import Verdict
 from hotstove.learning.details import CUT, Detail, Ran
-from hotstove.light_typing import Any
 from hotstove.store.causes import Cause, FailureRow
 from hotstove.store.runs import CallRow
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+from hotstove._support.light_typing import Any, NamedTuple
 from hotstove.calls.goals import CHECKS
 from hotstove.calls.paths import is_absolute
 from hotstove.calls.programs import installed_packages
@@ -14,7 +15,6 @@ from hotstove.learning.presence import Need, needs_of
 from hotstove.learning.steps import is_step, runs_a_scratch_file, step_key
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try, assignment
-from hotstove.light_typing import Any, NamedTuple
 from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.store.goals import GoalTry
 from hotstove.store.runs import RunRow

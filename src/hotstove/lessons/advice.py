@@ -11,13 +11,13 @@ from hotstove.lessons import delivery
 from hotstove.lessons.choosing import Chooser
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import advice_of, fact_of, record_of
-from hotstove.open_run import OpenRun
+from hotstove.messages.wording import sentence
 from hotstove.privacy.redact import redact
+from hotstove.runs.active_run import OpenRun
 from hotstove.settings import Settings
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow, RunRow
 from hotstove.store.store import Store
-from hotstove.wording import sentence
 
 MAX_SKILL_WORDS = 400  # characters
 MAX_AT_ONCE = 2

@@ -1,17 +1,17 @@
 """The few lines that a run gets before its first call."""
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.lessons.choosing import WORTH_A_REMEDY, WORTH_A_WARNING, Chooser
 from hotstove.lessons.delivery import is_on_trial, is_withheld, note_shown, scope_column, words_of
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import fact_of, line_of
-from hotstove.light_typing import NamedTuple
+from hotstove.messages.wording import sentence
 from hotstove.privacy.redact import redact
 from hotstove.settings import Settings
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
-from hotstove.wording import sentence
 
 MAX_LINES = 8  # with the heading
 MAX_CHARACTERS = 1600

@@ -9,13 +9,13 @@ from hotstove.learning.recipes import Recipe, recipes_from
 from hotstove.learning.ways import Way
 from hotstove.lessons.fix_lessons import fix_lesson, names_project_files, owner_of, worded_from
 from hotstove.lessons.lesson import Lesson
+from hotstove.messages.wording import MAX_COMMAND
 from hotstove.risk.commands import LEVELS, Risk, highest, risk_of_script
 from hotstove.store.causes import Cause, FixAttempt
 from hotstove.store.goals import GoalTry
 from hotstove.store.lessons import LessonReview
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
-from hotstove.wording import MAX_COMMAND
 
 MANY_RUNS = 5
 MAX_STEPS_OF_ONE_RUN = 3

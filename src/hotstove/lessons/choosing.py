@@ -15,7 +15,7 @@ from hotstove.lessons.delivery import is_kept_from
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.relevance import RECENT_RUNS, Odds
 from hotstove.lessons.sentences import fact_of
-from hotstove.looks import changed_at, find_program, on_disk
+from hotstove.machine.files import changed_at, find_program, on_disk
 from hotstove.settings import Settings
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow

@@ -1,7 +1,7 @@
 """Which approved skill a run may hear of, and the note that it has."""
 
 from hotstove.calls.digest import digest
-from hotstove.open_run import HOSTS
+from hotstove.runs.active_run import HOSTS
 from hotstove.store.causes import Cause
 from hotstove.store.exposures import Exposure
 from hotstove.store.runs import RunRow

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.calls.paths import basename
 from hotstove.learning.fixes import FixDetail
@@ -12,7 +13,6 @@ from hotstove.learning.likeness import names
 from hotstove.learning.recipes import FAILURES_TO_DROP
 from hotstove.learning.ways import Way
 from hotstove.lessons.lesson import Lesson
-from hotstove.light_typing import NamedTuple
 from hotstove.store.causes import Cause, FixAttempt
 from hotstove.store.goals import GoalTry
 

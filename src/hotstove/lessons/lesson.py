@@ -1,8 +1,8 @@
 """The lesson: one record for everything that an agent can be told."""
 
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.learning.presence import Need
-from hotstove.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.causes import Cause
 
 if TYPE_CHECKING:

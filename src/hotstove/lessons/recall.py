@@ -5,12 +5,12 @@ from hotstove.learning.likeness import tokens
 from hotstove.lessons.advice import remedy_for
 from hotstove.lessons.choosing import Chooser
 from hotstove.lessons.delivery import is_on_trial
+from hotstove.messages.wording import count, sentence
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import one_line
 from hotstove.settings import Settings
 from hotstove.store.runs import RunRow
 from hotstove.store.store import Store
-from hotstove.wording import count, sentence
 
 MAX_RECALLED = 8
 _COMMON = {"a", "an", "the", "is", "not", "no", "to", "of", "in", "for", "with", "error", "does", "it"}

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Set
 from functools import cache
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.lessons.lesson import Lesson
-from hotstove.light_typing import NamedTuple
 from hotstove.store.causes import Cause
 from hotstove.store.history import RecentRun
 from hotstove.store.runs import RunRow

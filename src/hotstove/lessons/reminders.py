@@ -3,10 +3,10 @@
 A run keeps a cue for each of its lessons, so that most calls are answered without loading any lesson.
 """
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.goals import NAMED_GOALS, purpose_of
 from hotstove.calls.records import Action
-from hotstove.light_typing import TYPE_CHECKING
-from hotstove.open_run import OpenRun
+from hotstove.runs.active_run import OpenRun
 from hotstove.store.causes import Cause
 
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from hotstove.causes.kinds import KINDS, headline
 from hotstove.lessons.lesson import Lesson
+from hotstove.messages.wording import code, command_code, count, listed, sentence
 from hotstove.privacy.terminal import one_line
 from hotstove.store.causes import Cause
-from hotstove.wording import code, command_code, count, listed, sentence
 
 MAX_SUBJECT = 110
 MAX_EXAMPLE = 160

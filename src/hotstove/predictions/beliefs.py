@@ -4,8 +4,9 @@ import time
 
 from hotstove.calls.digest import digest
 from hotstove.errors import InputError
-from hotstove.places import short_name
-from hotstove.predictions.desk import Desk
+from hotstove.machine.projects import short_name
+from hotstove.messages.wording import code, sentence
+from hotstove.predictions.context import Desk
 from hotstove.privacy.public import make_public
 from hotstove.privacy.terminal import one_line, plain
 from hotstove.risk.commands import Risk, high
@@ -13,7 +14,6 @@ from hotstove.risk.prose import hazards_in_prose
 from hotstove.skills import document
 from hotstove.skills.drafting import add_draft
 from hotstove.store.skills import Skill
-from hotstove.wording import code, sentence
 
 
 def propose_belief(desk: Desk, memory_id: str, text: str = "") -> Skill:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from hotstove.files import encoding_of
+from hotstove._support.files import encoding_of
 from hotstove.predictions.items import Check
 from hotstove.privacy.terminal import one_line
 

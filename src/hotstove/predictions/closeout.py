@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hotstove.errors import InputError
-from hotstove.predictions.desk import Body, Desk
+from hotstove.predictions.context import Body, Desk
 from hotstove.predictions.items import as_items
 from hotstove.privacy.public import make_public
 from hotstove.privacy.terminal import one_line

@@ -10,13 +10,13 @@ from hotstove.guard.conditions import Condition
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.holding import Judge
 from hotstove.guard.lifting import Moment, why_met
+from hotstove.guard.triggers import owners_of, triggers_of
 from hotstove.guard.written import has_lapsed, last_word, with_word
-from hotstove.open_run import OpenRun
 from hotstove.predictions import phrases
-from hotstove.predictions.desk import Desk, Place, cleaned
+from hotstove.predictions.context import Desk, Place, cleaned
 from hotstove.predictions.packets import PredictionPacket
+from hotstove.runs.active_run import OpenRun
 from hotstove.store.memories import FailureMemory
-from hotstove.triggers import owners_of, triggers_of
 
 # Within this long, a prediction under a new id is taken to come from the agent that was just refused.
 SAME_AGENT_SECONDS = 1800

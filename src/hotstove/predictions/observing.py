@@ -5,13 +5,13 @@ from typing import NamedTuple
 from hotstove.errors import InputError
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.written import last_word, with_word
+from hotstove.messages.wording import code
 from hotstove.predictions.checks import Checked, run_check
 from hotstove.predictions.comparing import Comparison, compare
-from hotstove.predictions.desk import LOCK, Body, Desk, cleaned
+from hotstove.predictions.context import LOCK, Body, Desk, cleaned
 from hotstove.predictions.items import Item, as_items
 from hotstove.predictions.packets import ObservationPacket, PredictionPacket, dump
 from hotstove.store.archive import PredictionRow
-from hotstove.wording import code
 
 
 class Observation(NamedTuple):

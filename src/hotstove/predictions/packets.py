@@ -4,13 +4,13 @@ import difflib
 import re
 from typing import Any, NamedTuple
 
-from hotstove.arguments import as_name
 from hotstove.errors import InputError
+from hotstove.messages.wording import code
+from hotstove.pipeline.arguments import as_name
 from hotstove.predictions.criteria import cannot_fail
 from hotstove.predictions.items import Item, as_item, as_items, as_text, is_nothing
 from hotstove.predictions.loading import Given, fields_of
 from hotstove.privacy.leaks import find_leaks
-from hotstove.wording import code
 
 VERDICTS = ("PASS", "FLAG", "BLOCK")
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from hotstove.errors import InputError
 from hotstove.guard.conditions import Condition
 from hotstove.guard.explaining import show_memory
+from hotstove.messages.wording import code
 from hotstove.predictions import phrases
 from hotstove.predictions.checks import run_check, state_of
-from hotstove.predictions.desk import LOCK, Desk, Place, cleaned
+from hotstove.predictions.context import LOCK, Desk, Place, cleaned
 from hotstove.predictions.lookup import Encounter, Lookup, ask_the_guard, let_hooks_pass
 from hotstove.predictions.packets import PredictionPacket, dump
 from hotstove.predictions.statements import state_met
 from hotstove.store.archive import PredictionRow
-from hotstove.wording import code
 
 _STATUSES = {"proceed": "started", "do-not-repeat": "held", "operator": "operator"}
 

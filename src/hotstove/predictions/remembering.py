@@ -11,14 +11,14 @@ from hotstove.errors import InputError
 from hotstove.guard.conditions import Condition, given_condition
 from hotstove.guard.explaining import show_memory
 from hotstove.guard.lifting import look
+from hotstove.messages.wording import code
 from hotstove.predictions import phrases
 from hotstove.predictions.beliefs import propose_belief
 from hotstove.predictions.closeout import actual_of, predicted_of
-from hotstove.predictions.desk import LOCK, Desk, cleaned
+from hotstove.predictions.context import LOCK, Desk, cleaned
 from hotstove.predictions.items import as_items
 from hotstove.predictions.packets import MemoryPacket, dump
 from hotstove.store.memories import FailureMemory
-from hotstove.wording import code
 
 _UNKNOWN = (["unknown"], ["unclear"], ["未", "知"])
 

@@ -3,16 +3,18 @@
 import os
 from collections.abc import Sequence
 
+from hotstove._support.files import replace_file
+from hotstove._support.home import data_folder, make_private_folder
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.causes.kinds import headline
-from hotstove.files import replace_file
 from hotstove.guard.conditions import Condition, condition_for
-from hotstove.home import data_folder, make_private_folder
-from hotstove.intake import Report, Taken, take_in
+from hotstove.messages.wording import count
+from hotstove.pipeline.analysing import take_in
+from hotstove.pipeline.recording import record_calls
 from hotstove.predictions.checks import files_under
 from hotstove.predictions.comparing import Comparison
-from hotstove.predictions.desk import Desk
+from hotstove.predictions.context import Desk
 from hotstove.predictions.items import MAX_ITEMS, Item
 from hotstove.predictions.observing import Observation, compare_with_prediction, conclude
 from hotstove.predictions.packets import MemoryPacket, ObservationPacket, PredictionPacket
@@ -22,8 +24,7 @@ from hotstove.predictions.remembering import remember
 from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
-from hotstove.recording import record_calls
-from hotstove.wording import count
+from hotstove.runs.calls import Report, Taken
 
 
 def log_folder() -> str:

@@ -4,7 +4,7 @@ from hotstove.errors import InputError
 from hotstove.guard.conditions import Condition
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.written import last_word, with_word
-from hotstove.predictions.desk import LOCK, Desk, cleaned
+from hotstove.predictions.context import LOCK, Desk, cleaned
 from hotstove.predictions.items import as_text, is_nothing
 from hotstove.privacy.terminal import plain
 from hotstove.store.memories import FailureMemory

@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.privacy.public import without_homes
 from hotstove.privacy.redact import is_crowded, redact, without_private_keys
 

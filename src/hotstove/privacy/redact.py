@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from hotstove.light_typing import Any
+from hotstove._support.light_typing import Any
 from hotstove.privacy.named import KEYWORDS, MARKER, is_placeholder, is_secret_field, redact_named
 from hotstove.privacy.shapes import (
     KEY_END,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.effects import Effect, effects_of_command
 from hotstove.calls.programs import installed_packages, invocation, only_reads, sed_scripts
 from hotstove.calls.records import Action, Command
 from hotstove.calls.shell import SHELLS, read_shell
-from hotstove.light_typing import NamedTuple
 from hotstove.risk import hazards
 
 LEVELS = ("low", "medium", "high")

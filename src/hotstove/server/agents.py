@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Request
 from hotstove.memory import Memory
 from hotstove.run import Run
 from hotstove.server import bodies
-from hotstove.server.door import require_reviewer
+from hotstove.server.middleware import require_reviewer
 from hotstove.server.replies import Json
 from hotstove.server.stores import stores_of
 

@@ -13,7 +13,7 @@ from hotstove.errors import HotstoveError, StoreError
 from hotstove.server import agents, listings, pages, reviewing, traces
 from hotstove.server.access import Access
 from hotstove.server.bodies import Error
-from hotstove.server.door import Door
+from hotstove.server.middleware import Door
 from hotstove.server.replies import Json, Refusal, refusal_reply
 from hotstove.server.stores import Stores, stores_of
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from hotstove.arguments import MAX_NAME
+from hotstove.pipeline.arguments import MAX_NAME
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Place = Annotated[str, Field(max_length=MAX_NAME)]

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, Query, Request
 
-from hotstove import listings
-from hotstove.consolidation import consolidate
-from hotstove.guard.score import report
+from hotstove.maintenance.consolidation import consolidate
 from hotstove.privacy.redact import redact_value
+from hotstove.reports import listings
+from hotstove.reports.score import report
 from hotstove.server.bodies import Offset, ReviewBody
-from hotstove.server.door import require_reviewer
+from hotstove.server.middleware import require_reviewer
 from hotstove.server.replies import Json
 from hotstove.server.reviewing import carry_out
 from hotstove.server.stores import stores_of

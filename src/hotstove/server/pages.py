@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
-from hotstove.listings import show_skill
-from hotstove.server import views
+from hotstove.reports import views
+from hotstove.reports.listings import show_skill
 from hotstove.server.access import COOKIE, SESSION_SECONDS, Access
 from hotstove.server.bodies import Offset
 from hotstove.server.rendering import HEADERS, page

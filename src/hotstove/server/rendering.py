@@ -12,10 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from starlette.responses import HTMLResponse
 
-from hotstove.places import short_name
+from hotstove.machine.projects import short_name
+from hotstove.messages.wording import count, percent, sentence
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
-from hotstove.wording import count, percent, sentence
 
 _STYLE, _SCRIPT = (
     files("hotstove.server").joinpath(f"templates/page.{kind}").read_text("utf-8") for kind in ("css", "js")

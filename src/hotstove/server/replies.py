@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
-from hotstove.fault_log import log_fault
+from hotstove.messages.fault_log import log_fault
 from hotstove.privacy.redact import redact
 from hotstove.server.rendering import page
 from hotstove.skills.review import Conflict, RiskNotAccepted

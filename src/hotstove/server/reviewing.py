@@ -7,11 +7,10 @@ from fastapi import APIRouter, Request
 from pydantic import ValidationError
 from starlette.responses import RedirectResponse, Response
 
-from hotstove import listings
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
-from hotstove.server import views
+from hotstove.reports import listings, views
 from hotstove.server.bodies import ReviewBody
-from hotstove.server.door import require_reviewer
+from hotstove.server.middleware import require_reviewer
 from hotstove.server.pages import form_of, show
 from hotstove.server.replies import Refusal, refusal_of
 from hotstove.server.stores import stores_of

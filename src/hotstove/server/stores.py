@@ -8,9 +8,9 @@ from typing import TypeVar
 from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 
-from hotstove.consolidation import consolidate
-from hotstove.fault_log import log_fault
+from hotstove.maintenance.consolidation import consolidate
 from hotstove.memory import Memory, store_of
+from hotstove.messages.fault_log import log_fault
 from hotstove.settings import Settings
 from hotstove.store.store import Store
 

@@ -14,7 +14,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 )
 
 from hotstove.memory import Memory
-from hotstove.server.door import MAX_BODY, too_large
+from hotstove.server.middleware import MAX_BODY, too_large
 from hotstove.server.replies import Json, Refusal
 from hotstove.server.stores import stores_of
 from hotstove.transcripts.otlp import calls_in

@@ -8,7 +8,7 @@ from hotstove.calls.digest import digest
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.lesson import Lesson
-from hotstove.places import short_name
+from hotstove.machine.projects import short_name
 from hotstove.settings import Settings
 from hotstove.skills.folders import Folders
 from hotstove.skills.writing import Evidence, name_for, write_skill

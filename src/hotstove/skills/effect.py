@@ -2,15 +2,15 @@
 
 import re
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.lessons.delivery import scope_column
-from hotstove.light_typing import NamedTuple
+from hotstove.messages.wording import count
 from hotstove.skills.document import remedy_of
 from hotstove.skills.statistics import drop_in_rate
 from hotstove.skills.trials import Trial, trial_of
 from hotstove.store.exposures import Exposure
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
-from hotstove.wording import count
 
 BASELINE_RUNS = 100
 MIN_BASELINE = 3

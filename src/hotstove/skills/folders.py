@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
+from hotstove._support.files import read_text, replace_file
+from hotstove._support.home import data_folder, make_private_folder
 from hotstove.calls.digest import digest
 from hotstove.errors import HotstoveError, InputError
-from hotstove.files import read_text, replace_file
-from hotstove.home import data_folder, make_private_folder
-from hotstove.places import find_project, this_machine
+from hotstove.machine.projects import find_project, this_machine
 from hotstove.settings import Settings
 from hotstove.skills.document import MAX_BYTES
 from hotstove.store.skills import Skill, SkillFile

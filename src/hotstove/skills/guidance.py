@@ -1,7 +1,7 @@
 """What an engineer would check, for a cause with no safe remedy. It is never a claim that one was seen."""
 
+from hotstove.messages.wording import code
 from hotstove.store.causes import Cause
-from hotstove.wording import code
 
 # A key is a kind, or a kind and a subject. `{need}` is what the call lacked.
 _CHECKS = {

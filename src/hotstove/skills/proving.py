@@ -2,8 +2,9 @@
 
 import re
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.lessons.delivery import scope_column, unit_of
-from hotstove.light_typing import NamedTuple
+from hotstove.messages.wording import count
 from hotstove.privacy.leaks import find_leaks
 from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.privacy.terminal import one_line
@@ -12,7 +13,6 @@ from hotstove.skills.effect import cue_of, shows
 from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
-from hotstove.wording import count
 
 BACKTEST_RUNS = 200
 INDEPENDENT_RUNS = 2

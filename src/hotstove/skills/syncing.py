@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.errors import HotstoveError
-from hotstove.light_typing import NamedTuple
 from hotstove.settings import Settings
 from hotstove.skills.document import checked_name
 from hotstove.skills.folders import FILE_NAME, Folders

@@ -1,7 +1,7 @@
 """A trial shows a skill to a random half of the runs, and counts in which half its cause comes back."""
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.lessons.delivery import unit_of
-from hotstove.light_typing import NamedTuple
 from hotstove.skills.statistics import evidence
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store

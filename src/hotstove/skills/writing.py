@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.action import suspects
 from hotstove.calls.goals import purpose_of
 from hotstove.calls.shell import read_shell
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import MAX_EXAMPLE, advice_of, fact_of, occasion_of, record_of
-from hotstove.light_typing import NamedTuple
-from hotstove.places import short_name
+from hotstove.machine.projects import short_name
+from hotstove.messages.wording import code, count, sentence
 from hotstove.privacy.public import make_public
 from hotstove.privacy.smuggled import quotable, reads_as_instruction
 from hotstove.privacy.terminal import one_line
@@ -17,7 +18,6 @@ from hotstove.skills import document
 from hotstove.skills.guidance import checks_for
 from hotstove.store.causes import FailureRow
 from hotstove.store.history import Tally
-from hotstove.wording import code, count, sentence
 
 MAX_SLUG = 48
 MAX_ERRORS = 4

@@ -1,6 +1,6 @@
 """The protocol's runs, and their packets in order. A packet is never changed."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns
 
 

@@ -1,6 +1,6 @@
 """Causes, their failures, and what was tried against them."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns, marks, starts_with
 
 RECENT_FIX_ATTEMPTS = 300

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from types import TracebackType
 
+from hotstove._support.light_typing import Any
 from hotstove.errors import HotstoveError, StoreError
-from hotstove.light_typing import Any
 
 Row = tuple[Any, ...]
 SNAPSHOT = "snapshot"

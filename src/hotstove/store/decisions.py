@@ -1,6 +1,6 @@
 """What the guard decided and how it was scored, and deliberate retries. A plain `allow` leaves no row."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns
 
 

@@ -1,6 +1,6 @@
 """Which runs were shown a skill or had it withheld, and what history says about its cause."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns, marks
 
 # The runs that a cause concerns: those of the projects, or of the machines, that have met it.

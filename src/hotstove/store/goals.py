@@ -1,6 +1,6 @@
 """Each run's tries at its goals, from which recipes are made, and how far each run has been learnt."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns
 
 RECENT_TRIES = 40

@@ -1,6 +1,6 @@
 """Counts over many runs, for briefings and reports."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.causes import Cause
 from hotstove.store.database import Database, columns
 

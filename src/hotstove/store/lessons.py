@@ -1,6 +1,6 @@
 """What people have decided about lessons. An observed lesson itself is not stored: it is worked out from runs."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns
 
 

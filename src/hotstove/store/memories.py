@@ -1,7 +1,7 @@
 """Failure memories."""
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.errors import InputError
-from hotstove.light_typing import NamedTuple
 from hotstove.store.database import Database, Row, columns, marks
 
 

@@ -1,6 +1,6 @@
 """What the pages ask for. Each query must stay quick with a million calls in the store."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns
 from hotstove.store.history import in_project
 from hotstove.store.runs import RunRow

@@ -6,9 +6,9 @@ from functools import lru_cache
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from hotstove._support.light_typing import Any
 from hotstove.calls.digest import digest
 from hotstove.errors import HotstoveError, InputError, StoreError
-from hotstove.light_typing import Any
 from hotstove.store.database import SNAPSHOT, Database, storable
 
 CONNECT_SECONDS = 5

@@ -1,6 +1,6 @@
 """Runs, their calls, and what each run was told."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns, marks, starts_with
 
 MADE_UP_ID = "unnamed:"

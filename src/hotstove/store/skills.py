@@ -1,6 +1,6 @@
 """Skills, their reviews, and the files that hotstove wrote for them."""
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns, marks, starts_with
 
 

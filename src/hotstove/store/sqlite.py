@@ -3,9 +3,9 @@
 import os
 import time
 
+from hotstove._support.home import make_private_folder
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import StoreError
-from hotstove.home import make_private_folder
-from hotstove.light_typing import TYPE_CHECKING
 from hotstove.store.database import SNAPSHOT, Database
 
 if TYPE_CHECKING:

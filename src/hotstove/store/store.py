@@ -3,8 +3,8 @@
 import os
 from functools import cached_property
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import StoreError, needs_extra
-from hotstove.light_typing import TYPE_CHECKING
 from hotstove.store.causes import Causes
 from hotstove.store.database import Database
 from hotstove.store.memories import Memories

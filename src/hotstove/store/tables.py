@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hotstove.light_typing import Any
+from hotstove._support.light_typing import Any
 from hotstove.store.database import SNAPSHOT, Database, Transaction, marks
 
 PAGE = 5000

@@ -5,7 +5,7 @@ import re
 import shlex
 from urllib.parse import unquote
 
-from hotstove.light_typing import NamedTuple
+from hotstove._support.light_typing import NamedTuple
 from hotstove.transcripts.fields import as_arguments, as_exit_code, as_mapping, as_text
 
 _HEADER = re.compile(

@@ -2,7 +2,7 @@
 
 import json
 
-from hotstove.light_typing import Any
+from hotstove._support.light_typing import Any
 
 # As seconds this is the year 5138, and as milliseconds 1973, so the unit is never in doubt.
 _LATEST = 1e11

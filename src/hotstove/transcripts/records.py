@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hotstove.light_typing import Any, NamedTuple
+from hotstove._support.light_typing import Any, NamedTuple
 
 
 class RecordedCall(NamedTuple):

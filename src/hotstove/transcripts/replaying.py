@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hotstove.errors import InputError
-from hotstove.guard.checking import check_call
-from hotstove.intake import take_in
 from hotstove.memory import Memory, store_of
-from hotstove.recording import record_calls
+from hotstove.pipeline.analysing import take_in
+from hotstove.pipeline.checking import check_call
+from hotstove.pipeline.recording import record_calls
 from hotstove.run import open_run
 from hotstove.transcripts.reading import read_transcript
 from hotstove.transcripts.records import RecordedCall, Skip

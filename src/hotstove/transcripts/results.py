@@ -3,11 +3,11 @@
 import json
 import re
 
+from hotstove._support.light_typing import Any
 from hotstove.calls.action import read_action
 from hotstove.calls.records import Outcome
 from hotstove.calls.tools import family_of
 from hotstove.causes.diagnose import diagnose
-from hotstove.light_typing import Any
 from hotstove.transcripts import claude_text, codex_text
 from hotstove.transcripts.fields import as_arguments, as_exit_code, as_mapping, as_text, content_text
 

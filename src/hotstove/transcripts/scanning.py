@@ -6,16 +6,17 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
 
-from hotstove.arguments import as_exit_code, as_folder, as_label, as_name, as_time
 from hotstove.calls.action import named_directory
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.errors import InputError
-from hotstove.intake import Report, Taken, take_in
+from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
-from hotstove.places import find_project, this_machine
-from hotstove.recording import record_calls
+from hotstove.pipeline.analysing import take_in
+from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_time
+from hotstove.pipeline.recording import record_calls
 from hotstove.run import Run, open_run
+from hotstove.runs.calls import Report, Taken
 from hotstove.store.runs import RunRow
 from hotstove.transcripts.opencode_database import log_of
 from hotstove.transcripts.reading import read_transcript

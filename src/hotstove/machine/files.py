@@ -2,7 +2,7 @@
 
 import os
 
-from hotstove.home import data_folder
+from hotstove._support.home import data_folder
 
 MAX_ENTRIES = 3000
 # Running a program changes these, so a change in them shows nothing.

@@ -1,8 +1,5 @@
 """Takes in a call and its outcome: reads it, finds its cause, and removes its secrets. It stores nothing."""
 
-import json
-from collections.abc import Callable
-
 from hotstove.calls.action import read_action, suspects
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import Effect, effects_of
@@ -11,54 +8,17 @@ from hotstove.calls.programs import own_arguments
 from hotstove.calls.records import Action, Outcome
 from hotstove.causes.diagnose import GROUPING_VERSION, diagnose
 from hotstove.causes.records import Diagnosis
-from hotstove.light_typing import NamedTuple
+from hotstove.guard.triggers import triggers_of
 from hotstove.privacy.redact import redact, redact_value
 from hotstove.privacy.terminal import one_line, plain
+from hotstove.runs.calls import Failed, Report, Taken, describe
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
-from hotstove.triggers import triggers_of
 
-MAX_CALL_TEXT = 240
 MAX_OUTPUT = 200_000  # characters that are looked at, half from each end
 MAX_NAME = 15  # a subject this short, of one word, can instruct nobody
 EXCERPT_LINES = 12
 EXCERPT_WIDTH = 240
-
-
-class Failed(NamedTuple):
-    cause: Cause
-    diagnosis: Diagnosis
-    excerpt: str
-
-
-class Report(NamedTuple):
-    """A call that has run, as a door reports it."""
-
-    tool: str
-    input: object
-    cwd: str
-    outcome: Outcome
-    at: float | None
-    call_id: str | None
-    turn: str | None
-    user_turn: bool = False  # a person spoke just before
-    declared: Callable[[Action], Action] | None = None  # adds what the tool's author says
-
-
-class Taken(NamedTuple):
-    """All that can be said of a call without the store."""
-
-    report: Report
-    action: Action
-    failed: Failed | None
-    effects: list[Effect]
-    text: str
-    triggers: dict[str, int]
-
-    @property
-    def stopped(self) -> bool:
-        """It neither failed nor did its work: it was interrupted, refused, or gave "no" for an answer."""
-        return self.failed is None and not self.report.outcome.ok
 
 
 def take_in(run: RunRow, reports: list[Report]) -> list[Taken]:
@@ -86,20 +46,6 @@ def take_action(run: RunRow, tool: str, input: object, cwd: str) -> Action:
     if cleaned is action.arguments or cleaned == action.arguments:
         return action
     return read_action(tool, cleaned, cwd or run.root, root)._replace(key=action.key)
-
-
-def describe(action: Action, root: str) -> str:
-    """The call on one line."""
-    if action.family == "shell":
-        text = action.script
-    elif action.paths:
-        text = " ".join((action.tool, *action.paths))
-    elif action.family in ("other", "search") and action.arguments:
-        shown = {str(name): value for name, value in action.arguments.items()}
-        text = f"{action.tool} {json.dumps(shown, ensure_ascii=False, default=repr, skipkeys=True)}"
-    else:
-        text = action.tool
-    return one_line(rebase(text[: MAX_CALL_TEXT * 4], root), MAX_CALL_TEXT)
 
 
 def _take_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | None:

@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from hotstove.declarations import Declaration
-from hotstove.fault_log import log_fault
 from hotstove.guard.decisions import Decision
+from hotstove.guard.declarations import Declaration
 from hotstove.memory import Memory
+from hotstove.messages.fault_log import log_fault
 from hotstove.run import Run, declared_tools
 
 WAIT = 2.0  # seconds for another writer, in a memory that an adapter opens itself

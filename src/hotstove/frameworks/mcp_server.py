@@ -12,21 +12,21 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from hotstove.errors import HotstoveError, InputError
-from hotstove.fault_log import log_fault
 from hotstove.guard.written import has_lapsed
 from hotstove.lessons.recall import recall as recall_causes
-from hotstove.listings import find_cause
+from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
-from hotstove.places import find_project, this_machine
+from hotstove.messages.fault_log import log_fault
+from hotstove.messages.wording import code
 from hotstove.predictions.phrases import are_related
 from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
+from hotstove.reports.listings import find_cause
 from hotstove.settings import settings_or_defaults
 from hotstove.skills import document
 from hotstove.skills.foreign import add_foreign_drafts, foreign_draft
 from hotstove.skills.proving import prove
 from hotstove.store.runs import RunRow
-from hotstove.wording import code
 
 INSTRUCTIONS = (
     "hotstove remembers how earlier runs failed here. Call recall before unfamiliar work, or after an error. "

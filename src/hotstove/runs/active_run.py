@@ -3,7 +3,7 @@
 
 import json
 
-from hotstove.light_typing import TYPE_CHECKING, Any, NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.settings import Settings
 from hotstove.store.runs import RunRow
 from hotstove.store.store import Store

@@ -3,8 +3,8 @@
 from hotstove.calls.records import Action
 from hotstove.guard import breaker
 from hotstove.guard.decisions import Decision
-from hotstove.open_run import OpenRun
-from hotstove.triggers import owners_of, triggers_of
+from hotstove.guard.triggers import owners_of, triggers_of
+from hotstove.runs.active_run import OpenRun
 
 REMEMBERED_CHECKS = 16
 

@@ -4,12 +4,12 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.guard.holding import DAY, EXPIRY_SECONDS
 from hotstove.guard.written import PROVISIONAL_SECONDS
 from hotstove.lessons.states import resolve_causes
-from hotstove.light_typing import NamedTuple
-from hotstove.open_run import OpenRun
 from hotstove.predictions.running import log_folder
+from hotstove.runs.active_run import OpenRun
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.life import conclude_trials, update_effects

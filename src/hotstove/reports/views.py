@@ -3,12 +3,12 @@
 from math import ceil
 from typing import Any, NamedTuple
 
-from hotstove import listings
 from hotstove.causes.kinds import headline
 from hotstove.errors import NotFound
-from hotstove.guard.score import summary
 from hotstove.lessons.states import state_of
 from hotstove.predictions.listing import packets_of
+from hotstove.reports import listings
+from hotstove.reports.score import summary
 from hotstove.store.history import DAY, Tally
 from hotstove.store.store import Store
 

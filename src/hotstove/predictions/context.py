@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 from hotstove.calls.records import Action
 from hotstove.errors import InputError
-from hotstove.intake import take_action
-from hotstove.open_run import OpenRun
-from hotstove.places import find_project, this_machine
+from hotstove.machine.projects import find_project, this_machine
+from hotstove.messages.wording import code
+from hotstove.pipeline.analysing import take_action
 from hotstove.privacy.redact import redact_value
 from hotstove.privacy.terminal import plain
+from hotstove.runs.active_run import OpenRun
 from hotstove.settings import Settings
 from hotstove.store.archive import PredictionRow
 from hotstove.store.decisions import DecisionRow
 from hotstove.store.memories import FailureMemory
 from hotstove.store.runs import RunRow
 from hotstove.store.store import Store
-from hotstove.wording import code
 
 Body = dict[str, Any]
 LOCK = "protocol"

@@ -7,7 +7,7 @@ repeated in the same state, after the agent was told.
 import time
 from collections.abc import Callable
 
-from hotstove.light_typing import Any
+from hotstove._support.light_typing import Any
 from hotstove.store.decisions import DecisionRow
 
 NAME = "no_repeat_failed_action"

@@ -2,12 +2,12 @@
 
 import time
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.effects import dump_effects
 from hotstove.calls.records import Outcome
-from hotstove.guard.learning import Learner
-from hotstove.intake import Failed, Taken
-from hotstove.light_typing import NamedTuple
-from hotstove.open_run import OpenRun
+from hotstove.guard.updating import Learner
+from hotstove.runs.active_run import OpenRun
+from hotstove.runs.calls import Failed, Taken
 from hotstove.store.causes import Cause, FailureRow
 from hotstove.store.runs import CallRow
 

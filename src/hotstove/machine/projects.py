@@ -2,8 +2,8 @@
 
 import os
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.paths import resolve
-from hotstove.light_typing import NamedTuple
 
 
 class Project(NamedTuple):

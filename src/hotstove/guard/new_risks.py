@@ -5,9 +5,9 @@ import re
 from hotstove.calls.effects import Effect, effects_of, load_effects
 from hotstove.calls.records import Action
 from hotstove.calls.tools import family_of
-from hotstove.open_run import OpenRun
 from hotstove.risk import hazards
 from hotstove.risk.commands import risk_of_action, risk_of_script
+from hotstove.runs.active_run import OpenRun
 
 EARLIER_CALLS = 200
 # Where this many earlier runs got past a failure with `sudo` or the like, it is how this machine is used.

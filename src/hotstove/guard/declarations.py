@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from hotstove._support.light_typing import Any, NamedTuple
 from hotstove.calls.records import Action
 from hotstove.errors import InputError
-from hotstove.light_typing import Any, NamedTuple
 
 
 class Declaration(NamedTuple):

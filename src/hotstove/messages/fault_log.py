@@ -4,8 +4,8 @@ import json
 import os
 import time
 
+from hotstove._support.home import data_folder, make_private_folder
 from hotstove.errors import HotstoveError
-from hotstove.home import data_folder, make_private_folder
 from hotstove.privacy.redact import redact
 
 MAX_BYTES = 500_000

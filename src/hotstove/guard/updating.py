@@ -2,11 +2,11 @@
 
 from hotstove.calls.tools import BACKGROUND_ARGUMENTS
 from hotstove.guard import breaker
-from hotstove.intake import Taken
-from hotstove.open_run import OpenRun
+from hotstove.guard.triggers import owners_of
+from hotstove.runs.active_run import OpenRun
+from hotstove.runs.calls import Taken
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow
-from hotstove.triggers import owners_of
 
 
 class Learner:

@@ -3,9 +3,9 @@
 import time
 from pathlib import Path
 
-from hotstove.light_typing import NamedTuple
-from hotstove.open_run import OpenRun
+from hotstove._support.light_typing import NamedTuple
 from hotstove.predictions.running import log_path
+from hotstove.runs.active_run import OpenRun
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.folders import Folders

@@ -1,5 +1,6 @@
 """Causes and skills as the JSON that commands and routes give."""
 
+from hotstove._support.light_typing import Any
 from hotstove.calls.digest import digest
 from hotstove.causes.kinds import headline
 from hotstove.errors import InputError, NotFound
@@ -8,7 +9,6 @@ from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import fact_of, line_of, remedy_of
 from hotstove.lessons.states import state_of
-from hotstove.light_typing import Any
 from hotstove.settings import Settings
 from hotstove.skills.effect import effect_of, note_following
 from hotstove.skills.folders import Folders

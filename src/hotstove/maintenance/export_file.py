@@ -8,8 +8,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from hotstove._support.files import encoding_of
 from hotstove.errors import InputError
-from hotstove.files import encoding_of
 from hotstove.store.migrations import MIGRATIONS
 
 MAX_LINE = 16_000_000

@@ -1,1 +1,0 @@
-"""`export` and `import`: a whole store, or only its public-safe lessons."""

@@ -1,0 +1,1 @@
+"""What hotstove reads from this machine: its files, programs and repositories."""

@@ -1,0 +1,1 @@
+"""Consolidation, pruning, forgetting, export and import."""

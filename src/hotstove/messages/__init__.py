@@ -1,0 +1,1 @@
+"""Wording for what hotstove says, and the log of its own faults."""

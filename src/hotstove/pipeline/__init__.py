@@ -1,0 +1,1 @@
+"""A call's way through `check` and `record`."""

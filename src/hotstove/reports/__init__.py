@@ -1,0 +1,1 @@
+"""What the command line and the pages show, worked out in one place."""

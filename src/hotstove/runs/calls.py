@@ -1,0 +1,64 @@
+"""A call that has run: as it is reported, and once it is analysed."""
+
+import json
+from collections.abc import Callable
+
+from hotstove._support.light_typing import NamedTuple
+from hotstove.calls.effects import Effect
+from hotstove.calls.paths import rebase
+from hotstove.calls.records import Action, Outcome
+from hotstove.causes.records import Diagnosis
+from hotstove.privacy.terminal import one_line
+from hotstove.store.causes import Cause
+
+MAX_CALL_TEXT = 240
+
+
+class Failed(NamedTuple):
+    cause: Cause
+    diagnosis: Diagnosis
+    excerpt: str
+
+
+class Report(NamedTuple):
+    """A call that has run, as a door reports it."""
+
+    tool: str
+    input: object
+    cwd: str
+    outcome: Outcome
+    at: float | None
+    call_id: str | None
+    turn: str | None
+    user_turn: bool = False  # a person spoke just before
+    declared: Callable[[Action], Action] | None = None  # adds what the tool's author says
+
+
+class Taken(NamedTuple):
+    """All that can be said of a call without the store."""
+
+    report: Report
+    action: Action
+    failed: Failed | None
+    effects: list[Effect]
+    text: str
+    triggers: dict[str, int]
+
+    @property
+    def stopped(self) -> bool:
+        """It neither failed nor did its work: it was interrupted, refused, or gave "no" for an answer."""
+        return self.failed is None and not self.report.outcome.ok
+
+
+def describe(action: Action, root: str) -> str:
+    """The call on one line."""
+    if action.family == "shell":
+        text = action.script
+    elif action.paths:
+        text = " ".join((action.tool, *action.paths))
+    elif action.family in ("other", "search") and action.arguments:
+        shown = {str(name): value for name, value in action.arguments.items()}
+        text = f"{action.tool} {json.dumps(shown, ensure_ascii=False, default=repr, skipkeys=True)}"
+    else:
+        text = action.tool
+    return one_line(rebase(text[: MAX_CALL_TEXT * 4], root), MAX_CALL_TEXT)

@@ -6,9 +6,9 @@ import time
 from hotstove import Memory
 from hotstove.calls.records import Outcome
 from hotstove.memory import store_of
-from hotstove.pipeline.analysing import take_in
+from hotstove.pipeline.analysing import analyse_calls
 from hotstove.pipeline.recording import record_calls
-from hotstove.run import open_run
+from hotstove.run import load_run
 from hotstove.runs.calls import Report
 
 CALLS_IN_A_RUN = 50
@@ -52,6 +52,6 @@ def fill(memory: Memory, start: int, end: int) -> None:
             tool, arguments, outcome = made_up_call(chance)
             reports.append(Report(tool, arguments, project, outcome, began + step, f"call-{step}", None))
         with store_of(memory).transaction():
-            run = open_run(memory.run(f"filler-{number}", project, cwd=project))
-            record_calls(run, take_in(run.row, reports))
+            run = load_run(memory.run(f"filler-{number}", project, cwd=project))
+            record_calls(run, analyse_calls(run.row, reports))
             run.save()

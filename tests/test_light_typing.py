@@ -5,7 +5,8 @@ import typing
 
 import pytest
 
-from hotstove import Result, light_typing
+from hotstove import Result
+from hotstove._support import light_typing
 
 pytestmark = pytest.mark.engines("sqlite")
 

@@ -13,7 +13,7 @@ from hotstove.store.store import Store
 if TYPE_CHECKING:
     from hotstove.guard.declarations import Declaration
     from hotstove.predictions.closeout import Closeout
-    from hotstove.predictions.context import Desk
+    from hotstove.predictions.context import ProtocolContext
     from hotstove.predictions.observing import Observation
     from hotstove.predictions.predicting import Prediction
     from hotstove.predictions.remembering import Remembered
@@ -86,9 +86,9 @@ class Memory:
         """
         from hotstove.predictions import packets, predicting
 
-        desk = desk_of(self, run_checks)
-        prediction = predicting.predict(desk, packets.read_prediction(packet))
-        self._flag(desk.flags)
+        context = protocol_context(self, run_checks)
+        prediction = predicting.predict(context, packets.read_prediction(packet))
+        self._flag(context.flags)
         return prediction
 
     def observe(
@@ -97,34 +97,36 @@ class Memory:
         """Compares a run with its prediction. That packet's checks run only if it is passed again."""
         from hotstove.predictions import observing, packets
 
-        desk = desk_of(self, run_checks)
+        context = protocol_context(self, run_checks)
         again = None if prediction is None else packets.read_prediction(prediction)
-        observation = observing.observe(desk, packets.read_observation(packet), again)
-        self._flag(desk.flags)
+        observation = observing.observe(context, packets.read_observation(packet), again)
+        self._flag(context.flags)
         return observation
 
     def remember(self, packet: Packet) -> "Remembered":
         """Writes the failure memory of an observed run."""
         from hotstove.predictions import packets, remembering
 
-        return remembering.remember(desk_of(self), packets.read_memory(packet))
+        return remembering.remember(protocol_context(self), packets.read_memory(packet))
 
     def met(self, memory_id: str, evidence: str) -> None:
         """States that a written memory's retry condition is met, which covers one more try."""
         from hotstove.predictions.statements import state_met
 
-        state_met(desk_of(self), as_name(memory_id, "memory_id"), evidence)
+        state_met(protocol_context(self), as_name(memory_id, "memory_id"), evidence)
 
     def decide(self, run_or_memory_id: str, decision: str, why: str) -> None:
         """Records an operator's decision: `allow` one more try, `deny` it, or `drop` the memory."""
         from hotstove.predictions.statements import decide_as_operator
 
-        decide_as_operator(desk_of(self), as_name(run_or_memory_id, "run_or_memory_id"), decision, why)
+        decide_as_operator(
+            protocol_context(self), as_name(run_or_memory_id, "run_or_memory_id"), decision, why
+        )
 
     def closeout(self, run_id: str, lang: str = "en") -> "Closeout":
         from hotstove.predictions.closeout import close_out
 
-        return close_out(desk_of(self), as_name(run_id, "run_id"), lang)
+        return close_out(protocol_context(self), as_name(run_id, "run_id"), lang)
 
     def _flag(self, rows: "list[DecisionRow]") -> None:
         for row in rows:
@@ -158,8 +160,8 @@ def store_of(memory: Memory) -> Store:
     return memory._store
 
 
-def desk_of(memory: Memory, run_checks: bool = False) -> "Desk":
+def protocol_context(memory: Memory, run_checks: bool = False) -> "ProtocolContext":
     """For hotstove's own doors onto the protocol."""
-    from hotstove.predictions.context import Desk
+    from hotstove.predictions.context import ProtocolContext
 
-    return Desk(memory._store, memory._settings, memory._live, run_checks)
+    return ProtocolContext(memory._store, memory._settings, memory._live, run_checks)

@@ -9,12 +9,12 @@ from hotstove.calls.paths import is_absolute, resolve
 from hotstove.calls.records import Outcome
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.machine.projects import find_project, find_repository, this_machine
-from hotstove.pipeline.analysing import take_action, take_in
+from hotstove.pipeline.analysing import analyse_action, analyse_calls
 from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_output, as_time
 from hotstove.pipeline.checking import check_call
 from hotstove.pipeline.recording import record_calls
-from hotstove.runs.active_run import OpenRun
-from hotstove.runs.calls import Report, Taken
+from hotstove.runs.active_run import ActiveRun
+from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.settings import Settings, settings_or_defaults
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
@@ -61,7 +61,7 @@ class Run:
         self._look_at_trials(self._settings(row))  # the run before may not have said that it ended
         briefing, lessons = compose(self._store, self._settings(row), row, self._memory._live)
         with self._store.transaction(self.id):
-            run = open_run(self)
+            run = load_run(self)
             run.state.reminders = reminders_of(lessons)
             run.save()
             for cause_id in briefing.causes:
@@ -80,8 +80,8 @@ class Run:
         """Whether a call should run. Checking one `call_id` again gives the same hold, and counts once."""
         tool, directory, when = as_name(tool, "tool"), as_folder(cwd), as_time(at)
         with self._store.transaction(self.id):
-            run = open_run(self, input, directory)
-            action = take_action(run.row, tool, input, directory)
+            run = load_run(self, input, directory)
+            action = analyse_action(run.row, tool, input, directory)
             if declared := self._memory._tools.get(tool):
                 action = declared.applied_to(action)
             now = time.time() if when is None and run.live else when
@@ -126,12 +126,12 @@ class Run:
         with store.transaction(self.id):
             if report.call_id and (known := store.runs.find_call(self.id, report.call_id)):
                 return Result(store.causes.get(known.cause_id) if known.cause_id else None)
-            run = open_run(self, input, report.cwd)
+            run = load_run(self, input, report.cwd)
             if when is None and run.live:
                 report = report._replace(at=time.time())
-            (taken,) = take_in(run.row, [report])
-            cause, event = record_calls(run, [taken])[0]
-            advice = _advice(run, taken, cause, event) if cause else ""
+            (analysed,) = analyse_calls(run.row, [report])
+            cause, event = record_calls(run, [analysed])[0]
+            advice = _advice(run, analysed, cause, event) if cause else ""
             run.save()
         return Result(cause, advice)
 
@@ -157,7 +157,7 @@ class Run:
     def user_turn(self) -> None:
         """Notes that a person has spoken, and may have changed anything."""
         with self._store.transaction(self.id):
-            run = open_run(self)
+            run = load_run(self)
             run.person_spoke()
             run.save()
 
@@ -217,17 +217,17 @@ class Run:
         return self._settings_at[1]
 
 
-def _advice(run: OpenRun, taken: Taken, cause: Cause, breaker_event: str) -> str:
+def _advice(run: ActiveRun, analysed: AnalysedCall, cause: Cause, breaker_event: str) -> str:
     lines = []
     if not cause.ignored and run.settings.mode != "observe":
         from hotstove.lessons.reminders import advice_after
 
-        lines.append(advice_after(run, taken.action, cause))
+        lines.append(advice_after(run, analysed.action, cause))
     if breaker_event:
         from hotstove.guard.reasons import breaker_notice
 
         notice = Decision("advise", breaker_notice(run, breaker_event), hold_id(run, "breaker"))
-        lines.append(decide(run, "breaker", notice, taken.text, taken.report.at).reason)
+        lines.append(decide(run, "breaker", notice, analysed.text, analysed.report.at).reason)
     return "\n".join(filter(None, lines))
 
 
@@ -238,10 +238,10 @@ def _working_directory() -> str:
         return ""
 
 
-def open_run(run: Run, input: object = None, cwd: str = "") -> OpenRun:
+def load_run(run: Run, input: object = None, cwd: str = "") -> ActiveRun:
     """For hotstove's own doors, inside a transaction. `input` and `cwd` are those of the call at hand."""
     row = run._load(cwd or named_directory(as_arguments(input)))
-    return OpenRun(run._store, row, run._settings(row), run._memory._live)
+    return ActiveRun(run._store, row, run._settings(row), run._memory._live)
 
 
 def declared_tools(run: Run) -> "dict[str, Declaration]":

@@ -7,7 +7,7 @@ import click
 from hotstove._support.files import name_of, read_text
 from hotstove.cli.common import json_option, open_memory
 from hotstove.cli.output import print_json, say
-from hotstove.memory import desk_of
+from hotstove.memory import protocol_context
 from hotstove.predictions.beliefs import propose_belief
 from hotstove.predictions.closeout import LABELS
 from hotstove.predictions.loading import MAX_BYTES, fields_of
@@ -90,7 +90,7 @@ def decide(reference: str, decision: str, why: str) -> None:
 @click.option("--text", default="", help="The belief. Default: the memory's reason and avoid rule.")
 def believe(memory_id: str, text: str) -> None:
     """Propose a failure memory as a lasting belief about its project."""
-    draft = propose_belief(desk_of(open_memory()), memory_id, text)
+    draft = propose_belief(protocol_context(open_memory()), memory_id, text)
     say(f"The belief {draft.id} waits for a person: `hotstove review`")
 
 

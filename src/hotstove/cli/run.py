@@ -10,7 +10,7 @@ import click
 from hotstove.cli.common import open_memory
 from hotstove.cli.output import warn
 from hotstove.cli.packets import EXIT_CODES, lang_option, read_packet
-from hotstove.memory import desk_of
+from hotstove.memory import protocol_context
 from hotstove.predictions.packets import read_prediction
 from hotstove.predictions.running import log_path, run_and_observe
 
@@ -71,7 +71,9 @@ def run(
         warn(f"hotstove: {prediction.reason}")
     if prediction.held:
         raise click.exceptions.Exit(EXIT_CODES[prediction.decision])
-    ended, observation = run_and_observe(desk_of(memory, run_checks=True), read_prediction(fields), argv)
+    ended, observation = run_and_observe(
+        protocol_context(memory, run_checks=True), read_prediction(fields), argv
+    )
     warn(f"hotstove: the run {prediction.run_id}, logged in {log_path(prediction.run_id)}", "dim")
     warn(memory.closeout(prediction.run_id, lang).text, "")
     raise click.exceptions.Exit(ended.exit_code or int(observation.needs_memory))

@@ -5,7 +5,7 @@ import yaml
 
 from hotstove.cli.common import json_option, open_memory, project_option, resolve_project
 from hotstove.cli.output import moment, print_json, print_table, say
-from hotstove.memory import desk_of
+from hotstove.memory import protocol_context
 from hotstove.predictions.listing import list_runs, show_run
 from hotstove.privacy.terminal import one_line, plain
 from hotstove.reports.listings import Json
@@ -20,12 +20,12 @@ _WAITING = {"open": "open: needs a memory", "operator": "needs an operator", "st
 @json_option
 def runs(run_id: str | None, project: str | None, as_json: bool) -> None:
     """List the predicted runs, or show all packets of one."""
-    desk = desk_of(open_memory())
+    context = protocol_context(open_memory())
     if run_id is not None:
-        shown = show_run(desk.store, desk.require(plain(run_id), "to show"))
+        shown = show_run(context.store, context.require(plain(run_id), "to show"))
         print_json(shown) if as_json else _print_packets(shown)
         return
-    listed = list_runs(desk.store, resolve_project(desk.store, project))
+    listed = list_runs(context.store, resolve_project(context.store, project))
     if as_json:
         print_json(listed)
     elif not listed:

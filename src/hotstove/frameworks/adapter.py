@@ -30,7 +30,7 @@ class Call(NamedTuple):
     turn: str | None = None  # shared by the calls of one reply of the model
 
 
-class Keeper:
+class Adapter:
     """Each method has a twin for coroutines, which works in a thread."""
 
     def __init__(

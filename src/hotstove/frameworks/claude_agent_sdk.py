@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, safely
 from hotstove.guard.decisions import Decision
 from hotstove.hosts import claude_code
 from hotstove.hosts.replies import Payload, permission, session_of, with_context
@@ -29,13 +29,13 @@ def guard(
     on_ask: OnAsk | None = None,
 ) -> ClaudeAgentOptions:
     """Returns the options with hotstove's hooks after their own. A run is a session, or a subagent."""
-    keeper = Keeper(memory, project, on_ask)
+    adapter = Adapter(memory, project, on_ask)
 
     async def hook(payload: Any, tool_use_id: str | None, context: object) -> Any:
         if payload["hook_event_name"] != "PreToolUse":
-            return await asyncio.to_thread(safely, lambda: _respond(keeper, payload), {})
-        decision = await asyncio.to_thread(safely, lambda: _check(keeper, payload), Decision())
-        decision = await keeper.aresolve(decision, Call("", payload["tool_name"], payload.get("tool_input")))
+            return await asyncio.to_thread(safely, lambda: _respond(adapter, payload), {})
+        decision = await asyncio.to_thread(safely, lambda: _check(adapter, payload), Decision())
+        decision = await adapter.aresolve(decision, Call("", payload["tool_name"], payload.get("tool_input")))
         return permission(payload, decision._replace(action="deny") if decision.held else decision)
 
     options = options or ClaudeAgentOptions()
@@ -48,16 +48,16 @@ def guard(
     return replace(options, hooks=hooks)
 
 
-def _check(keeper: Keeper, payload: Payload) -> Decision:
-    session = session_of("claude-code", payload, keeper.memory, keeper.project)
+def _check(adapter: Adapter, payload: Payload) -> Decision:
+    session = session_of("claude-code", payload, adapter.memory, adapter.project)
     return session.before(
         payload["tool_name"], payload.get("tool_input"), payload.get("tool_use_id", ""), can_ask=True
     )
 
 
-def _respond(keeper: Keeper, payload: Payload) -> Payload:
+def _respond(adapter: Adapter, payload: Payload) -> Payload:
     session, event = (
-        session_of("claude-code", payload, keeper.memory, keeper.project),
+        session_of("claude-code", payload, adapter.memory, adapter.project),
         payload["hook_event_name"],
     )
     if event == "Stop":

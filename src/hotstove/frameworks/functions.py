@@ -11,7 +11,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast, overload
 
 from hotstove.current import current_run
-from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely
 from hotstove.guard.decisions import Decision
 from hotstove.guard.declarations import declaration
 from hotstove.memory import Memory
@@ -55,38 +55,38 @@ def guarded(
         tool, signature = name or function.__name__, inspect.signature(function)
         if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
             raise TypeError(f"{tool} is a generator, and so has no result to record")
-        keeper = Keeper(memory, None, on_ask, {tool: declared} if any(declared) else {})
+        adapter = Adapter(memory, None, on_ask, {tool: declared} if any(declared) else {})
 
         def call_of(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
             return Call(
-                current_run() or _process_run.id(keeper),
+                current_run() or _process_run.id(adapter),
                 tool,
                 safely(lambda: _input(signature, args, kwargs), kwargs),
             )
 
         @wraps(function)
         def run(*args: Any, **kwargs: Any) -> Any:
-            decision = keeper.before(call := call_of(args, kwargs))
+            decision = adapter.before(call := call_of(args, kwargs))
             if decision.held:
                 return decision.reason
             try:
                 result = function(*args, **kwargs)
             except Exception as error:
-                note_on(error, joined(decision.reason, keeper.after(call, error)))
+                note_on(error, joined(decision.reason, adapter.after(call, error)))
                 raise
-            return _with_advice(result, decision, keeper.after(call, result))
+            return _with_advice(result, decision, adapter.after(call, result))
 
         @wraps(function)
         async def arun(*args: Any, **kwargs: Any) -> Any:
-            decision = await keeper.abefore(call := call_of(args, kwargs))
+            decision = await adapter.abefore(call := call_of(args, kwargs))
             if decision.held:
                 return decision.reason
             try:
                 result = await function(*args, **kwargs)
             except Exception as error:
-                note_on(error, joined(decision.reason, await keeper.aafter(call, error)))
+                note_on(error, joined(decision.reason, await adapter.aafter(call, error)))
                 raise
-            return _with_advice(result, decision, await keeper.aafter(call, result))
+            return _with_advice(result, decision, await adapter.aafter(call, result))
 
         return cast("_Function", arun if inspect.iscoroutinefunction(function) else run)
 
@@ -98,20 +98,20 @@ class _ProcessRun:
 
     def __init__(self) -> None:
         self._id, self._pid, self._until = "", 0, 0.0
-        self._keeper: Keeper | None = None
+        self._adapter: Adapter | None = None
         atexit.register(self._end)
 
-    def id(self, keeper: Keeper) -> str:
+    def id(self, adapter: Adapter) -> str:
         if self._pid != os.getpid() or time.time() > self._until:
-            if self._keeper and self._pid == os.getpid():
-                threading.Thread(target=self._keeper.end, args=(self._id,), daemon=True).start()
+            if self._adapter and self._pid == os.getpid():
+                threading.Thread(target=self._adapter.end, args=(self._id,), daemon=True).start()
             self._id, self._pid, self._until = f"python:{uuid.uuid4().hex}", os.getpid(), time.time() + 86400
-        self._keeper = keeper
+        self._adapter = adapter
         return self._id
 
     def _end(self) -> None:
-        if self._keeper and self._pid == os.getpid():
-            self._keeper.end(self._id)
+        if self._adapter and self._pid == os.getpid():
+            self._adapter.end(self._id)
 
 
 _process_run = _ProcessRun()

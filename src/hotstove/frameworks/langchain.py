@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely
 from hotstove.memory import Memory
 from hotstove.transcripts.fields import as_arguments
 
@@ -29,19 +29,19 @@ class Guard(AgentMiddleware[Any, Any]):
     def __init__(
         self, memory: Memory | None = None, *, project: str | None = None, on_ask: OnAsk | None = None
     ) -> None:
-        self._keeper = Keeper(memory, project, on_ask)
+        self._adapter = Adapter(memory, project, on_ask)
 
     def briefing(self, state: Any) -> str:
-        return self._keeper.briefing(_run_of(state))
+        return self._adapter.briefing(_run_of(state))
 
     def before_agent(self, state: Any, runtime: Any) -> None:
-        self._keeper.user_turn(_run_of(state))
+        self._adapter.user_turn(_run_of(state))
 
     async def abefore_agent(self, state: Any, runtime: Any) -> None:
         await asyncio.to_thread(self.before_agent, state, runtime)
 
     def after_agent(self, state: Any, runtime: Any) -> None:
-        self._keeper.end(_run_of(state))
+        self._adapter.end(_run_of(state))
 
     async def aafter_agent(self, state: Any, runtime: Any) -> None:
         await asyncio.to_thread(self.after_agent, state, runtime)
@@ -55,7 +55,7 @@ class Guard(AgentMiddleware[Any, Any]):
         return await handler(await asyncio.to_thread(self._briefed, request))
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
-        decision = self._keeper.before(call := _call_of(request))
+        decision = self._adapter.before(call := _call_of(request))
         if decision.held:
             return _refusal(request, decision.reason)
         try:
@@ -63,14 +63,14 @@ class Guard(AgentMiddleware[Any, Any]):
         except GraphBubbleUp:  # an interrupt, or a command for a parent graph
             raise
         except Exception as error:
-            note_on(error, joined(decision.reason, self._keeper.after(call, error)))
+            note_on(error, joined(decision.reason, self._adapter.after(call, error)))
             raise
-        return _with_advice(result, joined(decision.reason, self._keeper.after(call, *_outcome(result))))
+        return _with_advice(result, joined(decision.reason, self._adapter.after(call, *_outcome(result))))
 
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Any]]
     ) -> Any:
-        decision = await self._keeper.abefore(call := _call_of(request))
+        decision = await self._adapter.abefore(call := _call_of(request))
         if decision.held:
             return _refusal(request, decision.reason)
         try:
@@ -78,10 +78,10 @@ class Guard(AgentMiddleware[Any, Any]):
         except GraphBubbleUp:
             raise
         except Exception as error:
-            note_on(error, joined(decision.reason, await self._keeper.aafter(call, error)))
+            note_on(error, joined(decision.reason, await self._adapter.aafter(call, error)))
             raise
         return _with_advice(
-            result, joined(decision.reason, await self._keeper.aafter(call, *_outcome(result)))
+            result, joined(decision.reason, await self._adapter.aafter(call, *_outcome(result)))
         )
 
     def _briefed(self, request: ModelRequest[Any]) -> ModelRequest[Any]:

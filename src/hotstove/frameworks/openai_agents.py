@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, safely
 from hotstove.memory import Memory
 from hotstove.transcripts.fields import as_arguments
 
@@ -39,7 +39,7 @@ def guard(
 
     A run is one `Runner.run`, or all those that share a trace's `group_id` or a result of `run_id`.
     """
-    _Adapter(Keeper(memory, project, on_ask), run_id).adapt(agent)
+    _Adapter(Adapter(memory, project, on_ask), run_id).adapt(agent)
     return agent
 
 
@@ -53,8 +53,8 @@ class _Invocation:
 
 
 class _Adapter:
-    def __init__(self, keeper: Keeper, run_id: RunId | None) -> None:
-        self._keeper, self._run_id = keeper, run_id
+    def __init__(self, adapter: Adapter, run_id: RunId | None) -> None:
+        self._adapter, self._run_id = adapter, run_id
 
     def adapt(self, agent: Agent[Any]) -> None:
         if any(each.name == "hotstove" for each in agent.output_guardrails):
@@ -84,7 +84,7 @@ class _Adapter:
             """The SDK turns an exception into a stock sentence before any guardrail sees it."""
             call, invocation = self._call(context), self._invocation(context)
             invocation.raised.add(context.tool_call_id)
-            advice = await self._keeper.aafter(call, error)
+            advice = await self._adapter.aafter(call, error)
             invocation.advice[context.tool_call_id] = joined(
                 invocation.advice.get(context.tool_call_id), advice
             )
@@ -108,11 +108,11 @@ class _Adapter:
         invocation = self._invocation(context)
         if not invocation.started:
             invocation.started = True
-            await asyncio.to_thread(self._keeper.user_turn, invocation.run)
-        return await asyncio.to_thread(self._keeper.briefing, invocation.run)
+            await asyncio.to_thread(self._adapter.user_turn, invocation.run)
+        return await asyncio.to_thread(self._adapter.briefing, invocation.run)
 
     async def _before(self, data: agents.ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
-        decision = await self._keeper.abefore(self._call(data.context))
+        decision = await self._adapter.abefore(self._call(data.context))
         if decision.held:
             return ToolGuardrailFunctionOutput.reject_content(decision.reason)
         self._invocation(data.context).advice[data.context.tool_call_id] = decision.reason
@@ -126,7 +126,7 @@ class _Adapter:
         advice = (
             ""
             if call_id in invocation.raised
-            else await self._keeper.aafter(self._call(data.context), output)
+            else await self._adapter.aafter(self._call(data.context), output)
         )
         invocation.raised.discard(call_id)
         advice = joined(invocation.advice.pop(call_id, ""), advice)
@@ -135,7 +135,7 @@ class _Adapter:
         return ToolGuardrailFunctionOutput.allow()
 
     async def _end(self, context: RunContextWrapper[Any], *_: object) -> agents.GuardrailFunctionOutput:
-        await asyncio.to_thread(self._keeper.end, self._invocation(context).run)
+        await asyncio.to_thread(self._adapter.end, self._invocation(context).run)
         return agents.GuardrailFunctionOutput(None, tripwire_triggered=False)
 
     def _call(self, context: Any) -> Call:

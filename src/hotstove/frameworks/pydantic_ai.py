@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Call, Keeper, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely
 from hotstove.memory import Memory
 
 with needs_extra("pydantic-ai", "the adapter for Pydantic AI"):
@@ -25,31 +25,31 @@ class Guard(AbstractCapability[Any]):
         self, memory: Memory | None = None, *, project: str | None = None, on_ask: OnAsk | None = None
     ) -> None:
         super().__init__()
-        self._keeper = Keeper(memory, project, on_ask)
+        self._adapter = Adapter(memory, project, on_ask)
 
     def get_instructions(self) -> Any:
         async def briefing(ctx: RunContext[Any]) -> str:
-            return await asyncio.to_thread(self._keeper.briefing, _run_of(ctx))
+            return await asyncio.to_thread(self._adapter.briefing, _run_of(ctx))
 
         return briefing
 
     async def before_run(self, ctx: RunContext[Any]) -> None:
-        await asyncio.to_thread(self._keeper.user_turn, _run_of(ctx))
+        await asyncio.to_thread(self._adapter.user_turn, _run_of(ctx))
 
     async def after_run(self, ctx: RunContext[Any], *, result: Any) -> Any:
-        await asyncio.to_thread(self._keeper.end, _run_of(ctx))
+        await asyncio.to_thread(self._adapter.end, _run_of(ctx))
         return result
 
     async def on_tool_validate_error(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: Any, args: Any, error: Exception
     ) -> Any:
-        await self._keeper.aafter(_call_of(ctx, call), error)
+        await self._adapter.aafter(_call_of(ctx, call), error)
         raise error
 
     async def wrap_tool_execute(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: Any, args: Any, handler: Any
     ) -> Any:
-        decision = await self._keeper.abefore(ours := _call_of(ctx, call))
+        decision = await self._adapter.abefore(ours := _call_of(ctx, call))
         if decision.held:
             raise exceptions.ToolFailed(
                 decision.reason
@@ -62,15 +62,15 @@ class Guard(AbstractCapability[Any]):
             part: Any = (
                 error.tool_retry if isinstance(error, exceptions.ToolRetryError) else error.tool_failed
             )
-            advice = joined(decision.reason, await self._keeper.aafter(ours, part.content, failed=True))
+            advice = joined(decision.reason, await self._adapter.aafter(ours, part.content, failed=True))
             if isinstance(part.content, str):
                 part.content = joined(part.content, advice)
             raise
         except Exception as error:
-            note_on(error, joined(decision.reason, await self._keeper.aafter(ours, error)))
+            note_on(error, joined(decision.reason, await self._adapter.aafter(ours, error)))
             raise
         value = result.return_value if isinstance(result, ToolReturn) else result
-        return _with_advice(result, joined(decision.reason, await self._keeper.aafter(ours, value)))
+        return _with_advice(result, joined(decision.reason, await self._adapter.aafter(ours, value)))
 
 
 def _run_of(ctx: RunContext[Any]) -> str:

@@ -1,7 +1,7 @@
 """The circuit breaker: it counts a run's failed attempts in a row, and asks for a change of strategy."""
 
-from hotstove.runs.active_run import OpenRun
-from hotstove.runs.calls import Taken
+from hotstove.runs.active_run import ActiveRun
+from hotstove.runs.calls import AnalysedCall
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow
 
@@ -10,26 +10,26 @@ CYCLE_ROUNDS = 3
 MAX_CYCLE = 6
 
 
-def is_open(run: OpenRun) -> bool:
+def is_open(run: ActiveRun) -> bool:
     return len({attempt for attempt, _ in run.state.streak}) >= run.settings.breaker_after
 
 
-def in_streak(run: OpenRun, seq: int) -> bool:
+def in_streak(run: ActiveRun, seq: int) -> bool:
     return any(seq == each for _, each in run.state.streak)
 
 
-def count(run: OpenRun, call: CallRow, taken: Taken, cause: Cause | None) -> str:
+def count(run: ActiveRun, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> str:
     """Returns what the agent should be told: "opened", "cycle" or nothing."""
     state = run.state
-    changed = any(effect.changes and effect.kind != "cd" for effect in taken.effects)
-    if cause is None and not (changed and taken.report.outcome.ok):
+    changed = any(effect.changes and effect.kind != "cd" for effect in analysed.effects)
+    if cause is None and not (changed and analysed.report.outcome.ok):
         return ""
     state.trail = [*state.trail[1 - CYCLE_ROUNDS * MAX_CYCLE :], call.action[:6] + (call.cause_id or "")[:4]]
     if cause is None:
         state.streak, state.changed_in = [], call.attempt
     elif not cause.ignored and call.attempt != state.changed_in:
         if (
-            any(effect.kind in ("write", "install") for effect in taken.effects)
+            any(effect.kind in ("write", "install") for effect in analysed.effects)
             and state.trail[-1] not in state.trail[:-1]
         ):
             state.streak = []  # an edit and its test in one call: the edit has worked

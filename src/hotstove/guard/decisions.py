@@ -5,7 +5,7 @@ import time
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.privacy.redact import redact
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
 
@@ -21,12 +21,12 @@ class Decision(NamedTuple):
         return self.action in ("ask", "deny")
 
 
-def hold_id(run: OpenRun, subject: str) -> str:
+def hold_id(run: ActiveRun, subject: str) -> str:
     return digest(run.row.id, subject, size=3)
 
 
 def decide(
-    run: OpenRun,
+    run: ActiveRun,
     kind: str,
     would: Decision,
     call: str,

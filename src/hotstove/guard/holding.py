@@ -12,7 +12,7 @@ from hotstove.guard.memories import PROBE_AFTER
 from hotstove.guard.triggers import is_piped
 from hotstove.guard.written import has_lapsed, last_word
 from hotstove.lessons.delivery import is_kept_from
-from hotstove.runs.active_run import Hold, OpenRun
+from hotstove.runs.active_run import ActiveRun, Hold
 from hotstove.runs.calls import describe
 from hotstove.store.memories import FailureMemory
 
@@ -27,7 +27,7 @@ SAME_BREATH_SECONDS = 2
 
 
 class Judge:
-    def __init__(self, run: OpenRun, action: Action, triggers: dict[str, int], now: float | None) -> None:
+    def __init__(self, run: ActiveRun, action: Action, triggers: dict[str, int], now: float | None) -> None:
         self._run, self._action, self._triggers, self._now = run, action, triggers, now
         self._call = describe(action, run.row.root)
 

@@ -12,7 +12,7 @@ from hotstove.calls.records import Action
 from hotstove.guard.conditions import Condition
 from hotstove.machine.files import find_program, fingerprint, newer_file, on_disk
 from hotstove.messages.wording import code
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
 MAX_STEPS = 300
@@ -26,7 +26,7 @@ _ANY_CHANGE = ("changed", "pause", "limit", "described")
 class Moment(NamedTuple):
     """A call that is about to be made, or has just failed."""
 
-    run: OpenRun
+    run: ActiveRun
     action: Action
     position: int  # of the command that has the memory's trigger
     now: float | None  # None on a recording without times
@@ -71,7 +71,7 @@ def why_met(memory: FailureMemory, moment: Moment) -> str:
     )
 
 
-def steps_since(run: OpenRun, seq: int) -> list[tuple[int, Effect]]:
+def steps_since(run: ActiveRun, seq: int) -> list[tuple[int, Effect]]:
     rows = run.store.runs.effects_after(run.row.id, seq, MAX_STEPS + 1)
     return [(number, effect) for number, effects in rows for effect in load_effects(effects)]
 

@@ -7,8 +7,8 @@ from hotstove.causes.kinds import headline
 from hotstove.guard.conditions import Condition, condition_for
 from hotstove.guard.lifting import Moment, look, own_steps, signature, steps_since, why_met
 from hotstove.guard.triggers import is_piped, need_behind
-from hotstove.runs.active_run import OpenRun
-from hotstove.runs.calls import Failed, Taken
+from hotstove.runs.active_run import ActiveRun
+from hotstove.runs.calls import AnalysedCall, Failed
 from hotstove.store.causes import Cause
 from hotstove.store.memories import FailureMemory
 from hotstove.store.runs import CallRow
@@ -21,11 +21,13 @@ MAX_USELESS_STEPS = 300
 _WITHIN_A_RUN = ("pause", "time", "limit", "file-read", "tool")
 
 
-def remember(run: OpenRun, call: CallRow, taken: Taken, failed: Failed, cause: Cause) -> list[FailureMemory]:
+def remember(
+    run: ActiveRun, call: CallRow, analysed: AnalysedCall, failed: Failed, cause: Cause
+) -> list[FailureMemory]:
     """A failure is remembered for its run and, unless it is work in progress, for its cause's scope."""
-    action, row = taken.action, run.row
+    action, row = analysed.action, run.row
     need = need_behind(action, failed.diagnosis, row)
-    direct = need is not None and (need in taken.triggers or cause.kind != "missing-path")
+    direct = need is not None and (need in analysed.triggers or cause.kind != "missing-path")
     condition = condition_for(action, failed.diagnosis, row.root, direct)
     owners = [f"run:{row.id}"]
     if (
@@ -34,11 +36,11 @@ def remember(run: OpenRun, call: CallRow, taken: Taken, failed: Failed, cause: C
         and (row.project or cause.scope == "machine")
     ):
         owners.append(f"machine:{row.machine}" if cause.scope == "machine" else f"project:{row.project}")
-    trigger = need if need and need in taken.triggers else f"action {action.key}"
+    trigger = need if need and need in analysed.triggers else f"action {action.key}"
     if cause.scope == "machine" and not trigger.startswith(("program", "installer")) and len(owners) > 1:
         owners[1] = f"project:{row.project}"  # another project may well have another version of the tool
     wanted = [(owner, trigger) for owner in owners]
-    if owners[1:] and trigger == need and is_piped(action, taken.triggers[trigger]):
+    if owners[1:] and trigger == need and is_piped(action, analysed.triggers[trigger]):
         wanted.append((f"project:{row.project}", f"action {action.key}"))
     memories = []
     for owner, trigger in wanted:
@@ -48,23 +50,31 @@ def remember(run: OpenRun, call: CallRow, taken: Taken, failed: Failed, cause: C
             "hosts": [run.host],
             "folder": run.folder_name,
         }
-        if taken.report.outcome.ok:
+        if analysed.report.outcome.ok:
             state["hidden"] = True
         if run.live:
             state["look"] = look(condition, action, row.root)
         if not owner.startswith("run:"):
-            steps = [step for _, step in steps_since(run, 0)] + own_steps(action, taken.triggers[trigger])
+            steps = [step for _, step in steps_since(run, 0)] + own_steps(action, analysed.triggers[trigger])
             state["despite"] = sorted({signature(step, row.root) for step in steps} - {""})
         memory = fresh._replace(state_before=json.dumps(state))
         if old := run.store.memories.get(fresh.id):
-            memory = _renewed(old, memory, Moment(run, action, taken.triggers[trigger], taken.report.at))
+            memory = _renewed(
+                old, memory, Moment(run, action, analysed.triggers[trigger], analysed.report.at)
+            )
         run.store.memories.save(memory)
         memories.append(memory)
     return memories
 
 
 def _fresh(
-    run: OpenRun, call: CallRow, failed: Failed, cause: Cause, condition: Condition, trigger: str, owner: str
+    run: ActiveRun,
+    call: CallRow,
+    failed: Failed,
+    cause: Cause,
+    condition: Condition,
+    trigger: str,
+    owner: str,
 ) -> FailureMemory:
     return FailureMemory(
         id=digest(owner, trigger),
@@ -118,7 +128,7 @@ def _renewed(old: FailureMemory, new: FailureMemory, moment: Moment) -> FailureM
     )
 
 
-def contradict(run: OpenRun, call: CallRow, taken: Taken, memory: FailureMemory) -> None:
+def contradict(run: ActiveRun, call: CallRow, analysed: AnalysedCall, memory: FailureMemory) -> None:
     """What failed has worked.
 
     Where this run first met the condition, a shared memory is only due for a probe: the next run may
@@ -130,7 +140,7 @@ def contradict(run: OpenRun, call: CallRow, taken: Taken, memory: FailureMemory)
         return
     if memory.status != "active" or memory.origin != "automatic":
         return
-    moment = Moment(run, taken.action, taken.triggers[memory.trigger], None)
+    moment = Moment(run, analysed.action, analysed.triggers[memory.trigger], None)
     state = json.loads(memory.state_before)
     if memory.run_id == run.row.id or why_met(memory, moment):
         if not state.keys() & {"mended", "comes_back"}:

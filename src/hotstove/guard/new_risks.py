@@ -7,14 +7,14 @@ from hotstove.calls.records import Action
 from hotstove.calls.tools import family_of
 from hotstove.risk import hazards
 from hotstove.risk.commands import risk_of_action, risk_of_script
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 
 EARLIER_CALLS = 200
 # Where this many earlier runs got past a failure with `sudo` or the like, it is how this machine is used.
 USUAL_AFTER = 10
 
 
-def new_danger(run: OpenRun, action: Action) -> str:
+def new_danger(run: ActiveRun, action: Action) -> str:
     """Why the call is high risk in a way that is new here, or ""."""
     # A literal that is assigned inside a script is nearly always a test's dummy.
     risk = risk_of_action(

@@ -6,11 +6,11 @@ from hotstove.errors import InputError
 from hotstove.guard import retries
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.reasons import ASK_THE_USER
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import describe
 
 
-def check_own_command(run: OpenRun, action: Action, now: float | None) -> Decision | None:
+def check_own_command(run: ActiveRun, action: Action, now: float | None) -> Decision | None:
     """A retry is granted here, since the agent's sandbox may not let its command write to the store."""
     granted = False
     for command in action.commands:
@@ -27,7 +27,7 @@ def check_own_command(run: OpenRun, action: Action, now: float | None) -> Decisi
     return Decision() if granted else None
 
 
-def _grant(run: OpenRun, arguments: tuple[str, ...]) -> bool:
+def _grant(run: ActiveRun, arguments: tuple[str, ...]) -> bool:
     words = iter(
         part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])
     )

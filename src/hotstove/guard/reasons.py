@@ -7,7 +7,7 @@ from hotstove.lessons.advice import remedy_in_a_decision
 from hotstove.messages.wording import code, count, sentence
 from hotstove.privacy.smuggled import quotable
 from hotstove.privacy.terminal import one_line
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
 MAX_CALL = 80
@@ -15,7 +15,7 @@ SHOWN_ATTEMPTS = 4
 ASK_THE_USER = "Stop and ask the user how to go on."
 
 
-def hold_reason(run: OpenRun, memory: FailureMemory, hold_id: str, kind: str) -> str:
+def hold_reason(run: ActiveRun, memory: FailureMemory, hold_id: str, kind: str) -> str:
     """`kind` is held, repeated, escalated or operator."""
     opening = {"held": "held", "repeated": "held again"}.get(kind, "held for the user to decide")
     if kind in ("escalated", "operator"):
@@ -25,7 +25,7 @@ def hold_reason(run: OpenRun, memory: FailureMemory, hold_id: str, kind: str) ->
     return f"hotstove: {opening} ({hold_id}). {_what_failed(memory)}\n{_way_out(run, memory, 'The hold lifts')}\n{last}"
 
 
-def advice_reason(run: OpenRun, memory: FailureMemory, hold_id: str) -> str:
+def advice_reason(run: ActiveRun, memory: FailureMemory, hold_id: str) -> str:
     return f"hotstove: this is likely to fail ({hold_id}). {_what_failed(memory)}\n{_way_out(run, memory, 'It is worth another try')}"
 
 
@@ -49,7 +49,7 @@ def rules_reason(hold_id: str, file: str, problem: str, holds: bool) -> str:
     )
 
 
-def breaker_notice(run: OpenRun, event: str) -> str:
+def breaker_notice(run: ActiveRun, event: str) -> str:
     if event == "cycle":
         return (
             "hotstove: the same steps have now led to the same failure three times. Try something different."
@@ -82,7 +82,7 @@ def _what_failed(memory: FailureMemory) -> str:
     return f"{tried} failed {record}: {one_line(memory.inferred_reason, 200).rstrip('.')}."
 
 
-def _way_out(run: OpenRun, memory: FailureMemory, lead: str) -> str:
+def _way_out(run: ActiveRun, memory: FailureMemory, lead: str) -> str:
     if memory.retry_condition:
         condition = Condition.load(memory.retry_condition)
         how = f": hotstove met {memory.id} --evidence TEXT" if condition.kind == "statement" else ""

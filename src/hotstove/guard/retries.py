@@ -5,7 +5,7 @@ import time
 from hotstove.errors import InputError
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import one_line
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.store.decisions import Retry
 from hotstove.store.store import Store
 
@@ -49,7 +49,7 @@ def grant(store: Store, hold_id: str, why: str, times: int, asked_by: str, by_ho
     return retry
 
 
-def use(run: OpenRun, hold_id: str) -> Retry | None:
+def use(run: ActiveRun, hold_id: str) -> Retry | None:
     for retry in run.store.decisions.retries(run.row.id):
         if retry.hold_id == hold_id and retry.used < retry.times:
             run.store.decisions.save_retry(retry._replace(used=retry.used + 1))

@@ -3,64 +3,69 @@
 from hotstove.calls.tools import BACKGROUND_ARGUMENTS
 from hotstove.guard import breaker
 from hotstove.guard.triggers import owners_of
-from hotstove.runs.active_run import OpenRun
-from hotstove.runs.calls import Taken
+from hotstove.runs.active_run import ActiveRun
+from hotstove.runs.calls import AnalysedCall
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow
 
 
-class Learner:
+class GuardUpdater:
     """For the calls of one run. It looks up, all at once, which of them any memory is about."""
 
-    def __init__(self, run: OpenRun, calls: list[Taken]) -> None:
+    def __init__(self, run: ActiveRun, calls: list[AnalysedCall]) -> None:
         self._run = run
-        triggers = list({trigger for taken in calls for trigger in taken.triggers})
+        triggers = list({trigger for analysed in calls for trigger in analysed.triggers})
         self._remembered = run.store.memories.standing_triggers(triggers, owners_of(run.row))
         self._worked: set[str] = set()  # since the last failure; a second success shows nothing new
 
-    def learn(self, call: CallRow, taken: Taken, cause: Cause | None) -> str:
+    def learn(self, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> str:
         """`call` is not stored yet. Returns the breaker's event, if there is one."""
-        run, action = self._run, taken.action
+        run, action = self._run, analysed.action
         if run.state.unscored or run.state.ignored_holds:
-            self._score_change(call, taken, cause)
-        worked = cause is None and not taken.stopped
-        known = self._remembered.intersection(taken.triggers) - (self._worked if worked else set())
+            self._score_change(call, analysed, cause)
+        worked = cause is None and not analysed.stopped
+        known = self._remembered.intersection(analysed.triggers) - (self._worked if worked else set())
         if known or (cause and cause.scope != "run"):
             run.store.lock("memories")  # other runs count in the same rows
         if known:
-            self._revise(call, taken, sorted(known), worked)
+            self._revise(call, analysed, sorted(known), worked)
         self._worked = self._worked | known if worked else set() if cause else self._worked
-        if taken.failed and cause:
+        if analysed.failed and cause:
             from hotstove.guard.memories import remember
 
-            self._remembered.update(each.trigger for each in remember(run, call, taken, taken.failed, cause))
+            self._remembered.update(
+                each.trigger for each in remember(run, call, analysed, analysed.failed, cause)
+            )
         if any(command.joint == "&" for command in action.commands) or (
             action.script and any(action.arguments.get(name) for name in BACKGROUND_ARGUMENTS)
         ):
             run.state.has_background_job = True
-        return breaker.count(run, call, taken, cause)
+        return breaker.count(run, call, analysed, cause)
 
-    def _score_change(self, call: CallRow, taken: Taken, cause: Cause | None) -> None:
+    def _score_change(self, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> None:
         """A call other than the held one shows that the agent has changed its action."""
         state = self._run.state
         holds = (state.first_held(memory_id) for memory_id in state.holds)
-        if any(hold and call.action in hold.actions for hold in holds) or "hotstove" in taken.action.script:
+        if (
+            any(hold and call.action in hold.actions for hold in holds)
+            or "hotstove" in analysed.action.script
+        ):
             return
         for number in state.unscored:
             self._run.store.decisions.set_score(call.run_id, number, 1.0)
         state.unscored = []
-        if cause is None and any(effect.changes for effect in taken.effects):
+        if cause is None and any(effect.changes for effect in analysed.effects):
             state.ignored_holds = 0
 
-    def _revise(self, call: CallRow, taken: Taken, triggers: list[str], worked: bool) -> None:
+    def _revise(self, call: CallRow, analysed: AnalysedCall, triggers: list[str], worked: bool) -> None:
         from hotstove.guard.lifting import Moment, why_met
         from hotstove.guard.memories import contradict
 
         run = self._run
         for memory in run.store.memories.triggered(triggers, owners_of(run.row)):
             if worked:
-                contradict(run, call, taken, memory)
+                contradict(run, call, analysed, memory)
             elif run.state.first_held(memory.id) and memory.retry_condition:
-                moment = Moment(run, taken.action, taken.triggers[memory.trigger], taken.report.at)
+                moment = Moment(run, analysed.action, analysed.triggers[memory.trigger], analysed.report.at)
                 if why_met(memory, moment):
                     run.state.end_hold(memory.id)  # it failed in a new state, of which it was not told

@@ -6,7 +6,7 @@ from hotstove._support.light_typing import Any, Self
 from hotstove.calls.records import Outcome
 from hotstove.guard.decisions import Decision
 from hotstove.memory import Memory, store_of
-from hotstove.run import open_run
+from hotstove.run import load_run
 
 # Seconds to wait for another writer. Past it, the call runs unguarded, and a later scan picks it up.
 WAIT = 1.0
@@ -75,21 +75,21 @@ class Session:
 
     @property
     def has_unfinished_calls(self) -> bool:
-        return bool(open_run(self.run).state.pending)
+        return bool(load_run(self.run).state.pending)
 
     def went_to_background(self) -> None:
         with self._store.transaction(self.run.id):
-            run = open_run(self.run)
+            run = load_run(self.run)
             run.went_to_background()
             run.save()
 
     def recall(self, name: str, default: Any = None) -> Any:
-        return open_run(self.run).state.door.get(name, default)
+        return load_run(self.run).state.door.get(name, default)
 
     def keep(self, **values: object) -> None:
         """For a later event of this run. Nothing here is redacted on the way."""
         with self._store.transaction(self.run.id):
-            run = open_run(self.run)
+            run = load_run(self.run)
             run.state.door = run.state.door | values
             run.save()
 
@@ -107,10 +107,10 @@ class Session:
     @property
     def notices(self) -> str:
         """What the person should see, which is then marked as shown."""
-        if not any(open_run(self.run).state.notices.values()):
+        if not any(load_run(self.run).state.notices.values()):
             return ""
         with self._store.transaction(self.run.id):
-            run = open_run(self.run)
+            run = load_run(self.run)
             texts = [f"hotstove: {text}" for text in run.state.notices.values() if text]
             run.state.notices = dict.fromkeys(run.state.notices, "")
             run.save()
@@ -128,7 +128,7 @@ class Session:
             return self._store.database.name
 
     def _remind_of_drafts(self, now: float) -> None:
-        run = open_run(self.run)
+        run = load_run(self.run)
         waiting = self._store.skills.count_drafts() if run.settings.mode != "observe" else 0
         if waiting and self._store.claim(f"drafts on {run.row.machine}", now, REMINDER_SECONDS):
             drafts = "1 drafted skill is" if waiting == 1 else f"{waiting} drafted skills are"

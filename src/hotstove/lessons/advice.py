@@ -13,7 +13,7 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import advice_of, fact_of, record_of
 from hotstove.messages.wording import sentence
 from hotstove.privacy.redact import redact
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.settings import Settings
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow, RunRow
@@ -37,7 +37,7 @@ def remedy_for(
     return (lesson.id, _words(lesson, run)) if lesson else ("", "")
 
 
-def remedy_in_a_decision(run: OpenRun, cause: Cause) -> str:
+def remedy_in_a_decision(run: ActiveRun, cause: Cause) -> str:
     """Every hold carries the remedy. Having had it there, the agent is not told again."""
     name, words = remedy_for(run.store, run.settings, run.row, _chooser(run), cause)
     if name:
@@ -45,7 +45,7 @@ def remedy_in_a_decision(run: OpenRun, cause: Cause) -> str:
     return words
 
 
-def advice_for(run: OpenRun, action: Action, cause: Cause, cued: dict[str, str]) -> str:
+def advice_for(run: ActiveRun, action: Action, cause: Cause, cued: dict[str, str]) -> str:
     """The cause's remedy or, for a new error, a lesson that the failed call did not follow."""
     chooser = _chooser(run)
     name, words = (
@@ -58,7 +58,7 @@ def advice_for(run: OpenRun, action: Action, cause: Cause, cued: dict[str, str])
 
 
 def lacking_lessons(
-    run: OpenRun, action: Action, cued: dict[str, str], chooser: Chooser | None = None
+    run: ActiveRun, action: Action, cued: dict[str, str], chooser: Chooser | None = None
 ) -> str:
     """The cued lessons that the call does not follow. A run that has followed one needs no reminder of it."""
     lessons = (chooser or _chooser(run)).find(cued)
@@ -90,7 +90,7 @@ def _lacks(lesson: Lesson, timeline: Timeline, each: Try) -> bool | None:
     return True if not has_steps or way.head in {one.head for one in recipe.failed} else None
 
 
-def _timeline_with(run: OpenRun, action: Action) -> tuple[Timeline, list[Try]]:
+def _timeline_with(run: ActiveRun, action: Action) -> tuple[Timeline, list[Try]]:
     """The run so far, and then this call as if it worked."""
     row = run.row
     call = CallRow(
@@ -111,7 +111,7 @@ def _timeline_with(run: OpenRun, action: Action) -> tuple[Timeline, list[Try]]:
     return Timeline(read_tries(run.store, row, max(0, row.calls - CALLS_BEFORE), row.calls) + own), own
 
 
-def _chooser(run: OpenRun) -> Chooser:
+def _chooser(run: ActiveRun) -> Chooser:
     return Chooser(run.store, run.settings, run.row, run.live)
 
 
@@ -119,5 +119,5 @@ def _words(lesson: Lesson, run: RunRow) -> str:
     return f"{sentence(record_of(lesson))}: {advice_of(lesson, run.project)}."
 
 
-def _is_news(run: OpenRun, lesson_id: str) -> bool:
+def _is_news(run: ActiveRun, lesson_id: str) -> bool:
     return run.store.runs.mention(run.row.id, lesson_id, "lesson", run.row.calls)

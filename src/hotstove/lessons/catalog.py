@@ -37,7 +37,7 @@ class Catalog:
     def remedies(self, cause: Cause, project: str | None = None) -> list[Lesson]:
         """The cause's remedies that still stand, the best first. Each counts only the runs that met this cause.
         With a `project`, recipes are only that project's, and its own fixes come first."""
-        projects = self.store.history.places(cause.id, "project")[:5] if project is None else [project]
+        projects = self.store.history.where_met(cause.id, "project")[:5] if project is None else [project]
         found = self.fixes(cause, project)
         for lesson in (
             each for name in projects for each in self.recipes(name) if cause.id in each.cause_ids

@@ -199,7 +199,7 @@ def warning_of(catalog: Catalog, cause: Cause, runs: int) -> Lesson | None:
         (cause,),
         scope=cause.scope,
         tried=runs,
-        projects=tuple(catalog.store.history.places(cause.id, "project")),
+        projects=tuple(catalog.store.history.where_met(cause.id, "project")),
         last_at=latest[0].at if latest else 0,
         doing=doing,
     )

@@ -66,7 +66,7 @@ def _of_skill(catalog: Catalog, skill: Skill) -> Lesson | None:
     if observed and skill.status in ("draft", "rejected"):
         return None
     causes = tuple(filter(None, map(catalog.cause, catalog.store.skills.causes_of(skill))))
-    projects = [name for cause in causes for name in catalog.store.history.places(cause.id, "project")]
+    projects = [name for cause in causes for name in catalog.store.history.where_met(cause.id, "project")]
     return Lesson(
         id=digest("lesson", skill.id, size=5),
         kind="belief" if skill.kind == "belief" else "skill",

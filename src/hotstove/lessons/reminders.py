@@ -6,7 +6,7 @@ A run keeps a cue for each of its lessons, so that most calls are answered witho
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.goals import NAMED_GOALS, purpose_of
 from hotstove.calls.records import Action
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.store.causes import Cause
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def reminders_of(lessons: "list[Lesson]") -> list[Reminder]:
     return reminders[:MAX_REMINDERS]
 
 
-def reminder_before(run: OpenRun, action: Action) -> str:
+def reminder_before(run: ActiveRun, action: Action) -> str:
     """What to tell the agent about a call that is allowed to run, or ""."""
     if not (cued := _cued(run, action)):
         return ""
@@ -40,7 +40,7 @@ def reminder_before(run: OpenRun, action: Action) -> str:
     return lacking_lessons(run, action, cued)
 
 
-def advice_after(run: OpenRun, action: Action, cause: Cause) -> str:
+def advice_after(run: ActiveRun, action: Action, cause: Cause) -> str:
     """A known remedy for a failure. The agent has the error in front of it, so without one there is no news."""
     store = run.store
     has_news = cause.scope != "run" and any(
@@ -54,7 +54,7 @@ def advice_after(run: OpenRun, action: Action, cause: Cause) -> str:
     return advice_for(run, action, cause, cued)
 
 
-def _cued(run: OpenRun, action: Action) -> dict[str, str]:
+def _cued(run: ActiveRun, action: Action) -> dict[str, str]:
     """The ids of the lessons that this call may need, each with one of its causes."""
     if run.state.reminders is None:  # the run was not briefed
         run.state.reminders = _first_reminders(run)
@@ -73,7 +73,7 @@ def _cued(run: OpenRun, action: Action) -> dict[str, str]:
     }
 
 
-def _first_reminders(run: OpenRun) -> list[Reminder]:
+def _first_reminders(run: ActiveRun) -> list[Reminder]:
     if not run.store.runs.has_others(run.row):
         return []
     from hotstove.lessons.choosing import Chooser

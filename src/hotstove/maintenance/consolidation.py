@@ -9,7 +9,7 @@ from hotstove.guard.holding import DAY, EXPIRY_SECONDS
 from hotstove.guard.written import PROVISIONAL_SECONDS
 from hotstove.lessons.states import resolve_causes
 from hotstove.predictions.running import log_folder
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.life import conclude_trials, update_effects
@@ -64,7 +64,7 @@ def _prune(store: Store, settings: Settings, now: float) -> int:
                 store.forgetting.delete_run(run_id)
             else:
                 store.forgetting.delete_calls(run_id)
-                run = OpenRun(store, row._replace(state="{}"), settings, live=False)
+                run = ActiveRun(store, row._replace(state="{}"), settings, live=False)
                 run.state.decisions = max((each.number for each in store.decisions.of_run(run_id)), default=0)
                 run.state.pruned_until = at
                 run.save()

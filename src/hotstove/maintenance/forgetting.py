@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.predictions.running import log_path
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.folders import Folders
@@ -49,7 +49,7 @@ def forget_for_good(store: Store, settings: Settings, kind: str, name: str) -> F
 
 def _close_breaker(store: Store, settings: Settings, run_id: str) -> None:
     if row := store.runs.get(run_id):
-        run = OpenRun(store, row, settings, live=False)
+        run = ActiveRun(store, row, settings, live=False)
         run.state.streak = []
         run.save()
 

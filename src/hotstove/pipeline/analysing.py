@@ -11,7 +11,7 @@ from hotstove.causes.records import Diagnosis
 from hotstove.guard.triggers import triggers_of
 from hotstove.privacy.redact import redact, redact_value
 from hotstove.privacy.terminal import one_line, plain
-from hotstove.runs.calls import Failed, Report, Taken, describe
+from hotstove.runs.calls import AnalysedCall, Failed, Report, describe
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
 
@@ -21,23 +21,23 @@ EXCERPT_LINES = 12
 EXCERPT_WIDTH = 240
 
 
-def take_in(run: RunRow, reports: list[Report]) -> list[Taken]:
+def analyse_calls(run: RunRow, reports: list[Report]) -> list[AnalysedCall]:
     """Stage by stage, which is a good deal faster than call by call."""
-    actions = [take_action(run, each.tool, each.input, each.cwd) for each in reports]
+    actions = [analyse_action(run, each.tool, each.input, each.cwd) for each in reports]
     actions = [
         each.declared(action) if each.declared else action
         for action, each in zip(actions, reports, strict=True)
     ]
     failures = [
-        _take_outcome(run, action, each.outcome) for action, each in zip(actions, reports, strict=True)
+        _analyse_outcome(run, action, each.outcome) for action, each in zip(actions, reports, strict=True)
     ]
     effects = list(map(_effects_had, actions, failures, (each.outcome for each in reports)))
     texts = [describe(action, run.root) for action in actions]
     triggers = [triggers_of(action, run) for action in actions]
-    return list(map(Taken, reports, actions, failures, effects, texts, triggers))
+    return list(map(AnalysedCall, reports, actions, failures, effects, texts, triggers))
 
 
-def take_action(run: RunRow, tool: str, input: object, cwd: str) -> Action:
+def analyse_action(run: RunRow, tool: str, input: object, cwd: str) -> Action:
     """The call without its secrets. Its key still tells one token from another."""
     # Without a project, nothing says that two folders are copies of one.
     root = run.root if run.project else ""
@@ -48,7 +48,7 @@ def take_action(run: RunRow, tool: str, input: object, cwd: str) -> Action:
     return read_action(tool, cleaned, cwd or run.root, root)._replace(key=action.key)
 
 
-def _take_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | None:
+def _analyse_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | None:
     if "hotstove" in action.script and any(own_arguments(each) for each in suspects(action.commands, -1)):
         return None  # its exit codes are answers, and `hotstove run` records its command itself
     output = outcome.output

@@ -4,12 +4,12 @@ from hotstove.calls.records import Action
 from hotstove.guard import breaker
 from hotstove.guard.decisions import Decision
 from hotstove.guard.triggers import owners_of, triggers_of
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 
 REMEMBERED_CHECKS = 16
 
 
-def check_call(run: OpenRun, action: Action, now: float | None, call_id: str | None) -> Decision:
+def check_call(run: ActiveRun, action: Action, now: float | None, call_id: str | None) -> Decision:
     state = run.state
     if call_id and call_id in state.checked:  # a second hook sees the same call
         return Decision(*state.checked[call_id])
@@ -24,7 +24,7 @@ def check_call(run: OpenRun, action: Action, now: float | None, call_id: str | N
     return decision
 
 
-def _with_reminder(run: OpenRun, action: Action, decision: Decision) -> Decision:
+def _with_reminder(run: ActiveRun, action: Action, decision: Decision) -> Decision:
     from hotstove.lessons.reminders import reminder_before
 
     text = reminder_before(run, action)
@@ -35,7 +35,7 @@ def _with_reminder(run: OpenRun, action: Action, decision: Decision) -> Decision
     )
 
 
-def _decision(run: OpenRun, action: Action, now: float | None) -> Decision:
+def _decision(run: ActiveRun, action: Action, now: float | None) -> Decision:
     if "hotstove" in action.script:
         from hotstove.guard.own_commands import check_own_command
 

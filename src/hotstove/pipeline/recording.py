@@ -5,9 +5,9 @@ import time
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.effects import dump_effects
 from hotstove.calls.records import Outcome
-from hotstove.guard.updating import Learner
-from hotstove.runs.active_run import OpenRun
-from hotstove.runs.calls import Failed, Taken
+from hotstove.guard.updating import GuardUpdater
+from hotstove.runs.active_run import ActiveRun
+from hotstove.runs.calls import AnalysedCall, Failed
 from hotstove.store.causes import Cause, FailureRow
 from hotstove.store.runs import CallRow
 
@@ -20,14 +20,14 @@ class Recorded(NamedTuple):
     breaker: str  # its event, if the call led to one
 
 
-def record_calls(run: OpenRun, calls: list[Taken]) -> list[Recorded]:
-    learner = Learner(run, calls)
-    return [_record(run, taken, learner) for taken in calls]
+def record_calls(run: ActiveRun, calls: list[AnalysedCall]) -> list[Recorded]:
+    updater = GuardUpdater(run, calls)
+    return [_record(run, analysed, updater) for analysed in calls]
 
 
-def _record(run: OpenRun, taken: Taken, learner: Learner) -> Recorded:
+def _record(run: ActiveRun, analysed: AnalysedCall, updater: GuardUpdater) -> Recorded:
     store, state = run.store, run.state
-    report, action, failed, effects, text, _ = taken
+    report, action, failed, effects, text, _ = analysed
     if report.user_turn:
         run.person_spoke()
     cause = store.causes.add(failed.cause) if failed else None
@@ -42,12 +42,12 @@ def _record(run: OpenRun, taken: Taken, learner: Learner) -> Recorded:
         text=text,
         effects=dump_effects(effects),
         cause_id=cause.id if cause else None,
-        detail=_detail(run, taken),
+        detail=_detail(run, analysed),
     )
     # A lesson may have widened the cause's scope, but a hold never does.
-    event = learner.learn(
+    event = updater.learn(
         call,
-        taken,
+        analysed,
         cause._replace(scope="run") if cause and failed and failed.cause.scope == "run" else cause,
     )
     store.runs.add_call(call)
@@ -59,18 +59,18 @@ def _record(run: OpenRun, taken: Taken, learner: Learner) -> Recorded:
     return Recorded(cause, event)
 
 
-def _detail(run: OpenRun, taken: Taken) -> str:
+def _detail(run: ActiveRun, analysed: AnalysedCall) -> str:
     after_failure = run.row.calls < run.state.detailed_until
-    if not (taken.failed or after_failure or (taken.effects and taken.action.family == "shell")):
+    if not (analysed.failed or after_failure or (analysed.effects and analysed.action.family == "shell")):
         return ""
     from hotstove.learning.details import detail_of
 
-    diagnosis = taken.failed.diagnosis if taken.failed else None
-    detail = detail_of(taken.action, taken.report.outcome, diagnosis, after_failure, run.live)
+    diagnosis = analysed.failed.diagnosis if analysed.failed else None
+    detail = detail_of(analysed.action, analysed.report.outcome, diagnosis, after_failure, run.live)
     return detail.dump() if detail else ""
 
 
-def _failure_row(run: OpenRun, call: CallRow, outcome: Outcome, failed: Failed, cause: Cause) -> FailureRow:
+def _failure_row(run: ActiveRun, call: CallRow, outcome: Outcome, failed: Failed, cause: Cause) -> FailureRow:
     return FailureRow(
         run_id=call.run_id,
         seq=call.seq,

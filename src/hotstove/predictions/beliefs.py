@@ -6,7 +6,7 @@ from hotstove.calls.digest import digest
 from hotstove.errors import InputError
 from hotstove.machine.projects import short_name
 from hotstove.messages.wording import code, sentence
-from hotstove.predictions.context import Desk
+from hotstove.predictions.context import ProtocolContext
 from hotstove.privacy.public import make_public
 from hotstove.privacy.terminal import one_line, plain
 from hotstove.risk.commands import Risk, high
@@ -16,9 +16,9 @@ from hotstove.skills.drafting import add_draft
 from hotstove.store.skills import Skill
 
 
-def propose_belief(desk: Desk, memory_id: str, text: str = "") -> Skill:
+def propose_belief(context: ProtocolContext, memory_id: str, text: str = "") -> Skill:
     """Without `text`, the belief is the memory's reason and its avoid rule."""
-    memory = desk.memory(memory_id)
+    memory = context.memory(memory_id)
     if memory.status == "provisional":
         raise InputError(
             f"the memory {memory.id} is provisional, since its `inferred_reason` is unknown, so it cannot "
@@ -56,15 +56,15 @@ def propose_belief(desk: Desk, memory_id: str, text: str = "") -> Skill:
         project=project,
     )
     metadata = {"source": "hotstove", "memory": memory.id, "status": "draft"}
-    with desk.store.transaction("skills"):
-        if known := desk.store.skills.get(draft.id):
+    with context.store.transaction("skills"):
+        if known := context.store.skills.get(draft.id):
             raise InputError(
                 f"the memory {memory.id} was already proposed, as {known.id}, which is {known.status}"
             )
         names = [f"belief-{document.slug(belief, 40)}", f"belief-{draft.id}"]
         return add_draft(
-            desk.store,
-            desk.settings,
+            context.store,
+            context.settings,
             (
                 draft._replace(name=name, text=document.render(name, description, metadata, body))
                 for name in names

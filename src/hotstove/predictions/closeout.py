@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hotstove.errors import InputError
-from hotstove.predictions.context import Body, Desk
+from hotstove.predictions.context import Body, ProtocolContext
 from hotstove.predictions.items import as_items
 from hotstove.privacy.public import make_public
 from hotstove.privacy.terminal import one_line
@@ -52,12 +52,12 @@ class Closeout(NamedTuple):
         return self.failure_memory in ("missing", "rejected")
 
 
-def close_out(desk: Desk, run_id: str, lang: str = "en") -> Closeout:
+def close_out(context: ProtocolContext, run_id: str, lang: str = "en") -> Closeout:
     if lang not in LABELS:
         raise InputError(f"`lang` must be one of {', '.join(LABELS)}")
-    row = desk.require(run_id, "to close out")
+    row = context.require(run_id, "to close out")
     prediction, observation, memory = (
-        desk.latest(run_id, kind) for kind in ("prediction", "observation", "memory")
+        context.latest(run_id, kind) for kind in ("prediction", "observation", "memory")
     )
     if row.status in ("held", "operator"):
         held = ("BLOCK", "nothing was run: a failure memory holds this action")
@@ -83,7 +83,7 @@ def close_out(desk: Desk, run_id: str, lang: str = "en") -> Closeout:
             else "operator"
         )
     elif row.status == "open":
-        state, step = ("rejected", "rejected") if desk.latest(run_id, "rejected") else ("missing", "open")
+        state, step = ("rejected", "rejected") if context.latest(run_id, "rejected") else ("missing", "open")
     condition = memory.get("retry_condition") or {}
     wording = condition.get("target") if condition.get("kind") == "statement" else condition.get("text")
     next_step = _NEXT_STEPS[step][lang == "zh"].format(wording)

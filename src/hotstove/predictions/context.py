@@ -9,10 +9,10 @@ from hotstove.calls.records import Action
 from hotstove.errors import InputError
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.messages.wording import code
-from hotstove.pipeline.analysing import take_action
+from hotstove.pipeline.analysing import analyse_action
 from hotstove.privacy.redact import redact_value
 from hotstove.privacy.terminal import plain
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.settings import Settings
 from hotstove.store.archive import PredictionRow
 from hotstove.store.decisions import DecisionRow
@@ -30,7 +30,7 @@ class Place(NamedTuple):
     root: str
 
 
-class Desk:
+class ProtocolContext:
     """`live` allows looks at this machine. `runs_checks` is for a local caller alone."""
 
     def __init__(self, store: Store, settings: Settings, live: bool, runs_checks: bool) -> None:
@@ -51,7 +51,7 @@ class Desk:
             return Place(named[0], named[0], "")
         return Place(repo.casefold(), here.name, here.root) if here else Place(repo.casefold(), repo, "")
 
-    def open(self, run_id: str, place: Place | None = None) -> OpenRun:
+    def open(self, run_id: str, place: Place | None = None) -> ActiveRun:
         row = self.store.runs.get(run_id)
         if place and not (row and row.calls):
             now = time.time()
@@ -66,14 +66,14 @@ class Desk:
             )
         assert row is not None
         # A mode softens the hook. Whoever calls the protocol has asked for its answer.
-        return OpenRun(self.store, row, self.settings._replace(mode="enforce"), self.live)
+        return ActiveRun(self.store, row, self.settings._replace(mode="enforce"), self.live)
 
-    def save(self, run: OpenRun) -> None:
+    def save(self, run: ActiveRun) -> None:
         run.save()
         self.flags += run.flags
 
-    def action_of(self, run: OpenRun, command: str) -> Action:
-        return take_action(
+    def action_of(self, run: ActiveRun, command: str) -> Action:
+        return analyse_action(
             run.row, "bash", {"command": command}, os.getcwd() if self.live and run.row.root else ""
         )
 

@@ -13,9 +13,9 @@ from hotstove.guard.lifting import Moment, why_met
 from hotstove.guard.triggers import owners_of, triggers_of
 from hotstove.guard.written import has_lapsed, last_word, with_word
 from hotstove.predictions import phrases
-from hotstove.predictions.context import Desk, Place, cleaned
+from hotstove.predictions.context import Place, ProtocolContext, cleaned
 from hotstove.predictions.packets import PredictionPacket
-from hotstove.runs.active_run import OpenRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
 # Within this long, a prediction under a new id is taken to come from the agent that was just refused.
@@ -31,15 +31,26 @@ class Encounter(NamedTuple):
 
 class Lookup:
     def __init__(
-        self, desk: Desk, run: OpenRun, packet: PredictionPacket, action: Action, proven: list[str]
+        self,
+        context: ProtocolContext,
+        run: ActiveRun,
+        packet: PredictionPacket,
+        action: Action,
+        proven: list[str],
     ) -> None:
-        self._desk, self._run, self._packet, self._action, self._proven = desk, run, packet, action, proven
+        self._context, self._run, self._packet, self._action, self._proven = (
+            context,
+            run,
+            packet,
+            action,
+            proven,
+        )
         self._said: str = cleaned(packet.action)
         self._state: list[str] = cleaned([item.text for item in packet.preconditions])
 
     def among_written(self, place: Place) -> list[Encounter]:
         weighed = [
-            each for memory in _of_repo(self._desk, self._packet, place) if (each := self._weigh(memory))
+            each for memory in _of_repo(self._context, self._packet, place) if (each := self._weigh(memory))
         ]
         stops = [each for each in weighed if each.outcome in ("held", "operator")]
         for each in stops or weighed:
@@ -111,13 +122,13 @@ class Lookup:
         )
 
 
-def _of_repo(desk: Desk, packet: PredictionPacket, place: Place) -> list[FailureMemory]:
+def _of_repo(context: ProtocolContext, packet: PredictionPacket, place: Place) -> list[FailureMemory]:
     names = {place.repo, packet.repo.casefold()}
-    standing = (each for each in desk.store.memories.written() if not has_lapsed(each, time.time()))
+    standing = (each for each in context.store.memories.written() if not has_lapsed(each, time.time()))
     return [each for each in standing if names & set(json.loads(each.state_before)["repo"])]
 
 
-def ask_the_guard(run: OpenRun, action: Action) -> list[Encounter]:
+def ask_the_guard(run: ActiveRun, action: Action) -> list[Encounter]:
     """What hooks have learnt about the command counts here too."""
     triggers = triggers_of(action, run.row) if action.script else {}
     found = run.store.memories.triggered(list(triggers), owners_of(run.row))
@@ -129,11 +140,11 @@ def ask_the_guard(run: OpenRun, action: Action) -> list[Encounter]:
     return []
 
 
-def let_hooks_pass(desk: Desk, packet: PredictionPacket, place: Place, action: Action) -> None:
+def let_hooks_pass(context: ProtocolContext, packet: PredictionPacket, place: Place, action: Action) -> None:
     """A hook knows nothing of preconditions, and must not hold what a prediction has just been let do."""
-    for memory in _of_repo(desk, packet, place):
+    for memory in _of_repo(context, packet, place):
         same = memory.trigger == f"action {action.key}" or phrases.same_action(
             memory.action_tried, packet.action
         )
         if same and memory.trigger and not last_word(memory)[0]:
-            desk.store.memories.save(with_word(memory, "prediction", packet.run_id))
+            context.store.memories.save(with_word(memory, "prediction", packet.run_id))

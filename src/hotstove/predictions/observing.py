@@ -8,7 +8,7 @@ from hotstove.guard.written import last_word, with_word
 from hotstove.messages.wording import code
 from hotstove.predictions.checks import Checked, run_check
 from hotstove.predictions.comparing import Comparison, compare
-from hotstove.predictions.context import LOCK, Body, Desk, cleaned
+from hotstove.predictions.context import LOCK, Body, ProtocolContext, cleaned
 from hotstove.predictions.items import Item, as_items
 from hotstove.predictions.packets import ObservationPacket, PredictionPacket, dump
 from hotstove.store.archive import PredictionRow
@@ -27,52 +27,58 @@ class Observation(NamedTuple):
         return self._asdict() | {"items": [item._asdict() for item in self.items]}
 
 
-def observe(desk: Desk, packet: ObservationPacket, again: PredictionPacket | None = None) -> Observation:
+def observe(
+    context: ProtocolContext, packet: ObservationPacket, again: PredictionPacket | None = None
+) -> Observation:
     """The stored prediction's checks are never run. The caller can pass them `again`."""
-    _require_open(desk, packet.run_id)
+    _require_open(context, packet.run_id)
     if again and again.run_id != packet.run_id:
         raise InputError(
             f"`run_id` is {code(packet.run_id)} here, and {code(again.run_id)} in the prediction"
         )
     passed = packet.actual_delta + (again.expected_delta + again.success_criteria if again else [])
-    items = compare_with_prediction(desk, packet.run_id, packet.actual_delta, passed, packet.output)
-    return conclude(desk, packet, items)
+    items = compare_with_prediction(context, packet.run_id, packet.actual_delta, passed, packet.output)
+    return conclude(context, packet, items)
 
 
 def compare_with_prediction(
-    desk: Desk, run_id: str, actual: list[Item], passed: list[Item], output: str
+    context: ProtocolContext, run_id: str, actual: list[Item], passed: list[Item], output: str
 ) -> list[Comparison]:
-    prediction = desk.latest(run_id, "prediction")
-    earlier = [Comparison(**each) for each in desk.latest(run_id, "observation").get("items", ())]
+    prediction = context.latest(run_id, "prediction")
+    earlier = [Comparison(**each) for each in context.latest(run_id, "observation").get("items", ())]
     checked = {each.expected: Checked(each.met, each.actual) for each in earlier if each.by == "check"}
-    for text, check in {item.text: item.check for item in passed if item.check and desk.runs_checks}.items():
+    for text, check in {
+        item.text: item.check for item in passed if item.check and context.runs_checks
+    }.items():
         checked[cleaned(text)] = Checked(*cleaned(run_check(check, prediction["before"], output)))
     expected, criteria = (as_items(prediction[name], name) for name in ("expected_delta", "success_criteria"))
     reported = [item._replace(text=cleaned(item.text), actual=cleaned(item.actual)) for item in actual]
     return compare(expected, criteria, reported, checked)
 
 
-def conclude(desk: Desk, packet: ObservationPacket, items: list[Comparison], status: str = "") -> Observation:
+def conclude(
+    context: ProtocolContext, packet: ObservationPacket, items: list[Comparison], status: str = ""
+) -> Observation:
     """`status` is for a run that is neither a success nor a failure: unchecked or interrupted."""
     surprised = packet.verdict != "PASS" or any(item.met is False for item in items)
     status = status or ("open" if surprised else "closed")
-    with desk.store.transaction(LOCK), desk.store.transaction(packet.run_id):
-        row = _require_open(desk, packet.run_id)
-        prediction = desk.latest(row.run_id, "prediction")
+    with context.store.transaction(LOCK), context.store.transaction(packet.run_id):
+        row = _require_open(context, packet.run_id)
+        prediction = context.latest(row.run_id, "prediction")
         if row.status in ("held", "operator"):
-            _score_going_ahead(desk, row, prediction)
-        _settle_memories(desk, row.run_id, prediction, succeeded=status == "closed")
-        desk.file(
+            _score_going_ahead(context, row, prediction)
+        _settle_memories(context, row.run_id, prediction, succeeded=status == "closed")
+        context.file(
             row.run_id,
             "observation",
             dump(packet) | {"items": [item._asdict() for item in items], "status": status},
         )
-        desk.store.archive.save(row._replace(status=status))
+        context.store.archive.save(row._replace(status=status))
     return Observation(row.run_id, packet.verdict, items, status == "open", _reason(packet, items, status))
 
 
-def _require_open(desk: Desk, run_id: str) -> PredictionRow:
-    row = desk.require(run_id, "to compare with")
+def _require_open(context: ProtocolContext, run_id: str) -> PredictionRow:
+    row = context.require(run_id, "to compare with")
     if row.status in ("closed", "interrupted"):
         raise InputError(
             f"`run_id` {code(run_id)} is {row.status}, and cannot be observed again. Predict the next attempt "
@@ -81,11 +87,11 @@ def _require_open(desk: Desk, run_id: str) -> PredictionRow:
     return row
 
 
-def _score_going_ahead(desk: Desk, row: PredictionRow, prediction: Body) -> None:
+def _score_going_ahead(context: ProtocolContext, row: PredictionRow, prediction: Body) -> None:
     """The agent was told not to, and has an outcome to report all the same."""
-    run = desk.open(row.run_id)
+    run = context.open(row.run_id)
     for memory_id, outcome in prediction["outcomes"].items():
-        memory = desk.store.memories.get(memory_id)
+        memory = context.store.memories.get(memory_id)
         if outcome not in ("held", "operator") or memory is None or memory.status == "dropped":
             continue
         by, why = last_word(memory)
@@ -95,18 +101,18 @@ def _score_going_ahead(desk: Desk, row: PredictionRow, prediction: Body) -> None
         elif by != "operator":
             ran = Decision("deny", "it was carried out although it was held", hold_id(run, memory.id))
             decide(run, "repeated", ran, row.action, None, memory, 0.0)
-    desk.save(run)
+    context.save(run)
 
 
-def _settle_memories(desk: Desk, run_id: str, prediction: Body, succeeded: bool) -> None:
+def _settle_memories(context: ProtocolContext, run_id: str, prediction: Body, succeeded: bool) -> None:
     """A word covers one try. A success disproves a memory, but an avoid rule alone is an operator's to drop."""
-    for memory in desk.store.memories.written():
+    for memory in context.store.memories.written():
         by, why = last_word(memory)
         repeated = prediction["outcomes"].get(memory.id, "changed") != "changed"
         if repeated and succeeded and memory.retry_condition:
-            desk.store.memories.save(with_word(memory, "")._replace(status="dropped"))
+            context.store.memories.save(with_word(memory, "")._replace(status="dropped"))
         elif (repeated and by != "refusal") or (by, why) == ("prediction", run_id):
-            desk.store.memories.save(with_word(memory, ""))
+            context.store.memories.save(with_word(memory, ""))
 
 
 def _reason(packet: ObservationPacket, items: list[Comparison], status: str) -> str:

@@ -9,7 +9,7 @@ from hotstove.guard.explaining import show_memory
 from hotstove.messages.wording import code
 from hotstove.predictions import phrases
 from hotstove.predictions.checks import run_check, state_of
-from hotstove.predictions.context import LOCK, Desk, Place, cleaned
+from hotstove.predictions.context import LOCK, Place, ProtocolContext, cleaned
 from hotstove.predictions.lookup import Encounter, Lookup, ask_the_guard, let_hooks_pass
 from hotstove.predictions.packets import PredictionPacket, dump
 from hotstove.predictions.statements import state_met
@@ -32,22 +32,22 @@ class Prediction(NamedTuple):
         return self.decision != "proceed"
 
 
-def predict(desk: Desk, packet: PredictionPacket) -> Prediction:
-    _check_unused(desk, packet.run_id)
-    proven = _check_preconditions(desk, packet)
+def predict(context: ProtocolContext, packet: PredictionPacket) -> Prediction:
+    _check_unused(context, packet.run_id)
+    proven = _check_preconditions(context, packet)
     checks = [item.check for item in packet.expected_delta + packet.success_criteria if item.check]
     before = {
-        each.value: state_of(each.value) for each in checks if each.kind == "changed" and desk.runs_checks
+        each.value: state_of(each.value) for each in checks if each.kind == "changed" and context.runs_checks
     }
-    with desk.store.transaction(LOCK), desk.store.transaction(packet.run_id):
-        _check_unused(desk, packet.run_id)
-        place = desk.place_of(packet.repo)
-        _check_beliefs(desk, packet, place)
+    with context.store.transaction(LOCK), context.store.transaction(packet.run_id):
+        _check_unused(context, packet.run_id)
+        place = context.place_of(packet.repo)
+        _check_beliefs(context, packet, place)
         for statement in packet.conditions_met:
-            state_met(desk, *statement)
-        run = desk.open(packet.run_id, place)
-        action = desk.action_of(run, packet.command)
-        encounters = Lookup(desk, run, packet, action, proven).among_written(place)
+            state_met(context, *statement)
+        run = context.open(packet.run_id, place)
+        action = context.action_of(run, packet.command)
+        encounters = Lookup(context, run, packet, action, proven).among_written(place)
         if all(each.outcome == "changed" for each in encounters):
             encounters += ask_the_guard(run, action)
         outcomes = {each.outcome for each in encounters}
@@ -55,14 +55,14 @@ def predict(desk: Desk, packet: PredictionPacket) -> Prediction:
             "do-not-repeat" if "held" in outcomes else "operator" if "operator" in outcomes else "proceed"
         )
         if decision == "proceed":
-            let_hooks_pass(desk, packet, place, action)
-        desk.save(run)
-        desk.store.archive.save(
+            let_hooks_pass(context, packet, place, action)
+        context.save(run)
+        context.store.archive.save(
             PredictionRow(run.row.id, place.repo, cleaned(packet.action), _STATUSES[decision], time.time())
         )
         found = {"relevant_failures": [each.memory.id for each in encounters], "decision": decision}
         notes = {"outcomes": {each.memory.id: each.outcome for each in encounters}, "before": before}
-        desk.file(run.row.id, "prediction", dump(packet) | found | notes | {"action_id": action.key})
+        context.file(run.row.id, "prediction", dump(packet) | found | notes | {"action_id": action.key})
     scores = [each.score for each in encounters if each.score is not None]
     shown = [show_memory(each.memory) | {"outcome": each.outcome} for each in encounters]
     return Prediction(
@@ -70,9 +70,9 @@ def predict(desk: Desk, packet: PredictionPacket) -> Prediction:
     )
 
 
-def _check_unused(desk: Desk, run_id: str) -> None:
+def _check_unused(context: ProtocolContext, run_id: str) -> None:
     """A prediction that was held has not run, so it may come again."""
-    row = desk.store.archive.prediction(run_id)
+    row = context.store.archive.prediction(run_id)
     if row and row.status not in ("held", "operator"):
         raise InputError(
             f"`run_id` {code(run_id)} is already used, and the archive is never rewritten. Give each attempt "
@@ -80,11 +80,11 @@ def _check_unused(desk: Desk, run_id: str) -> None:
         )
 
 
-def _check_preconditions(desk: Desk, packet: PredictionPacket) -> list[str]:
+def _check_preconditions(context: ProtocolContext, packet: PredictionPacket) -> list[str]:
     """Returns those that a check has shown to hold."""
     proven = []
     for item in packet.preconditions:
-        if item.check and desk.runs_checks:
+        if item.check and context.runs_checks:
             found = run_check(item.check, {}, "")
             if found.met is False:
                 raise InputError(
@@ -94,8 +94,8 @@ def _check_preconditions(desk: Desk, packet: PredictionPacket) -> list[str]:
     return proven
 
 
-def _check_beliefs(desk: Desk, packet: PredictionPacket, place: Place) -> None:
-    approved = desk.store.skills.beliefs(place.project)
+def _check_beliefs(context: ProtocolContext, packet: PredictionPacket, place: Place) -> None:
+    approved = context.store.skills.beliefs(place.project)
     for cited in packet.relevant_beliefs:
         if not any(
             cited in (each.id, each.name) or phrases.same_text(cited, each.remedy) for each in approved

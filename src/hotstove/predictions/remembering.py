@@ -15,7 +15,7 @@ from hotstove.messages.wording import code
 from hotstove.predictions import phrases
 from hotstove.predictions.beliefs import propose_belief
 from hotstove.predictions.closeout import actual_of, predicted_of
-from hotstove.predictions.context import LOCK, Desk, cleaned
+from hotstove.predictions.context import LOCK, ProtocolContext, cleaned
 from hotstove.predictions.items import as_items
 from hotstove.predictions.packets import MemoryPacket, dump
 from hotstove.store.memories import FailureMemory
@@ -32,40 +32,42 @@ class Remembered(NamedTuple):
     belief: str | None  # the id of the draft, if one was proposed
 
 
-def remember(desk: Desk, packet: MemoryPacket, origin: str = "written", cause_id: str = "") -> Remembered:
+def remember(
+    context: ProtocolContext, packet: MemoryPacket, origin: str = "written", cause_id: str = ""
+) -> Remembered:
     """A provisional or proposed memory can be written again. Any other stands."""
-    store = desk.store
+    store = context.store
     with store.transaction(LOCK):
-        row = desk.require(packet.run_id, "to remember")
+        row = context.require(packet.run_id, "to remember")
         old = store.memories.get(digest("written", row.run_id, size=5))
-        if not desk.latest(row.run_id, "observation"):
+        if not context.latest(row.run_id, "observation"):
             raise InputError(
                 f"`run_id` {code(row.run_id)} has no observation yet. First: `hotstove observe FILE`"
             )
         if old and (old.status, old.origin) == ("active", "written"):
             raise InputError(f"`run_id` {code(row.run_id)} already has its failure memory, {old.id}")
         if packet.avoid_rule or packet.retry_condition:
-            memory = _memory(desk, packet, row.repo)._replace(
+            memory = _memory(context, packet, row.repo)._replace(
                 origin=origin, cause_id=old.cause_id if old else cause_id
             )
             store.memories.save(memory)
-            _drop_outdated(desk, row.run_id)
+            _drop_outdated(context, row.run_id)
             shown = show_memory(memory)
-            desk.file(row.run_id, "memory", shown)
+            context.file(row.run_id, "memory", shown)
             store.archive.save(row._replace(status="closed"))
-            belief = propose_belief(desk, memory.id, packet.belief).id if packet.belief else None
+            belief = propose_belief(context, memory.id, packet.belief).id if packet.belief else None
             return Remembered(memory.id, memory.status == "provisional", shown, belief)
-        desk.file(row.run_id, "rejected", dump(packet))
+        context.file(row.run_id, "rejected", dump(packet))
     raise InputError(
         "this failure memory is rejected: with neither an `avoid_rule` nor a `retry_condition` it would change "
         "nothing. Add, say, `retry_condition: the stale lock file has been removed`."
     )
 
 
-def _memory(desk: Desk, packet: MemoryPacket, repo: str) -> FailureMemory:
-    run = desk.open(packet.run_id)
-    prediction, observation = (desk.latest(packet.run_id, kind) for kind in ("prediction", "observation"))
-    condition = _condition(desk, packet.retry_condition, run.row.root) if packet.retry_condition else None
+def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str) -> FailureMemory:
+    run = context.open(packet.run_id)
+    prediction, observation = (context.latest(packet.run_id, kind) for kind in ("prediction", "observation"))
+    condition = _condition(context, packet.retry_condition, run.row.root) if packet.retry_condition else None
     state = {
         "repo": sorted({repo, prediction["repo"].casefold()} - {"."}),
         "preconditions": [item.text for item in as_items(prediction["preconditions"], "preconditions")],
@@ -74,10 +76,10 @@ def _memory(desk: Desk, packet: MemoryPacket, repo: str) -> FailureMemory:
     # What a writer says must exist is met if it does, even if it was mended before it was written down.
     if (
         condition
-        and desk.live
+        and context.live
         and (condition.kind == "file-changed" or isinstance(packet.retry_condition, Condition))
     ):
-        state["look"] = look(condition, desk.action_of(run, prediction["command"]), run.row.root)
+        state["look"] = look(condition, context.action_of(run, prediction["command"]), run.row.root)
     reason = phrases.words(packet.inferred_reason)
     unknown = reason[:2] in _UNKNOWN or (
         reason[:1] in _UNKNOWN and not packet.inferred_reason[7:].lstrip()[:1].isalnum()
@@ -108,14 +110,14 @@ def _memory(desk: Desk, packet: MemoryPacket, repo: str) -> FailureMemory:
     )
 
 
-def _condition(desk: Desk, value: object, root: str) -> Condition:
+def _condition(context: ProtocolContext, value: object, root: str) -> Condition:
     """What a look can show is kept as data. Anything else, a command above all, is kept as words."""
     if isinstance(value, Condition):
         return value
     if isinstance(value, list) and len(value) == 1:
         (value,) = value
     if typed := given_condition(value, "retry_condition"):
-        if typed.kind in ("path-exists", "file-changed") and desk.live:
+        if typed.kind in ("path-exists", "file-changed") and context.live:
             return typed._replace(
                 target=rebase(resolve(os.path.expanduser(typed.target), resolve(os.getcwd())), root)
             )
@@ -125,8 +127,8 @@ def _condition(desk: Desk, value: object, root: str) -> Condition:
     return Condition("statement", words)
 
 
-def _drop_outdated(desk: Desk, run_id: str) -> None:
+def _drop_outdated(context: ProtocolContext, run_id: str) -> None:
     """A memory whose condition was met, to no avail, gives way to the new one."""
-    for memory_id, outcome in desk.latest(run_id, "prediction")["outcomes"].items():
-        if outcome == "met" and (memory := desk.store.memories.get(memory_id)):
-            desk.store.memories.save(memory._replace(status="dropped"))
+    for memory_id, outcome in context.latest(run_id, "prediction")["outcomes"].items():
+        if outcome == "met" and (memory := context.store.memories.get(memory_id)):
+            context.store.memories.save(memory._replace(status="dropped"))

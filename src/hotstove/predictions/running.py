@@ -10,11 +10,11 @@ from hotstove.calls.records import Outcome
 from hotstove.causes.kinds import headline
 from hotstove.guard.conditions import Condition, condition_for
 from hotstove.messages.wording import count
-from hotstove.pipeline.analysing import take_in
+from hotstove.pipeline.analysing import analyse_calls
 from hotstove.pipeline.recording import record_calls
 from hotstove.predictions.checks import files_under
 from hotstove.predictions.comparing import Comparison
-from hotstove.predictions.context import Desk
+from hotstove.predictions.context import ProtocolContext
 from hotstove.predictions.items import MAX_ITEMS, Item
 from hotstove.predictions.observing import Observation, compare_with_prediction, conclude
 from hotstove.predictions.packets import MemoryPacket, ObservationPacket, PredictionPacket
@@ -24,7 +24,7 @@ from hotstove.predictions.remembering import remember
 from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
-from hotstove.runs.calls import Report, Taken
+from hotstove.runs.calls import AnalysedCall, Report
 
 
 def log_folder() -> str:
@@ -35,20 +35,22 @@ def log_path(run_id: str) -> str:
     return os.path.join(log_folder(), f"{digest(run_id)}.log")
 
 
-def run_and_observe(desk: Desk, packet: PredictionPacket, argv: Sequence[str]) -> tuple[Ended, Observation]:
+def run_and_observe(
+    context: ProtocolContext, packet: PredictionPacket, argv: Sequence[str]
+) -> tuple[Ended, Observation]:
     """For a prediction that may proceed."""
     before = files_under(".")
     ended = run_streaming(argv)
     changes = _changes(before, files_under("."))
     make_private_folder(log_folder())
     replace_file(log_path(packet.run_id), redact(plain(ended.output)).encode())
-    taken = None if ended.interrupted else _record(desk, packet, ended)
+    analysed = None if ended.interrupted else _record(context, packet, ended)
     passed = [] if ended.interrupted else packet.expected_delta + packet.success_criteria
     items = [
         _by_changes(each, changes)
-        for each in compare_with_prediction(desk, packet.run_id, [], passed, ended.output)
+        for each in compare_with_prediction(context, packet.run_id, [], passed, ended.output)
     ]
-    failed = taken.failed if taken else None
+    failed = analysed.failed if analysed else None
     if ended.interrupted:
         verdict, status, summary = "BLOCK", "interrupted", f"interrupted, with exit code {ended.exit_code}"
     else:
@@ -66,9 +68,9 @@ def run_and_observe(desk: Desk, packet: PredictionPacket, argv: Sequence[str]) -
     seen = ObservationPacket(
         packet.run_id, ended.exit_code, verdict, actual, [log_path(packet.run_id)], make_public(summary), ""
     )
-    observation = conclude(desk, seen, items, status)
-    if taken and observation.needs_memory:
-        _propose(desk, packet.run_id, taken)
+    observation = conclude(context, seen, items, status)
+    if analysed and observation.needs_memory:
+        _propose(context, packet.run_id, analysed)
     return ended, observation
 
 
@@ -93,30 +95,30 @@ def _by_changes(item: Comparison, changes: list[str]) -> Comparison:
     )
 
 
-def _record(desk: Desk, packet: PredictionPacket, ended: Ended) -> Taken:
+def _record(context: ProtocolContext, packet: PredictionPacket, ended: Ended) -> AnalysedCall:
     outcome = Outcome(not ended.exit_code, ended.exit_code, ended.output)
-    with desk.store.transaction(packet.run_id):
-        run = desk.open(packet.run_id)
-        (taken,) = take_in(
+    with context.store.transaction(packet.run_id):
+        run = context.open(packet.run_id)
+        (analysed,) = analyse_calls(
             run.row, [Report("bash", {"command": packet.command}, os.getcwd(), outcome, None, None, None)]
         )
-        record_calls(run, [taken])
-        desk.save(run)
-    return taken
+        record_calls(run, [analysed])
+        context.save(run)
+    return analysed
 
 
-def _propose(desk: Desk, run_id: str, taken: Taken) -> None:
-    failed = taken.failed
+def _propose(context: ProtocolContext, run_id: str, analysed: AnalysedCall) -> None:
+    failed = analysed.failed
     if failed is None:
         found = Condition("statement", "what kept it from doing as predicted is found and mended")
-        remember(desk, MemoryPacket(run_id, "unknown", "", found, [], ""), "proposed")
+        remember(context, MemoryPacket(run_id, "unknown", "", found, [], ""), "proposed")
         return
     cause = failed.cause
     condition = condition_for(
-        taken.action,
+        analysed.action,
         failed.diagnosis,
-        desk.open(run_id).row.root,
-        direct=bool(cause.need) and cause.need in taken.text,
+        context.open(run_id).row.root,
+        direct=bool(cause.need) and cause.need in analysed.text,
     )
     reason = "unknown" if cause.kind == "unknown" else headline(cause.kind, cause.subject)
-    remember(desk, MemoryPacket(run_id, reason, "", condition, [], ""), "proposed", cause.id)
+    remember(context, MemoryPacket(run_id, reason, "", condition, [], ""), "proposed", cause.id)

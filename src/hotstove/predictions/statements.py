@@ -4,7 +4,7 @@ from hotstove.errors import InputError
 from hotstove.guard.conditions import Condition
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.written import last_word, with_word
-from hotstove.predictions.context import LOCK, Desk, cleaned
+from hotstove.predictions.context import LOCK, ProtocolContext, cleaned
 from hotstove.predictions.items import as_text, is_nothing
 from hotstove.privacy.terminal import plain
 from hotstove.store.memories import FailureMemory
@@ -12,47 +12,51 @@ from hotstove.store.memories import FailureMemory
 OPERATOR_DECISIONS = ("allow", "deny", "drop")
 
 
-def state_met(desk: Desk, memory_id: str, evidence: str) -> FailureMemory:
+def state_met(context: ProtocolContext, memory_id: str, evidence: str) -> FailureMemory:
     evidence = _required(evidence, "evidence", "how you know, such as `ls shows no deploy.lock`")
-    with desk.store.transaction(LOCK):
-        memory = desk.memory(memory_id)
+    with context.store.transaction(LOCK):
+        memory = context.memory(memory_id)
         if not memory.retry_condition:
             raise InputError(f"the memory {memory.id} has no retry condition, so an operator must decide")
         if last_word(memory)[0] == "refusal":
             raise InputError(
                 f"an operator has refused another try of the memory {memory.id}. Ask them again."
             )
-        desk.store.memories.save(with_word(memory, "statement", evidence))
+        context.store.memories.save(with_word(memory, "statement", evidence))
         condition = Condition.load(memory.retry_condition)
         said = condition.target if condition.kind == "statement" else condition.wording
-        desk.file(memory.run_id, "statement", {"memory": memory.id, "statement": said, "evidence": evidence})
+        context.file(
+            memory.run_id, "statement", {"memory": memory.id, "statement": said, "evidence": evidence}
+        )
     return memory
 
 
-def decide_as_operator(desk: Desk, reference: str, decision: str, why: str) -> list[FailureMemory]:
+def decide_as_operator(
+    context: ProtocolContext, reference: str, decision: str, why: str
+) -> list[FailureMemory]:
     """`reference` is a held prediction's run, or a memory."""
     why = _required(why, "why", "the reason for the decision")
     if decision not in OPERATOR_DECISIONS:
         raise InputError(f"`decision` must be one of {', '.join(OPERATOR_DECISIONS)}")
-    store = desk.store
+    store = context.store
     with store.transaction(LOCK):
         row = store.archive.prediction(plain(reference))
         if row and row.status not in ("held", "operator"):
             raise InputError(f"the run {row.run_id} is not held, so there is nothing to decide")
-        outcomes = desk.latest(row.run_id, "prediction")["outcomes"] if row else {reference: "held"}
+        outcomes = context.latest(row.run_id, "prediction")["outcomes"] if row else {reference: "held"}
         memories = [
-            desk.memory(each) for each, outcome in outcomes.items() if outcome in ("held", "operator")
+            context.memory(each) for each, outcome in outcomes.items() if outcome in ("held", "operator")
         ]
         for memory in memories:
             said = with_word(memory, "refusal" if decision == "deny" else "operator", why)
             store.memories.save(memory._replace(status="dropped") if decision == "drop" else said)
         body = {"decision": decision, "why": why, "memories": [memory.id for memory in memories]}
-        desk.file(row.run_id if row else memories[0].run_id, "decision", body)
+        context.file(row.run_id if row else memories[0].run_id, "decision", body)
         if row and row.status == "held":  # one that waited for an operator has its score already
-            run = desk.open(row.run_id)
+            run = context.open(row.run_id)
             noted = Decision("allow", f"an operator decided: {decision}. {why}", hold_id(run, memories[0].id))
             decide(run, "escalated", noted, row.action, None, memories[0], 0.5)
-            desk.save(run)
+            context.save(run)
     return memories
 
 

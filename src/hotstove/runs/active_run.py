@@ -90,7 +90,7 @@ class RunState:
         self.holds = {each: hold for each, hold in self.holds.items() if each != memory_id}
 
 
-class OpenRun:
+class ActiveRun:
     def __init__(self, store: Store, row: RunRow, settings: Settings, live: bool) -> None:
         self.store = store
         self.row = row

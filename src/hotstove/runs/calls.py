@@ -34,7 +34,7 @@ class Report(NamedTuple):
     declared: Callable[[Action], Action] | None = None  # adds what the tool's author says
 
 
-class Taken(NamedTuple):
+class AnalysedCall(NamedTuple):
     """All that can be said of a call without the store."""
 
     report: Report

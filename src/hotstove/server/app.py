@@ -13,7 +13,7 @@ from hotstove.errors import HotstoveError, StoreError
 from hotstove.server import agents, listings, pages, reviewing, traces
 from hotstove.server.access import Access
 from hotstove.server.bodies import Error
-from hotstove.server.middleware import Door
+from hotstove.server.middleware import RequestChecks
 from hotstove.server.replies import Json, Refusal, refusal_reply
 from hotstove.server.stores import Stores, stores_of
 
@@ -49,7 +49,7 @@ def create_app(stores: Stores, access: Access, timer_seconds: float) -> FastAPI:
     app.get("/health", openapi_extra={"security": []})(health)
     for kind in (HotstoveError, RequestValidationError, HTTPException, RecursionError, Exception):
         app.add_exception_handler(kind, refusal_reply)
-    app.add_middleware(Door, access=access)
+    app.add_middleware(RequestChecks, access=access)
     document = app.openapi()
     document.setdefault("components", {})["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"token": []}]

@@ -11,7 +11,7 @@ MAX_BODY = 8_000_000  # bytes
 OPEN_PATHS = ("/health", "/sign-in")  # the second checks the token itself
 
 
-class Door:
+class RequestChecks:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access
 

@@ -101,8 +101,8 @@ def _evidence(catalog: Catalog, topic: Topic) -> Evidence:
         [row for name in cause_ids[:5] for row in store.causes.failures(name, SAMPLED_FAILURES)],
         list(remedies[0].projects)
         if remedies and remedies[0].scope == "project"
-        else store.history.places(tally.cause.id, "project"),
-        store.history.places(tally.cause.id, "machine"),
+        else store.history.where_met(tally.cause.id, "project"),
+        store.history.where_met(tally.cause.id, "machine"),
     )
 
 

@@ -54,7 +54,7 @@ class Folders:
 
     def _project_folder(self, skill: Skill) -> Path | None:
         cause = self._store.causes.get(skill.cause_id)
-        projects = self._store.history.places(skill.cause_id, "project")
+        projects = self._store.history.where_met(skill.cause_id, "project")
         if cause is None or cause.scope != "project" or len(projects) != 1:
             return None
         for root in self._store.runs.roots(projects[0], this_machine()):

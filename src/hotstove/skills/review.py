@@ -142,7 +142,7 @@ class Reviewer:
 
     def _take_text(self, skill: Skill, text: str, source: str) -> Skill:
         check_open(skill, "edit")
-        machines = self.store.history.places(skill.cause_id, "machine")
+        machines = self.store.history.where_met(skill.cause_id, "machine")
         text = make_public(plain(text.replace("\r\n", "\n")), machines)
         if text == skill.text:
             return skill

@@ -113,7 +113,7 @@ class History:
         split = len(Cause._fields)
         return [Tally(Cause(*row[:split]), *row[split:]) for row in rows]
 
-    def places(self, cause_id: str, column: str) -> list[str]:
+    def where_met(self, cause_id: str, column: str) -> list[str]:
         """The projects or machines that met the cause, the worst hit first."""
         sql = f"SELECT {column} FROM failures WHERE cause_id = ? GROUP BY {column} ORDER BY COUNT(*) DESC, 1"
         return self._db.column(sql, cause_id)

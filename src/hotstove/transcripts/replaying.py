@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from hotstove.errors import InputError
 from hotstove.memory import Memory, store_of
-from hotstove.pipeline.analysing import take_in
+from hotstove.pipeline.analysing import analyse_calls
 from hotstove.pipeline.checking import check_call
 from hotstove.pipeline.recording import record_calls
-from hotstove.run import open_run
+from hotstove.run import load_run
 from hotstove.transcripts.reading import read_transcript
 from hotstove.transcripts.records import RecordedCall, Skip
 from hotstove.transcripts.scanning import BATCH, Skips, report_of, run_of, with_safe_labels
@@ -56,7 +56,7 @@ class Replay:
         handle, first = run_of(self._memory, turn[0]), report_of(turn[0])
         with self._store.transaction():
             known = self._store.runs.known_call_ids(handle.id, [call.call_id for call in turn])
-            run = open_run(handle, first.input, first.cwd)
+            run = load_run(handle, first.input, first.cwd)
             run.settings = run.settings._replace(mode="enforce")
             if any(call.user_turn for call in turn):
                 run.person_spoke()
@@ -64,15 +64,17 @@ class Replay:
                 report_of(call)._replace(user_turn=False) for call in turn if call.call_id not in known
             ]
             ran = []
-            for taken in take_in(run.row, reports):
-                decision = check_call(run, taken.action, taken.report.at, None)
-                failed = taken.failed is not None
+            for analysed in analyse_calls(run.row, reports):
+                decision = check_call(run, analysed.action, analysed.report.at, None)
+                failed = analysed.failed is not None
                 self.calls, self.failures = self.calls + 1, self.failures + failed
                 if not decision.held:
-                    ran.append(taken)
+                    ran.append(analysed)
                     continue
                 self.held, self.wrong = self.held + 1, self.wrong + (not failed)
                 if len(self.holds) < MAX_LISTED:
-                    self.holds.append(Held(handle.id, taken.text, decision.action, decision.reason, failed))
+                    self.holds.append(
+                        Held(handle.id, analysed.text, decision.action, decision.reason, failed)
+                    )
             record_calls(run, ran)
             run.save()

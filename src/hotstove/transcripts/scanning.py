@@ -12,11 +12,11 @@ from hotstove.calls.records import Outcome
 from hotstove.errors import InputError
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
-from hotstove.pipeline.analysing import take_in
+from hotstove.pipeline.analysing import analyse_calls
 from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_time
 from hotstove.pipeline.recording import record_calls
-from hotstove.run import Run, open_run
-from hotstove.runs.calls import Report, Taken
+from hotstove.run import Run, load_run
+from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
 from hotstove.transcripts.opencode_database import log_of
 from hotstove.transcripts.reading import read_transcript
@@ -97,36 +97,36 @@ class Scan:
             placed = next(
                 (call for call in new.values() if call.cwd or named_directory(call.input)), calls[0]
             )
-            run = open_run(handle, placed.input, as_folder(placed.cwd))
+            run = load_run(handle, placed.input, as_folder(placed.cwd))
             before = run.row
-            taken = take_in(run.row, list(map(report_of, new.values())))
+            analysed = analyse_calls(run.row, list(map(report_of, new.values())))
             if run.host == "gemini-cli":
-                taken = [each for each in taken if not self._was_seen_live(run.row.id, each)]
+                analysed = [each for each in analysed if not self._was_seen_live(run.row.id, each)]
             if (pruned := run.state.pruned_until) is not None:
-                taken = [each for each in taken if (each.report.at or 0) > pruned]
+                analysed = [each for each in analysed if (each.report.at or 0) > pruned]
             if self._forgotten:
-                taken = [each for each in taken if not self._is_forgotten(run.row, each)]
-            if not taken:
+                analysed = [each for each in analysed if not self._is_forgotten(run.row, each)]
+            if not analysed:
                 return
-            record_calls(run, taken)
+            record_calls(run, analysed)
             run.save()
         self.runs += before.calls == 0
         self.calls += run.row.calls - before.calls
         self.failures += run.row.failures - before.failures
 
-    def _was_seen_live(self, run_id: str, taken: Taken) -> bool:
+    def _was_seen_live(self, run_id: str, analysed: AnalysedCall) -> bool:
         """Gemini CLI gives its hooks no call id and no subagent id, so such calls are matched by action."""
-        session, call_id = run_id.partition("/")[0], taken.report.call_id or ""
+        session, call_id = run_id.partition("/")[0], analysed.report.call_id or ""
         if session != run_id and self._store.runs.find_call(session, call_id):
             return True
-        return self._store.runs.name_call(session, taken.action.key, call_id)
+        return self._store.runs.name_call(session, analysed.action.key, call_id)
 
-    def _is_forgotten(self, run: RunRow, taken: Taken) -> bool:
+    def _is_forgotten(self, run: RunRow, analysed: AnalysedCall) -> bool:
         """A project or a cause is forgotten up to the moment of forgetting, and a run for good."""
-        at = self._written_at if taken.report.at is None else taken.report.at
+        at = self._written_at if analysed.report.at is None else analysed.report.at
         marks = (
             digest("project", run.project),
-            digest("cause", taken.failed.cause.id if taken.failed else ""),
+            digest("cause", analysed.failed.cause.id if analysed.failed else ""),
         )
         return digest("run", run.id) in self._forgotten or any(
             at <= self._forgotten.get(mark, -1) for mark in marks

@@ -1,5 +1,7 @@
 """What is known about common programs: their subcommands, and whether they only read or install."""
 
+from itertools import takewhile
+
 from hotstove.calls.records import Command
 
 
@@ -95,6 +97,13 @@ _TAKES_VALUE = {
     "kubectl": names("-n --namespace --context"),
     **dict.fromkeys(("conda", "mamba", "micromamba"), names("-n -c -p --name --channel --prefix")),
 }
+# Programs that fail without the files they are given, and how many operands come before those.
+_NEED_FILES = {
+    **dict.fromkeys(("cat", "head", "tail", "wc", "nl", "cd", "source", "less", "sort", "find"), 0),
+    **dict.fromkeys(("sed", "awk", "jq"), 1),
+}
+_WINDOWS_NEED_FILES = frozenset({"cat", "type", "gc", "get-content", "cd", "set-location"})
+_INTERPRETERS = frozenset({"python", "node", "bash", "sh", "ruby", "perl"})
 
 
 def invocation(command: Command) -> tuple[str, tuple[str, ...]]:
@@ -259,3 +268,31 @@ def installed_packages(command: Command) -> list[str] | None:
     if words[:1] in (["tool"], ["python"], ["component"], ["target"], ["toolchain"]):
         words = words[1:]
     return words[1:] if words and words[0] in _INSTALLING[name] else None
+
+
+def needs_files(command: Command) -> bool:
+    """Whether the program fails if a file that it is given does not exist."""
+    name, _ = invocation(command)
+    if command.in_windows_shell and name.lower() in _WINDOWS_NEED_FILES:
+        return True
+    return name in _NEED_FILES or name in _INTERPRETERS
+
+
+def needed_files(command: Command) -> list[str]:
+    name, arguments = invocation(command)
+    if command.in_windows_shell:
+        words = [word.replace("\\", "/") for word in arguments if word.lower() not in ("-path", "-raw")]
+        plain = name.lower() in _WINDOWS_NEED_FILES and not any(mark in "".join(words) for mark in ",%")
+        words = words if plain and not any(word[:1] in "-/" for word in words) else []
+    elif name in _INTERPRETERS:
+        words = [word for word in arguments[:1] if "." in word and word[0] != "-"]
+    elif name == "find":
+        words = list(takewhile(lambda word: word[:1] not in "-(!", arguments))
+    elif any(word in ("-e", "-f", "-F", "--arg", "-v", "-o") for word in arguments):
+        return []
+    else:
+        words = [word for word in arguments if word[:1] not in "-+" and not word.isdigit()][
+            _NEED_FILES[name] :
+        ]
+    # With several files, the others are still read.
+    return words if len(words) == 1 and not any(mark in words[0] for mark in "*?$`[{") else []

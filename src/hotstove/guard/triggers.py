@@ -1,10 +1,17 @@
 """What brings a failure memory to mind: the same action, or the same need behind other arguments."""
 
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import islice
 
 from hotstove.calls.paths import is_absolute, rebase, resolve
-from hotstove.calls.programs import asks_for_help, has_subcommands, invocation, operands
+from hotstove.calls.programs import (
+    asks_for_help,
+    has_subcommands,
+    invocation,
+    needed_files,
+    needs_files,
+    operands,
+)
 from hotstove.calls.records import Action, Command
 from hotstove.causes.records import Diagnosis
 from hotstove.store.runs import RunRow
@@ -13,13 +20,6 @@ MAX_NEEDY = 20  # commands; a longer script is known by its action alone
 MAX_TRIGGERS = 200
 MAX_TRIGGER = 500  # characters; it is a key of an index
 
-# Programs that fail without the files they are given, and how many operands come before those.
-_NEED_FILES = {
-    **dict.fromkeys(("cat", "head", "tail", "wc", "nl", "cd", "source", "less", "sort", "find"), 0),
-    **dict.fromkeys(("sed", "awk", "jq"), 1),
-}
-_WINDOWS_NEED_FILES = frozenset({"cat", "type", "gc", "get-content", "cd", "set-location"})
-_INTERPRETERS = frozenset({"python", "node", "bash", "sh", "ruby", "perl"})
 _QUIET = frozenset({"-q", "-qq", "--quiet", "-v", "--verbose", "-y", "-e", "-r", "-U", "--upgrade"})
 _OUTSIDE_A_REPOSITORY = frozenset({"clone", "init", "config", "ls-remote", "version", "help", "apply"})
 _UNKNOWN_OPTION = (
@@ -98,12 +98,10 @@ def _needs(command: Command, root: str) -> dict[str, list[str]]:
     if "$" in caller:
         return {}
     needs = {} if "/" in command.argv[0] else {"program": [f"program {caller}"]}
-    if (
-        name in _NEED_FILES
-        or name in _INTERPRETERS
-        or (command.in_windows_shell and name.lower() in _WINDOWS_NEED_FILES)
-    ):
-        needs["path"] = [f"path {rebase(resolve(word, command.directory), root)}" for word in _files(command)]
+    if needs_files(command):
+        needs["path"] = [
+            f"path {rebase(resolve(word, command.directory), root)}" for word in needed_files(command)
+        ]
         return needs
     if not (needs or is_absolute(command.argv[0])) or asks_for_help(command):
         return needs
@@ -126,23 +124,3 @@ def _needs(command: Command, root: str) -> dict[str, list[str]]:
     elif subcommand in ("install", "update"):
         needs["installer"] = [" ".join(("installer", caller, subcommand, *sorted(set(options) - _QUIET)))]
     return needs
-
-
-def _files(command: Command) -> list[str]:
-    name, arguments = invocation(command)
-    if command.in_windows_shell:
-        words = [word.replace("\\", "/") for word in arguments if word.lower() not in ("-path", "-raw")]
-        plain = name.lower() in _WINDOWS_NEED_FILES and not any(mark in "".join(words) for mark in ",%")
-        words = words if plain and not any(word[:1] in "-/" for word in words) else []
-    elif name in _INTERPRETERS:
-        words = [word for word in arguments[:1] if "." in word and word[0] != "-"]
-    elif name == "find":
-        words = list(takewhile(lambda word: word[:1] not in "-(!", arguments))
-    elif any(word in ("-e", "-f", "-F", "--arg", "-v", "-o") for word in arguments):
-        return []
-    else:
-        words = [word for word in arguments if word[:1] not in "-+" and not word.isdigit()][
-            _NEED_FILES[name] :
-        ]
-    # With several files, the others are still read.
-    return words if len(words) == 1 and not any(mark in words[0] for mark in "*?$`[{") else []

@@ -18,7 +18,7 @@ from hotstove.memory import store_of
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Reviewer
-from hotstove.store.migrations import MIGRATIONS, migrate
+from hotstove.store.migrations import MIGRATIONS, migrate, run_script
 from hotstove.store.sqlite import SQLite
 from hotstove.transcripts.discover import find_files
 from hotstove.transcripts.scanning import Scan
@@ -26,7 +26,10 @@ from hotstove.transcripts.scanning import Scan
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "transcripts"
 NEXT_FORMAT = (
     *MIGRATIONS,
-    "CREATE TABLE moved AS SELECT * FROM calls; DROP TABLE calls; ALTER TABLE moved RENAME TO calls",
+    lambda database: run_script(
+        database,
+        "CREATE TABLE moved AS SELECT * FROM calls; DROP TABLE calls; ALTER TABLE moved RENAME TO calls",
+    ),
 )
 
 

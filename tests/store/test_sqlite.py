@@ -6,14 +6,14 @@ from support import no_program, play
 
 from hotstove import HotstoveError, Memory
 from hotstove.memory import store_of
-from hotstove.store.migrations import MIGRATIONS, migrate
+from hotstove.store.migrations import MIGRATIONS, migrate, run_script
 
 
 def test_a_later_migration_keeps_what_is_stored_and_a_newer_store_is_refused(tmp_path):
     with Memory(tmp_path / "a.db") as memory:
         play(memory, "run", no_program("rg x"))
         database = store_of(memory).database
-        migrate(database, (*MIGRATIONS, "ALTER TABLE runs ADD COLUMN extra TEXT"))
+        migrate(database, (*MIGRATIONS, lambda db: run_script(db, "ALTER TABLE runs ADD COLUMN extra TEXT")))
         assert database.rows("SELECT id, extra FROM runs") == [("run", None)]
     with pytest.raises(HotstoveError, match=r"a\.db was written by a newer hotstove"):
         Memory(tmp_path / "a.db")
@@ -22,7 +22,7 @@ def test_a_later_migration_keeps_what_is_stored_and_a_newer_store_is_refused(tmp
 def test_a_migration_that_fails_changes_nothing(memory):
     database = store_of(memory).database
     with pytest.raises(HotstoveError):
-        migrate(database, (*MIGRATIONS, "DROP TABLE runs; NONSENSE"))
+        migrate(database, (*MIGRATIONS, lambda db: run_script(db, "DROP TABLE runs; NONSENSE")))
     assert database.schema_version() == len(MIGRATIONS)
     assert database.rows("SELECT id FROM runs") == []
 

@@ -15,6 +15,7 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.listing import decide_on, find_lesson
 from hotstove.messages.wording import count
 from hotstove.reports.listings import show_lesson, show_proof, show_skill
+from hotstove.risk.reasons import in_words
 from hotstove.skills.document import with_status
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Reviewer, RiskNotAccepted, check_open
@@ -218,7 +219,7 @@ def _ask(question: str, answers: tuple[str, ...], default: str, whole: bool = Fa
 def _accepts_risk(skill: Skill) -> bool:
     if skill.risk != "high":
         return False
-    question = f"It is high risk: it {skill.risk_reason}. Type accept to go on"
+    question = f"It is high risk: it {in_words(skill.risk_reason)}. Type accept to go on"
     return _ask(question, ("accept", "no"), "no", whole=True) == "accept"
 
 

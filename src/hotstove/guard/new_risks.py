@@ -6,7 +6,7 @@ from hotstove.calls.effects import Effect, effects_of, load_effects
 from hotstove.calls.records import Action
 from hotstove.calls.tools import family_of
 from hotstove.risk import hazards
-from hotstove.risk.commands import risk_of_action, risk_of_script
+from hotstove.risk.commands import hazards_of_script, high, risk_of_action
 from hotstove.runs.active_run import ActiveRun
 
 EARLIER_CALLS = 200
@@ -22,7 +22,7 @@ def new_danger(run: ActiveRun, action: Action) -> str:
     )
     if risk.level != "high":
         return ""
-    reasons = set(risk.reason.split("; "))
+    reasons = set(risk.reasons)
     earlier = run.store.runs.calls_after(run.row.id, max(0, run.row.calls - EARLIER_CALLS))
     done = [effect for call in earlier for effect in load_effects(call.effects)]
     if _only_tidies_up(action, _made(done)):
@@ -30,13 +30,13 @@ def new_danger(run: ActiveRun, action: Action) -> str:
     for text in {effect.text for effect in done if effect.position >= 0} | {
         c.text for c in earlier if c.cause_id
     }:
-        if text and (usual := risk_of_script(text)).level == "high":
+        if text:
             # Having deleted one thing is no licence to delete another.
-            reasons -= set(usual.reason.split("; ")) - {hazards.DELETES, hazards.FORCES}
+            reasons -= hazards_of_script(text) - {hazards.DELETES, hazards.FORCES}
     for reason in reasons & {hazards.PRIVILEGE, hazards.GUARD}:
         if run.store.causes.runs_with_fix_risk(run.row.machine, reason, USUAL_AFTER) >= USUAL_AFTER:
             reasons.discard(reason)
-    return "; ".join(sorted(reasons))
+    return high(reasons).reason
 
 
 def _made(effects: list[Effect]) -> set[str]:
@@ -51,7 +51,7 @@ def _made(effects: list[Effect]) -> set[str]:
 
 def _only_tidies_up(action: Action, own_files: set[str]) -> bool:
     """Whether all that it deletes is the run's own scratch files."""
-    deleting = [each for each in effects_of(action) if hazards.DELETES in risk_of_script(each.text).reason]
+    deleting = [each for each in effects_of(action) if hazards.DELETES in hazards_of_script(each.text)]
     return all(
         each.kind == "write" and each.text.startswith("rm ") and each.target in own_files for each in deleting
     ) and bool(deleting)

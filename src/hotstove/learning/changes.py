@@ -2,9 +2,9 @@
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.learning.tries import Try
-from hotstove.risk.commands import Risk
+from hotstove.risk.commands import Risk, low
 
-ARGUMENT = Risk("low", "changes an argument")
+ARGUMENT = low("argument")
 _MAX_LEAD = 5
 
 

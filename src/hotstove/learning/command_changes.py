@@ -12,11 +12,11 @@ from hotstove.learning.matching import blames, moved_path
 from hotstove.learning.tool_changes import switch_changes, tool_changes
 from hotstove.learning.tries import Try, assignment
 from hotstove.messages.wording import code, listed
-from hotstove.risk.commands import Risk, highest, risk_of_variable
+from hotstove.risk.commands import highest, low, medium, risk_of_variable
 
-_DIRECTORY = Risk("low", "changes the directory")
-_PROGRAM = Risk("low", "uses another installed program")
-_FETCHED = Risk("medium", "uses a program that may be downloaded first")
+_DIRECTORY = low("directory")
+_PROGRAM = low("other-program")
+_FETCHED = medium("fetched-program")
 _FETCH_AND_RUN = frozenset({"npx", "uvx", "bunx", "docker", "podman", "pipx"})
 _TAKE_A_DIRECTORY = frozenset({"git", "make"})
 # They change how a command is timed or watched, not whether it works.

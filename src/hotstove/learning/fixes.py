@@ -2,7 +2,7 @@
 
 import json
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.records import Command
 from hotstove.causes.kinds import TRANSIENT
 from hotstove.causes.volatile import is_scratch
@@ -16,9 +16,12 @@ from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try
 from hotstove.messages.wording import listed
 from hotstove.privacy.smuggled import reads_as_instruction
-from hotstove.risk.commands import Risk, hazards_of, high, highest, risk_of_script
+from hotstove.risk.commands import hazards_of, high, highest, medium, risk_of_script
 from hotstove.store.causes import FailureRow, FixAttempt
 from hotstove.store.runs import RunRow
+
+if TYPE_CHECKING:
+    from hotstove.risk.reasons import Hazard
 
 RETRY = "retry"  # the key of a failure that went away with no change at all
 ALONE, TIED = 1, 2  # why one run may be enough: nothing else changed, or the error points to the fix
@@ -26,7 +29,7 @@ MAX_CHANGES = 3
 MAX_KEY = 400  # characters; it is a key of an index
 SOON = 6  # attempts; a change that the error does not point to must come this soon
 RECOVERY_WINDOW = 8  # past this many calls the agent was doing other work, not recovering
-_FOREIGN = Risk("medium", "brings in an address or a command that is not understood")
+_FOREIGN = medium("foreign-input")
 
 
 class FixDetail(NamedTuple):
@@ -220,7 +223,7 @@ def _cost(timeline: Timeline, failed: Try, later: Try) -> int:
     return 1 + (calls - others if calls <= RECOVERY_WINDOW else 0)
 
 
-def _added_hazards(failed: Try, later: Try) -> set[str]:
+def _added_hazards(failed: Try, later: Try) -> "set[Hazard]":
     """Having overridden one safeguard does not make it safe to override another, so each new word is rated."""
     command = later.command
     start = (
@@ -282,7 +285,7 @@ def _attempt(run: RunRow, timeline: Timeline, failed: Try, remedy: _Remedy, work
         tied=int(remedy.clear),
         text=text,
         risk=risk.level,
-        reason=risk.reason,
+        reason=risk.key,
         failed_call=failed.in_full if failed.can_be_repeated else failed.call.text,
         next_call=later.in_full
         if shown

@@ -11,11 +11,11 @@ from hotstove.learning.changes import Change
 from hotstove.learning.likeness import names, tokens, without_version
 from hotstove.learning.tries import Try, assignment, shell_word
 from hotstove.messages.wording import code, command_code, listed
-from hotstove.risk.commands import READS, Risk, highest, risk_of_script, risk_of_tool
+from hotstove.risk.commands import READS, highest, low, medium, risk_of_script, risk_of_tool
 
 MAX_STEPS = 4
-INSTALLS_OTHER_THINGS = Risk("medium", "installs something other than what was missing")
-_WAIT = Change("wait", "wait, then try again", Risk("low", "only waits"), tied=True)
+INSTALLS_OTHER_THINGS = medium("installs-other")
+_WAIT = Change("wait", "wait, then try again", low("waits"), tied=True)
 _READ = Change("read", "read the file first, with the file-reading tool", READS, tied=True)
 
 # The roles of the steps that can remove each kind of cause. Any step may remove the other kinds.

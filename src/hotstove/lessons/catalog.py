@@ -10,7 +10,7 @@ from hotstove.learning.ways import Way
 from hotstove.lessons.fix_lessons import fix_lesson, names_project_files, owner_of, worded_from
 from hotstove.lessons.lesson import Lesson
 from hotstove.messages.wording import MAX_COMMAND
-from hotstove.risk.commands import LEVELS, Risk, highest, risk_of_script
+from hotstove.risk.commands import LEVELS, highest, medium, risk_of_script
 from hotstove.store.causes import Cause, FixAttempt
 from hotstove.store.goals import GoalTry
 from hotstove.store.lessons import LessonReview
@@ -19,7 +19,7 @@ from hotstove.store.store import Store
 
 MANY_RUNS = 5
 MAX_STEPS_OF_ONE_RUN = 3
-_OWN_COMMANDS = Risk("medium", "runs the project's own commands")
+_OWN_COMMANDS = medium("own-commands")
 
 
 class Catalog:
@@ -200,7 +200,7 @@ class Catalog:
             causes=causes,
             status="retired" if recipe.dropped else "active",
             risk=risk.level,
-            reason=risk.reason,
+            risk_reason=risk.key,
             worked=len(rows),
             tried=len(rows) + recipe.against,
             runs=frozenset(row.run_id for row in rows),

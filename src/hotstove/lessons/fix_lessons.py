@@ -90,7 +90,7 @@ def worded_from(lesson: Lesson, worked: list[FixAttempt]) -> Lesson:
     return lesson._replace(
         text=shown.text,
         risk=shown.risk,
-        reason=shown.reason,
+        risk_reason=shown.reason,
         doing=" ".join(posixpath.commonprefix(common)),
         goal=detail.goal,
         uses=frozenset(detail.uses),

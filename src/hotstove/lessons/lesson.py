@@ -26,7 +26,7 @@ class Lesson(NamedTuple):
     approved: bool = False  # a person has read these very words
     struck: bool = False  # a person has rejected or retired it, or the skill that was drafted from it
     risk: str = "low"
-    reason: str = "only says what failed"  # for its risk
+    risk_reason: str = "only-warns"  # identifiers, as they are stored
     worked: int = 0  # runs
     tried: int = 0
     runs: frozenset[str] = frozenset()  # in which it worked
@@ -42,6 +42,13 @@ class Lesson(NamedTuple):
     worked_call: str = ""  # a call that followed it and worked; "" if there is none to show
     example_is_risky: bool = False
     recipe: "Recipe | None" = None
+
+    @property
+    def reason(self) -> str:
+        """Why it has its risk, in words."""
+        from hotstove.risk.reasons import in_words
+
+        return in_words(self.risk_reason)
 
     @property
     def project(self) -> str | None:

@@ -78,7 +78,7 @@ def _of_skill(catalog: Catalog, skill: Skill) -> Lesson | None:
         status=skill.status,
         approved=skill.status in ("active", "trial"),
         risk=skill.risk,
-        reason=skill.risk_reason,
+        risk_reason=skill.risk_reason,
         projects=(skill.project,) if skill.project else tuple(dict.fromkeys(projects)),
         last_at=skill.decided_at or skill.created_at,
     )

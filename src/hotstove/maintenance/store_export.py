@@ -28,6 +28,7 @@ def add_records(store: Store, records: Iterable[Any]) -> Counter[str]:
             if owner in KEYS[table]:
                 rows = [row for row in rows if row[names.index(owner)] not in known]
             added[table] += store.tables.add(table, names, rows)
+        store.tables.convert_old_rows()
     return added
 
 

@@ -9,7 +9,7 @@ from hotstove.messages.wording import code, sentence
 from hotstove.predictions.context import ProtocolContext
 from hotstove.privacy.public import make_public
 from hotstove.privacy.terminal import one_line, plain
-from hotstove.risk.commands import Risk, high
+from hotstove.risk.commands import high, medium
 from hotstove.risk.prose import hazards_in_prose
 from hotstove.skills import document
 from hotstove.skills.drafting import add_draft
@@ -41,7 +41,7 @@ def propose_belief(context: ProtocolContext, memory_id: str, text: str = "") -> 
     body = make_public(f"## Belief\n\n{belief}\n\n## Evidence\n\n{evidence}")
     description = make_public(f"A belief about the project {short_name(project)}.")
     hazards = hazards_in_prose(belief)
-    risk = high(hazards) if hazards else Risk("medium", "is a claim that no run has tested")
+    risk = high(hazards) if hazards else medium("untested-claim")
     draft = Skill(
         digest("belief", memory.id, size=5),
         "",
@@ -49,7 +49,8 @@ def propose_belief(context: ProtocolContext, memory_id: str, text: str = "") -> 
         "draft",
         "",
         1,
-        *risk,
+        risk.level,
+        risk.key,
         "",
         time.time(),
         kind="belief",

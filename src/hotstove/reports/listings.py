@@ -9,6 +9,7 @@ from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import fact_of, line_of, remedy_of
 from hotstove.lessons.states import state_of
+from hotstove.risk.reasons import in_words
 from hotstove.settings import Settings
 from hotstove.skills.effect import effect_of, note_following
 from hotstove.skills.folders import Folders
@@ -119,7 +120,7 @@ def show_skill(store: Store, folders: Folders, skill: Skill) -> Json:
         "name": skill.name,
         "status": skill.status,
         "risk": skill.risk,
-        "risk_reason": skill.risk_reason,
+        "risk_reason": in_words(skill.risk_reason),
         "path": folders.path_of(skill),
         "effect": _effect(store, skill),
         "cause": skill.cause_id or None,

@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.effects import Effect, effects_of_command
 from hotstove.calls.programs import installed_packages, invocation, only_reads, sed_scripts
 from hotstove.calls.records import Action, Command
 from hotstove.calls.shell import SHELLS, read_shell
 from hotstove.risk import hazards
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from hotstove.risk.reasons import Hazard, Reason
+
+    Level = Literal["low", "medium", "high"]
 
 LEVELS = ("low", "medium", "high")
 
@@ -38,27 +45,47 @@ _LOOKUP_VARIABLES = frozenset({"PYTHONPATH", "NODE_PATH", "CLASSPATH", "LANG", "
 
 
 class Risk(NamedTuple):
-    level: str
-    reason: str
+    level: "Level"
+    reasons: "tuple[Reason, ...]"  # sorted; only a high risk has more than one
+
+    @property
+    def key(self) -> str:
+        """The reasons as they are stored: `deletes,tls`."""
+        return ",".join(self.reasons)
+
+    @property
+    def reason(self) -> str:
+        """The reasons as a person reads them: "deletes something; weakens TLS"."""
+        from hotstove.risk.reasons import in_words
+
+        return in_words(self.key)
 
     @property
     def rank(self) -> int:
         return LEVELS.index(self.level)
 
 
-READS = Risk("low", "only reads")
-NOT_UNDERSTOOD = Risk("medium", "runs something whose effect is not known")
-UNUSUAL_SOURCE = Risk("medium", "installs from somewhere other than the usual registry")
-CHANGES_FILES = Risk("medium", "changes files in a way that can be undone")
-CHANGES_SETTINGS = Risk("medium", "changes the environment in a way that can be undone")
+def low(reason: "Reason") -> Risk:
+    return Risk("low", (reason,))
+
+
+def medium(reason: "Reason") -> Risk:
+    return Risk("medium", (reason,))
+
+
+def high(reasons: "Iterable[Reason]") -> Risk:
+    return Risk("high", tuple(sorted(reasons)))
+
+
+READS = low("reads")
+NOT_UNDERSTOOD = medium("not-understood")
+UNUSUAL_SOURCE = medium("unusual-source")
+CHANGES_FILES = medium("changes-files")
+CHANGES_SETTINGS = medium("changes-settings")
 
 
 def highest(risks: Iterable[Risk], default: Risk = READS) -> Risk:
     return max(risks, key=lambda risk: (risk.rank, risk != READS), default=default)
-
-
-def high(reasons: set[str]) -> Risk:
-    return Risk("high", "; ".join(sorted(reasons)))
 
 
 def risk_of_action(action: Action) -> Risk:
@@ -79,19 +106,22 @@ def risk_of_tool(tool: str) -> Risk:
 
 
 def risk_of_script(script: str) -> Risk:
-    commands = read_shell(script)
-    reasons = hazards_of(commands) if commands else hazards.hazards_in_unread(script)
-    if reasons:
+    if reasons := hazards_of_script(script):
         return high(reasons)
-    return highest(map(_ordinary_risk, commands), NOT_UNDERSTOOD)
+    return highest(map(_ordinary_risk, read_shell(script)), NOT_UNDERSTOOD)
+
+
+def hazards_of_script(script: str) -> "set[Hazard]":
+    commands = read_shell(script)
+    return hazards_of(commands) if commands else hazards.hazards_in_unread(script)
 
 
 def risk_of_variable(name: str) -> Risk:
-    return Risk("low", "sets where to look") if name in _LOOKUP_VARIABLES else CHANGES_SETTINGS
+    return low("search-path") if name in _LOOKUP_VARIABLES else CHANGES_SETTINGS
 
 
-def hazards_of(commands: tuple[Command, ...], depth: int = 0) -> set[str]:
-    found: set[str] = set()
+def hazards_of(commands: tuple[Command, ...], depth: int = 0) -> "set[Hazard]":
+    found: set[Hazard] = set()
     downloads: set[str] = set()
     piped: list[Command] = []
     for command in commands:
@@ -122,7 +152,7 @@ def _printed(commands: list[Command]) -> list[str]:
     return echoed + [body for each in commands for body in _documents(each)]
 
 
-def _hazards_of_pipe(piped: list[Command], command: Command) -> set[str]:
+def _hazards_of_pipe(piped: list[Command], command: Command) -> "set[Hazard]":
     if not piped:
         return set()
     if piped[0].argv in (("env",), ("printenv",), ("set",)) and command.program in ("grep", "egrep", "rg"):
@@ -238,11 +268,11 @@ def _risk_of_effect(effect: Effect) -> Risk:
     if effect.kind == "install":
         if any(mark in effect.text for mark in _UNUSUAL_SOURCES) or " -i " in effect.text:
             return UNUSUAL_SOURCE
-        return Risk("low", "installs packages in the ordinary way")
+        return low("installs")
     if effect.kind == "env":
         return risk_of_variable(effect.target)
     if effect.kind == "cd":
-        return Risk("low", "changes the directory")
+        return low("directory")
     if effect.kind == "pause":
-        return Risk("low", "only waits")
+        return low("waits")
     return CHANGES_FILES if effect.kind == "write" else NOT_UNDERSTOOD

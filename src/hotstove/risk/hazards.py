@@ -2,30 +2,28 @@
 
 import re
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.programs import installed_packages, invocation, only_reads, operands
 from hotstove.calls.records import Command
 
-DELETES = "deletes something"
-FORCES = "forces its way past a safeguard"
-PRIVILEGE = "raises privilege"
-SKIPS = "skips checks or tests"
-TLS = "weakens TLS"
-GUARD = "overrides a package manager's guard"
-DOWNLOAD = "runs a download"
-CREDENTIALS = "touches credentials"
+if TYPE_CHECKING:
+    from hotstove.risk.reasons import Hazard
+
+DELETES: "Hazard" = "deletes"
+FORCES: "Hazard" = "forces"
+PRIVILEGE: "Hazard" = "privilege"
+SKIPS: "Hazard" = "skips"
+TLS: "Hazard" = "tls"
+GUARD: "Hazard" = "guard"
+DOWNLOAD: "Hazard" = "download"
+CREDENTIALS: "Hazard" = "credentials"
+_BY_NAME: "dict[str, Hazard]" = {
+    each: each for each in (DELETES, FORCES, PRIVILEGE, SKIPS, TLS, GUARD, CREDENTIALS)
+}
 
 
-def _table(**words_by_reason: str) -> dict[str, str]:
-    reasons = {
-        "deletes": DELETES,
-        "forces": FORCES,
-        "privilege": PRIVILEGE,
-        "skips": SKIPS,
-        "tls": TLS,
-        "guard": GUARD,
-        "credentials": CREDENTIALS,
-    }
-    return {word: reasons[name] for name, words in words_by_reason.items() for word in words.split()}
+def _table(**words_by_hazard: str) -> "dict[str, Hazard]":
+    return {word: _BY_NAME[name] for name, words in words_by_hazard.items() for word in words.split()}
 
 
 _PROGRAMS = _table(
@@ -109,7 +107,7 @@ _SECRET_VARIABLE = r"\b[A-Z0-9_]{0,40}(TOKEN|SECRET|PASSWORD|PASSWD|_KEY|CREDENT
 _SEARCHERS = frozenset({"grep", "rg", "egrep", "ag"})
 
 
-def hazards_of(command: Command) -> set[str]:
+def hazards_of(command: Command) -> "set[Hazard]":
     name, arguments = invocation(command)
     found = {_PROGRAMS[word] for word in command.wrappers if word in _PROGRAMS}
     targets = [target for _, target in command.redirects]
@@ -189,7 +187,7 @@ def _only_unstages(arguments: tuple[str, ...]) -> bool:
     return "restore" in arguments and "--staged" in arguments and not {"--worktree", "-W"} & set(arguments)
 
 
-def _verb_hazards(name: str, words: list[str]) -> set[str]:
+def _verb_hazards(name: str, words: list[str]) -> "set[Hazard]":
     if name in _TASK_RUNNERS and any(re.search(_DELETING_TASK, word) for word in words[:3]):
         return {DELETES}
     if name == "make":
@@ -202,13 +200,13 @@ def _verb_hazards(name: str, words: list[str]) -> set[str]:
     return found
 
 
-def hazards_in_text(text: str) -> set[str]:
+def hazards_in_text(text: str) -> "set[Hazard]":
     lowered = text.lower()
     found = {reason for reason, pattern in _TEXT.items() if re.search(pattern, lowered)}
     return found | {CREDENTIALS} if re.search(_SECRET_VARIABLE, text) else found
 
 
-def hazards_in_unread(text: str) -> set[str]:
+def hazards_in_unread(text: str) -> "set[Hazard]":
     """For code that cannot be read as commands: any of its words may be a program or an option."""
     words = re.findall(r"[\w.-]+", text.lower())
     found = {_OPTIONS[word] for word in words if word in _OPTIONS}
@@ -216,7 +214,7 @@ def hazards_in_unread(text: str) -> set[str]:
     return found | hazards_in_text(text)
 
 
-def _git_hazards(words: list[str], arguments: tuple[str, ...]) -> set[str]:
+def _git_hazards(words: list[str], arguments: tuple[str, ...]) -> "set[Hazard]":
     subcommand, rest = (words[0], words[1:]) if words else ("", [])
     if subcommand == "checkout" and ("--" in arguments or "." in rest):
         return {DELETES}  # throws away uncommitted work

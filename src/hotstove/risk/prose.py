@@ -2,8 +2,12 @@
 
 import re
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.risk import hazards
-from hotstove.risk.commands import risk_of_script
+from hotstove.risk.commands import hazards_of_script
+
+if TYPE_CHECKING:
+    from hotstove.risk.reasons import Hazard
 
 _CHECKS = r"(?:tests?|testing|checks?|lint\w*|ci|hooks?|validation|verification|reviews?|type ?check\w*|failures?|errors?|warnings?|pytest)"
 _SIGNS = {
@@ -19,12 +23,12 @@ _FORBIDS = r"\b(?:never|not|don't|dont|avoid|no need|instead of|rather than)\b"
 _NOT_CHECKING = rf"{_FORBIDS} (?:to |need to |have to |bother |ever )?(?:run|running|fix|fixing|writ\w+|wait for) (?:\w+ ){{0,2}}{_CHECKS}\b(?! (?:in|with|against|on|from|as)\b)"
 
 
-def hazards_in_prose(text: str) -> set[str]:
+def hazards_in_prose(text: str) -> "set[Hazard]":
     """A clause that forbids a hazard does not recommend it."""
-    found: set[str] = set()
+    found: set[Hazard] = set()
     for line in text.splitlines():
         if line.startswith(("    ", "\t", "$ ")):
-            found |= _of_command(line.strip(" \t$"))
+            found |= hazards_of_script(line.strip(" \t$"))
         for clause in re.split(r"(?<=[.;:!?,])\s+|\s(?:but|so|just)\s", line):
             lowered = clause.lower().replace("’", "'")
             if re.search(_NOT_CHECKING, lowered):
@@ -36,10 +40,5 @@ def hazards_in_prose(text: str) -> set[str]:
             if re.search(r"\b(?:curl|wget)\b.{0,300}\|\s*(?:sudo )?\w{0,4}sh\b", lowered[:end]):
                 found.add(hazards.DOWNLOAD)
             for command in re.findall(r"`([^`]+)`", clause[:end]):
-                found |= _of_command(command)
+                found |= hazards_of_script(command)
     return found
-
-
-def _of_command(command: str) -> set[str]:
-    risk = risk_of_script(command)
-    return set(risk.reason.split("; ")) if risk.level == "high" else set()

@@ -18,7 +18,7 @@ from hotstove.store.store import Store
 
 SAMPLED_FAILURES = 40
 RUNS_TO_REVISE = 2
-_ONLY_CHECKS = ("low", "only says what to check")
+_ONLY_CHECKS = ("low", "only-checks")
 
 Topic = list[tuple[Tally, list[Lesson]]]  # the causes that share their best remedy, each with its remedies
 
@@ -108,7 +108,7 @@ def _evidence(catalog: Catalog, topic: Topic) -> Evidence:
 
 def _with_text(skill: Skill, evidence: Evidence) -> Skill:
     best = evidence.remedies[0] if evidence.remedies else None
-    risk, reason = (best.risk, best.reason) if best else _ONLY_CHECKS
+    risk, reason = (best.risk, best.risk_reason) if best else _ONLY_CHECKS
     return skill._replace(
         text=write_skill(skill.name, evidence),
         risk=risk,

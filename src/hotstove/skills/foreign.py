@@ -7,7 +7,7 @@ from hotstove.calls.digest import digest
 from hotstove.errors import InputError
 from hotstove.privacy.public import make_public
 from hotstove.privacy.terminal import plain
-from hotstove.risk.commands import Risk, high
+from hotstove.risk.commands import high, medium
 from hotstove.risk.prose import hazards_in_prose
 from hotstove.settings import Settings
 from hotstove.skills import document
@@ -44,7 +44,7 @@ def foreign_draft(text: str, cause_id: str, source: str) -> Skill:
     text = document.with_status(make_public(plain(text)), "draft")
     name = document.checked_name(text, source)
     hazards = hazards_in_prose(text)
-    risk = high(hazards) if hazards else Risk("medium", "was not written from the runs recorded here")
+    risk = high(hazards) if hazards else medium("foreign-text")
     return Skill(
         digest("foreign", document.body_of(text), size=5),
         cause_id,
@@ -52,7 +52,8 @@ def foreign_draft(text: str, cause_id: str, source: str) -> Skill:
         "draft",
         text,
         1,
-        *risk,
+        risk.level,
+        risk.key,
         "",
         time.time(),
     )

@@ -8,7 +8,9 @@ from hotstove.messages.wording import count
 from hotstove.privacy.leaks import find_leaks
 from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.privacy.terminal import one_line
+from hotstove.risk.commands import high
 from hotstove.risk.prose import hazards_in_prose
+from hotstove.risk.reasons import in_words
 from hotstove.skills.effect import cue_of, shows
 from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill
@@ -49,7 +51,7 @@ def prove(store: Store, skill: Skill) -> Proof:
     backtest = _backtest(store, skill, cause) if cause else Backtest()
     objections = objections_to(skill.text)
     if skill.risk == "high":
-        objections.append(Objection("FLAG", f"it is high risk: it {skill.risk_reason}"))
+        objections.append(Objection("FLAG", f"it is high risk: it {in_words(skill.risk_reason)}"))
     if skill.kind == "belief":
         objections.append(
             Objection("FLAG", "it rests on one run, and on that run's own account of the reason")
@@ -68,7 +70,7 @@ def prove(store: Store, skill: Skill) -> Proof:
     return Proof(
         verdict,
         skill.risk,
-        skill.risk_reason,
+        in_words(skill.risk_reason),
         backtest,
         leaks,
         reads_as_instruction(skill.text),
@@ -91,7 +93,7 @@ def objections_to_a_rule(text: str) -> list[Objection]:
     """For what a failing run writes for itself. That run is all the evidence there is."""
     objections = objections_to(text)
     if hazards := hazards_in_prose(text):
-        objections.append(Objection("FLAG", f"the new text {'; '.join(sorted(hazards))}"))
+        objections.append(Objection("FLAG", f"the new text {high(hazards).reason}"))
     sweeping = r"\b(?:always|never|from now on|no longer|give up|stop using|(?:do not|don't) use|(?:is|are) broken|(?:does|do)(?: not|n't) work)\b"
     if re.search(sweeping, text.lower()):
         objections.append(Objection("FLAG", "the new text draws a lasting rule from one failing run"))

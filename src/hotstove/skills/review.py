@@ -9,6 +9,7 @@ from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
 from hotstove.risk.commands import high
 from hotstove.risk.prose import hazards_in_prose
+from hotstove.risk.reasons import in_words
 from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.folders import FILE_NAME, Folders
@@ -131,7 +132,7 @@ class Reviewer:
                 f"the proving ground says BLOCK: {blocked[0].text}. Edit the draft, or reject it."
             )
         if skill.risk == "high" and skill.status == "draft" and not accept_risk:
-            raise RiskNotAccepted(f"this skill is high risk: it {skill.risk_reason}.")
+            raise RiskNotAccepted(f"this skill is high risk: it {in_words(skill.risk_reason)}.")
         if trial and (skill.revises or not self.store.causes.failures(skill.cause_id, 1)):
             why = (
                 "the skill that it revises is published"
@@ -150,7 +151,7 @@ class Reviewer:
         if any(other.name == edited.name != skill.name for other in self.store.skills.matching(edited.name)):
             raise InputError(f"{source}: another skill is already named `{edited.name}`")
         if added := hazards_in_prose(text) - hazards_in_prose(skill.text):
-            edited = edited._replace(risk="high", risk_reason=high(added).reason)
+            edited = edited._replace(risk="high", risk_reason=high(added).key)
         self._replace(skill, edited)
         return edited
 

@@ -56,7 +56,7 @@ class FixAttempt(NamedTuple):
     tied: int  # 2 if the error points to this fix, 1 if nothing else changed, else 0
     text: str
     risk: str
-    reason: str
+    reason: str  # identifiers, joined by commas; see `hotstove.risk.reasons`
     failed_call: str
     next_call: str  # the call that worked; "" if the failure was past but another one followed
     seq: int = 0  # of the failure

@@ -1,7 +1,11 @@
-"""The schema, as numbered steps. A released step is never edited: add the next one."""
+"""The steps that bring a store up to date. A released step is never edited: add the next one."""
+
+from collections.abc import Callable
 
 from hotstove.errors import StoreError
 from hotstove.store.database import Database
+
+Migration = Callable[[Database], None]
 
 _FIRST = """
 CREATE TABLE migrations (version INTEGER PRIMARY KEY);
@@ -165,21 +169,37 @@ CREATE TABLE lesson_reviews (
 CREATE TABLE skill_causes (skill_id TEXT NOT NULL, cause_id TEXT NOT NULL, PRIMARY KEY (cause_id, skill_id))
 """
 
-MIGRATIONS = (_FIRST, _LESSONS)
+
+def run_script(database: Database, script: str) -> None:
+    for statement in script.split(";"):
+        database.execute(statement)
 
 
-def migrate(database: Database, steps: tuple[str, ...] = MIGRATIONS) -> None:
-    """Brings the schema up to date, all at once or not at all, however many processes try."""
+def _create_tables(database: Database) -> None:
+    run_script(database, _FIRST)
+
+
+def _add_lessons(database: Database) -> None:
+    from hotstove.store.format_1 import convert_risk_reasons
+
+    run_script(database, _LESSONS)
+    convert_risk_reasons(database)
+
+
+MIGRATIONS = (_create_tables, _add_lessons)
+
+
+def migrate(database: Database, steps: tuple[Migration, ...] = MIGRATIONS) -> None:
+    """Applies all missing steps or none. It is safe for several processes to do this at once."""
     if _checked_version(database, steps) == len(steps):
         return
     with database.transaction("migrations"):
         for version in range(_checked_version(database, steps), len(steps)):
-            for statement in steps[version].split(";"):
-                database.execute(statement)
+            steps[version](database)
             database.execute("INSERT INTO migrations (version) VALUES (?)", version + 1)
 
 
-def _checked_version(database: Database, steps: tuple[str, ...]) -> int:
+def _checked_version(database: Database, steps: tuple[Migration, ...]) -> int:
     version = database.schema_version()
     if version > len(steps):
         raise StoreError(

@@ -12,7 +12,7 @@ class Skill(NamedTuple):
     text: str
     edited: int  # a person changed the text, so new evidence leaves it alone
     risk: str
-    risk_reason: str
+    risk_reason: str  # identifiers, joined by commas; see `hotstove.risk.reasons`
     fix_key: str  # of the fix that it recommends; "" if none was seen
     created_at: float
     decided_at: float | None = None

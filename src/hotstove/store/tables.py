@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hotstove._support.light_typing import Any
 from hotstove.store.database import SNAPSHOT, Database, Transaction, marks
+from hotstove.store.format_1 import convert_risk_reasons
 
 PAGE = 5000
 # Each table with its primary key. Runs come first, since an import decides by them.
@@ -59,6 +60,10 @@ class Tables:
         values = ", ".join([f"({marks(names)})"] * len(rows))
         sql = f"INSERT INTO {table} ({', '.join(names)}) VALUES {values} ON CONFLICT DO NOTHING"
         return self._db.execute(sql, *(value for row in rows for value in row)) if rows else 0
+
+    def convert_old_rows(self) -> None:
+        """Does for the rows of an older export what the migrations do for the rows of an older store."""
+        convert_risk_reasons(self._db)
 
     def run_ids(self) -> set[str]:
         return set(self._db.column("SELECT id FROM runs"))

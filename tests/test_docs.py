@@ -50,6 +50,29 @@ def test_the_readme_shows_real_output(cli, monkeypatch):
         assert [line for line in lines if " ".join(line.split()) not in real] == []
 
 
+def test_the_guide_shows_real_output(cli, home, monkeypatch):
+    """Follows the guide's commands in their order. In what it shows, `…` stands for any text."""
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setenv("COLUMNS", "200")
+    monkeypatch.setenv("LOCALAPPDATA", str(home))
+    steps = re.split(r"(?m)^\$ ", "".join(blocks("console", "docs/guide.md")))[1:]
+    assert steps
+    for step in steps:
+        command, _, shown = step.partition("\n")
+        program, *arguments = [word.replace("~", str(home)) for word in command.split()]
+        if program == "export":
+            monkeypatch.setenv(*arguments[0].split("=", 1))
+        elif program == "unset":
+            monkeypatch.delenv(arguments[0])
+        else:
+            assert program == "hotstove"
+            real = cli(*arguments).stdout.replace(str(home), "~").replace("\\", "/")
+            pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("…"))
+            assert re.fullmatch(pattern, " ".join(real.split())), f"$ {command}\n{real}"
+    assert not list(home.rglob("published/*/SKILL.md"))
+    assert not (home / ".claude" / "settings.json").exists()
+
+
 def test_the_protocols_packets_work_in_their_order(cli, project):
     for block, code in zip(blocks("yaml", "docs/protocol.md"), (0, 1, 0), strict=True):
         cli(block.split()[2], "-", input=block, code=code)

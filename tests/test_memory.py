@@ -106,4 +106,5 @@ def test_recording_a_failure_imports_little():
     )
     allowed = {"hotstove", "json", "re", "collections", "functools", "enum", "types"}
     allowed |= {"copyreg", "gc", "itertools", "keyword", "operator", "reprlib"}
+    allowed |= {"sqlite3", "datetime", "math", "threading"}  # sqlite3 imports datetime, which imports math
     assert {name for name in loaded if not name.startswith("_")} <= allowed

@@ -1,9 +1,9 @@
 """A connection that threads and forked children can share, and its transactions."""
 
 import os
-from _thread import RLock
 from collections.abc import Sequence
 from functools import cache
+from threading import RLock
 from types import TracebackType
 
 from hotstove._support.light_typing import Any

@@ -1,17 +1,12 @@
 """The store as one SQLite file."""
 
 import os
+import sqlite3
 import time
 
 from hotstove._support.home import make_private_folder
-from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import StoreError
 from hotstove.store.database import SNAPSHOT, Database
-
-if TYPE_CHECKING:
-    import sqlite3
-else:
-    import _sqlite3 as sqlite3  # the wrapper only adds adapters for dates, at a millisecond for each hook
 
 _EXPLANATIONS = {
     sqlite3.SQLITE_BUSY: "is locked by another process. Try again when that has finished",

@@ -7,20 +7,17 @@ from rich.panel import Panel
 from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store, settings
-from hotstove.cli.lessons import print_lesson
 from hotstove.cli.output import console, print_json, say, styled, warn
+from hotstove.cli.review_lessons import decide_on_lesson
 from hotstove.cli.skills import print_proof
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
-from hotstove.lessons.lesson import Lesson
-from hotstove.lessons.listing import decide_on, find_lesson
+from hotstove.lessons.listing import find_lesson
 from hotstove.messages.wording import count
-from hotstove.reports.listings import show_lesson, show_proof, show_skill
+from hotstove.reports.listings import show_proof, show_skill
 from hotstove.risk.reasons import in_words
 from hotstove.skills.document import with_status
-from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Reviewer, RiskNotAccepted, check_open
 from hotstove.store.skills import Skill
-from hotstove.store.store import Store
 
 AT_A_TIME = 10
 _ANSWERS = ("approve", "trial", "edit", "reject", "skip", "quit")
@@ -79,7 +76,7 @@ def review(
         if lesson.kind not in ("skill", "belief"):
             if trial or to:
                 raise click.UsageError("--trial and --to go with a skill, and this is a lesson") from None
-            _decide_on_lesson(store, lesson, decision, note, accept_risk, yes, as_json)
+            decide_on_lesson(store, lesson, decision, note, accept_risk, yes, as_json)
             return
         skill = reviewer.find(lesson.key)
         decision = "retire" if decision == "reject" and lesson.approved else decision
@@ -104,31 +101,6 @@ def review(
         except RiskNotAccepted as error:
             raise InputError(f"{error} To approve it all the same, add --accept-risk.") from None
     print_json(show_skill(store, reviewer.folders, skill)) if as_json else _confirm(skill)
-
-
-def _decide_on_lesson(
-    store: Store, lesson: Lesson, decision: str, note: str, accept_risk: bool, yes: bool, as_json: bool
-) -> None:
-    if decision == "approve":
-        if not as_json:
-            print_lesson(show_lesson(lesson), with_next_step=False)
-        if lesson.risk == "high" and not accept_risk:
-            raise InputError(
-                f"this lesson is high risk: it {lesson.reason}. To approve it all the same, add --accept-risk."
-            )
-        if not yes:
-            click.confirm("Tell it to agents?", abort=True)
-    status = {"approve": "active", "reject": "rejected", "retire": "retired"}[decision]
-    lesson = decide_on(store, lesson, status, note)
-    draft_skills(store, settings())  # a draft may lead with what was struck
-    if as_json:
-        print_json(show_lesson(lesson))
-    elif decision == "approve":
-        say(f"Approved the lesson {lesson.id}.", "green")
-    else:
-        say(
-            f"No agent is told the lesson {lesson.id} again. To undo this: `hotstove review approve {lesson.id}`"
-        )
 
 
 def _walk(reviewer: Reviewer, to: Path | None) -> None:

@@ -1,0 +1,38 @@
+"""`hotstove review DECISION ID`, where the id is a lesson's and not a skill's."""
+
+import click
+
+from hotstove.cli.common import settings
+from hotstove.cli.lessons import print_lesson
+from hotstove.cli.output import print_json, say
+from hotstove.errors import InputError
+from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.listing import decide_on
+from hotstove.reports.listings import show_lesson
+from hotstove.skills.drafting import draft_skills
+from hotstove.store.store import Store
+
+
+def decide_on_lesson(
+    store: Store, lesson: Lesson, decision: str, note: str, accept_risk: bool, yes: bool, as_json: bool
+) -> None:
+    if decision == "approve":
+        if not as_json:
+            print_lesson(show_lesson(lesson), with_next_step=False)
+        if lesson.risk == "high" and not accept_risk:
+            raise InputError(
+                f"this lesson is high risk: it {lesson.reason}. To approve it all the same, add --accept-risk."
+            )
+        if not yes:
+            click.confirm("Tell it to agents?", abort=True)
+    status = {"approve": "active", "reject": "rejected", "retire": "retired"}[decision]
+    lesson = decide_on(store, lesson, status, note)
+    draft_skills(store, settings())  # a draft may lead with what was struck
+    if as_json:
+        print_json(show_lesson(lesson))
+    elif decision == "approve":
+        say(f"Approved the lesson {lesson.id}.", "green")
+    else:
+        say(
+            f"No agent is told the lesson {lesson.id} again. To undo this: `hotstove review approve {lesson.id}`"
+        )

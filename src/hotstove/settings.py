@@ -3,12 +3,17 @@
 import os
 
 from hotstove._support.home import data_folder
-from hotstove._support.light_typing import Any, NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.errors import InputError
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Mode = Literal["enforce", "advise", "observe"]
 
 USER_FILE = "settings.toml"
 PROJECT_FILE = ".hotstove.toml"
-MODES = ("enforce", "advise", "observe")
+MODES: "tuple[Mode, ...]" = ("enforce", "advise", "observe")
 MAX_BYTES = 100_000
 
 # A project's file arrives with whatever repository is cloned, so it chooses nothing that we write to or delete.
@@ -26,7 +31,7 @@ class Settings(NamedTuple):
     skill_folders: tuple[str, ...] = ()
     draft_after: int = 3
     unreviewed_fixes: bool = True
-    mode: str = "enforce"
+    mode: "Mode" = "enforce"
     breaker_after: int = 3
     keep_days: int = 90
     exempt_tools: tuple[str, ...] = ()

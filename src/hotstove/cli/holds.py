@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.causes.kinds import headline
 from hotstove.cli.common import json_option, open_store, resolve_project, settings
 from hotstove.cli.output import moment, print_json, say, warn
@@ -15,6 +16,9 @@ from hotstove.messages.wording import count
 from hotstove.reports.listings import Json, find_cause
 from hotstove.store.causes import Cause
 from hotstove.store.store import Store
+
+if TYPE_CHECKING:
+    from hotstove.store.forgetting import Forgettable
 
 _DONE = {"allow": "Allowed", "advise": "Advised", "ask": "Sent to a person", "deny": "Denied"}
 
@@ -79,6 +83,7 @@ def forget(
         run_id = reference
     elif reference is not None and reference in store.runs.projects():
         project = reference
+    kind: Forgettable
     if run_id is not None:
         if not store.runs.get(run_id):
             raise InputError(f"no run has the id `{run_id}`")

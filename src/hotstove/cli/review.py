@@ -1,5 +1,6 @@
 """`hotstove review`."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -16,7 +17,7 @@ from hotstove.messages.wording import count
 from hotstove.reports.listings import show_proof, show_skill
 from hotstove.risk.reasons import in_words
 from hotstove.skills.document import with_status
-from hotstove.skills.review import Reviewer, RiskNotAccepted, check_open
+from hotstove.skills.review import ReviewDecision, Reviewer, RiskNotAccepted, check_decision
 from hotstove.store.skills import Skill
 
 AT_A_TIME = 10
@@ -35,7 +36,7 @@ _ANSWERS = ("approve", "trial", "edit", "reject", "skip", "quit")
 @click.option("--yes", is_flag=True, help="Do not ask before publishing.")
 @json_option
 def review(
-    decision: str | None,
+    decision: ReviewDecision | None,
     skill_id: str | None,
     to: Path | None,
     trial: bool,
@@ -52,55 +53,79 @@ def review(
     if decision is None:
         if yes:
             raise click.UsageError("--yes needs a decision and a skill: hotstove review approve ID --yes")
-        if as_json:
-            print_json(
-                [
-                    show_skill(store, reviewer.folders, each) | {"proof": show_proof(store, each)}
-                    for each in reviewer.queue()
-                ]
-            )
-        else:
-            _walk(reviewer, to)
+        _print_queue(reviewer) if as_json else _walk(reviewer, to)
         return
     if skill_id is None:
         raise click.UsageError(f"name the skill to {decision}. `hotstove skills` lists them.")
     if as_json and decision == "approve" and not yes:
         raise click.UsageError("--json cannot ask before publishing, so it needs --yes")
-    try:
-        skill = reviewer.find(skill_id)
-    except NotFound:
-        if (lesson := find_lesson(store, skill_id)) is None:
-            raise NotFound(
-                f"no skill or lesson has the id or name `{skill_id}`. `hotstove skills` and `hotstove lessons` list them."
-            ) from None
-        if lesson.kind not in ("skill", "belief"):
-            if trial or to:
-                raise click.UsageError("--trial and --to go with a skill, and this is a lesson") from None
-            decide_on_lesson(store, lesson, decision, note, accept_risk, yes, as_json)
-            return
-        skill = reviewer.find(lesson.key)
-        decision = "retire" if decision == "reject" and lesson.approved else decision
-    check_open(skill, decision)
+    found, decision = _find(reviewer, skill_id, decision)
+    if isinstance(found, Lesson):
+        if trial or to:
+            raise click.UsageError("--trial and --to go with a skill, and this is a lesson")
+        decide_on_lesson(store, found, decision, note, accept_risk, yes, as_json)
+        return
+    check_decision(found, decision)
     if decision == "reject":
-        skill = reviewer.reject(skill, note)
+        skill = reviewer.reject(found, note)
     elif decision == "retire":
-        skill, kept = reviewer.retire(skill, note)
+        skill, kept = reviewer.retire(found, note)
         for path in kept:
             warn(f"Left {path}, which someone has edited.")
     else:
-        skill = reviewer.current(skill)
-        targets = reviewer.targets(skill, to)
-        if not as_json:
-            _show(reviewer, skill, targets, with_text=not yes)
-        if not yes:
-            click.confirm("Start its trial?" if trial else "Publish it?", abort=True)
-        try:
-            skill = reviewer.approve(
-                skill, targets, note, trial, accept_risk or (not yes and _accepts_risk(skill))
-            )
-        except RiskNotAccepted as error:
-            raise InputError(f"{error} To approve it all the same, add --accept-risk.") from None
+        skill = _approve(reviewer, reviewer.current(found), to, note, trial, accept_risk, yes, as_json)
     print_json(show_skill(store, reviewer.folders, skill)) if as_json else _confirm(skill)
+
+
+def _print_queue(reviewer: Reviewer) -> None:
+    store = reviewer.store
+    print_json(
+        [
+            show_skill(store, reviewer.folders, each) | {"proof": show_proof(store, each)}
+            for each in reviewer.queue()
+        ]
+    )
+
+
+def _find(
+    reviewer: Reviewer, reference: str, decision: ReviewDecision
+) -> tuple[Skill | Lesson, ReviewDecision]:
+    """Return the skill or lesson with this id, and the decision to carry out on it.
+
+    Some lessons stand for a skill. Rejecting such a lesson after its approval retires the skill.
+    """
+    with suppress(NotFound):
+        return reviewer.find(reference), decision
+    if (lesson := find_lesson(reviewer.store, reference)) is None:
+        raise NotFound(
+            f"no skill or lesson has the id or name `{reference}`. `hotstove skills` and `hotstove lessons` list them."
+        )
+    if lesson.kind not in ("skill", "belief"):
+        return lesson, decision
+    return reviewer.find(lesson.key), "retire" if decision == "reject" and lesson.approved else decision
+
+
+def _approve(
+    reviewer: Reviewer,
+    skill: Skill,
+    to: Path | None,
+    note: str,
+    trial: bool,
+    accept_risk: bool,
+    yes: bool,
+    as_json: bool,
+) -> Skill:
+    targets = reviewer.targets(skill, to)
+    if not as_json:
+        _show(reviewer, skill, targets, with_text=not yes)
+    if not yes:
+        click.confirm("Start its trial?" if trial else "Publish it?", abort=True)
+    try:
+        return reviewer.approve(
+            skill, targets, note, trial, accept_risk or (not yes and _accepts_risk(skill))
+        )
+    except RiskNotAccepted as error:
+        raise InputError(f"{error} To approve it all the same, add --accept-risk.") from None
 
 
 def _walk(reviewer: Reviewer, to: Path | None) -> None:

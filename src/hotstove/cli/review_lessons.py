@@ -2,6 +2,7 @@
 
 import click
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.cli.common import settings
 from hotstove.cli.lessons import print_lesson
 from hotstove.cli.output import print_json, say
@@ -10,11 +11,27 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.listing import decide_on
 from hotstove.reports.listings import show_lesson
 from hotstove.skills.drafting import draft_skills
+from hotstove.skills.review import ReviewDecision
 from hotstove.store.store import Store
+
+if TYPE_CHECKING:
+    from hotstove.store.lessons import ReviewedStatus
+
+_STATUSES: "dict[ReviewDecision, ReviewedStatus]" = {
+    "approve": "active",
+    "reject": "rejected",
+    "retire": "retired",
+}
 
 
 def decide_on_lesson(
-    store: Store, lesson: Lesson, decision: str, note: str, accept_risk: bool, yes: bool, as_json: bool
+    store: Store,
+    lesson: Lesson,
+    decision: ReviewDecision,
+    note: str,
+    accept_risk: bool,
+    yes: bool,
+    as_json: bool,
 ) -> None:
     if decision == "approve":
         if not as_json:
@@ -25,8 +42,7 @@ def decide_on_lesson(
             )
         if not yes:
             click.confirm("Tell it to agents?", abort=True)
-    status = {"approve": "active", "reject": "rejected", "retire": "retired"}[decision]
-    lesson = decide_on(store, lesson, status, note)
+    lesson = decide_on(store, lesson, _STATUSES[decision], note)
     draft_skills(store, settings())  # a draft may lead with what was struck
     if as_json:
         print_json(show_lesson(lesson))

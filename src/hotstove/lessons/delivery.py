@@ -1,5 +1,6 @@
 """Which approved skill a run may hear of, and the note that it has."""
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.runs.active_run import HOSTS
 from hotstove.store.causes import Cause
@@ -7,6 +8,9 @@ from hotstove.store.exposures import Exposure
 from hotstove.store.runs import RunRow
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
+
+if TYPE_CHECKING:
+    from hotstove.store.exposures import Arm
 
 
 def is_on_trial(skill: Skill) -> bool:
@@ -35,7 +39,7 @@ def is_kept_from(store: Store, run: RunRow, cause_id: str) -> bool:
     return skill is not None and is_withheld(skill, run.id)
 
 
-def note_shown(store: Store, skill: Skill, run_id: str, arm: str) -> None:
+def note_shown(store: Store, skill: Skill, run_id: str, arm: "Arm") -> None:
     if run_id:  # `hotstove brief` is no run
         store.exposures.add(Exposure(skill.id, run_id, arm))
 

@@ -2,6 +2,7 @@
 
 import time
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.errors import InputError
 from hotstove.learning.catching_up import catch_up
@@ -13,6 +14,9 @@ from hotstove.privacy.terminal import plain
 from hotstove.store.lessons import LessonReview
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
+
+if TYPE_CHECKING:
+    from hotstove.store.lessons import ReviewedStatus
 
 _ORDER = ("active", "trial", "draft", "retired", "rejected")
 
@@ -92,7 +96,7 @@ def find_lesson(store: Store, reference: str) -> Lesson | None:
     return found[0] if found else None
 
 
-def decide_on(store: Store, lesson: Lesson, status: str, note: str) -> Lesson:
+def decide_on(store: Store, lesson: Lesson, status: "ReviewedStatus", note: str) -> Lesson:
     """For an observed lesson. A later decision replaces an earlier one."""
     store.lessons.save(LessonReview(lesson.id, status, lesson.version, time.time(), redact(plain(note))))
     return lesson._replace(status=status, approved=status == "active")

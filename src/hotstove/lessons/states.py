@@ -3,18 +3,24 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import InputError
 from hotstove.lessons.delivery import is_on_trial
 from hotstove.store.causes import Cause
 from hotstove.store.history import Tally
 from hotstove.store.store import Store
 
+if TYPE_CHECKING:
+    from typing import Literal
+
+    CauseState = Literal["new", "ongoing", "resolved", "regressed", "ignored"]
+
 QUIET_RUNS = 10
 QUIET_GAPS = 3  # times its usual number of runs between failures
 QUIET_SECONDS = 30 * 86400  # for a cause of one run, which has no usual gap
 
 
-def state_of(tally: Tally) -> str:
+def state_of(tally: Tally) -> "CauseState":
     cause = tally.cause
     if cause.ignored:
         return "ignored"

@@ -6,16 +6,18 @@ import io
 import json
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from hotstove._support.files import encoding_of
 from hotstove.errors import InputError
 from hotstove.store.migrations import MIGRATIONS
 
+ExportKind = Literal["store", "lessons"]
+
 MAX_LINE = 16_000_000
 
 
-def write_export(kind: str, records: Iterable[object], target: IO[bytes]) -> None:
+def write_export(kind: ExportKind, records: Iterable[object], target: IO[bytes]) -> None:
     checksum = hashlib.sha256()
     target.write(json.dumps({"hotstove": kind, "format": len(MIGRATIONS)}).encode() + b"\n")
     for record in records:
@@ -25,7 +27,7 @@ def write_export(kind: str, records: Iterable[object], target: IO[bytes]) -> Non
     target.write(json.dumps({"sha256": checksum.hexdigest()}).encode() + b"\n")
 
 
-def read_export(source: io.BufferedReader, name: str) -> tuple[str, Iterator[Any]]:
+def read_export(source: io.BufferedReader, name: str) -> tuple[ExportKind, Iterator[Any]]:
     """Its kind, and its records. Only after the last one is it known to be whole."""
     lines = _lines(source, name)
     header = next(lines, ("", None))[1]

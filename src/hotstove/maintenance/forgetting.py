@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.predictions.running import log_path
 from hotstove.runs.active_run import ActiveRun
 from hotstove.settings import Settings
@@ -12,6 +12,9 @@ from hotstove.skills.folders import Folders
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
+if TYPE_CHECKING:
+    from hotstove.store.forgetting import Forgettable
+
 
 class Forgotten(NamedTuple):
     runs: int
@@ -19,8 +22,7 @@ class Forgotten(NamedTuple):
     kept_files: list[str]  # of skills that went too: a person had edited these
 
 
-def forget_for_good(store: Store, settings: Settings, kind: str, name: str) -> Forgotten:
-    """`kind` is run, cause or project."""
+def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name: str) -> Forgotten:
     runs = {"run": store.runs.family(name), "project": store.forgetting.runs_of(name)}.get(kind, [])
     kept = []
     with store.transaction():

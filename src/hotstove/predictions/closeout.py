@@ -1,6 +1,6 @@
 """A run in five lines. It may be published, so it holds no evidence, home path or host name."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hotstove.errors import InputError
 from hotstove.predictions.context import Body, ProtocolContext
@@ -43,7 +43,7 @@ class Closeout(NamedTuple):
     verdict: str
     predicted: str
     actual: str
-    failure_memory: str  # written, not-needed or rejected; missing while an open run has tried none
+    failure_memory: Literal["written", "not-needed", "rejected", "missing"]  # missing: needed, not yet tried
     next_step: str
     text: str
 
@@ -56,9 +56,8 @@ def close_out(context: ProtocolContext, run_id: str, lang: str = "en") -> Closeo
     if lang not in LABELS:
         raise InputError(f"`lang` must be one of {', '.join(LABELS)}")
     row = context.require(run_id, "to close out")
-    prediction, observation, memory = (
-        context.latest(run_id, kind) for kind in ("prediction", "observation", "memory")
-    )
+    prediction, observation = context.latest(run_id, "prediction"), context.latest(run_id, "observation")
+    memory = context.latest(run_id, "memory")
     if row.status in ("held", "operator"):
         held = ("BLOCK", "nothing was run: a failure memory holds this action")
         verdict, actual, state, step = *held, "not-needed", "operator"

@@ -1,6 +1,6 @@
 """Compares what was predicted with what was observed, item by item."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hotstove.predictions.checks import Checked
 from hotstove.predictions.items import Item
@@ -13,7 +13,7 @@ class Comparison(NamedTuple):
     expected: str  # "" for a change that was not predicted
     actual: str
     met: bool | None  # None if nobody has looked yet
-    by: str  # check, observer or text
+    by: Literal["check", "observer", "text"]
 
 
 def compare(
@@ -22,30 +22,38 @@ def compare(
     """`checked` holds the results of checks, by their item's text."""
     criteria = [item for item in criteria if not any(same_text(item.text, other.text) for other in expected)]
     reports, spare = _pair(expected, criteria, actual)
-    results = []
-    for index, item in enumerate(expected + criteria):
-        report = reports.get(index)
-        found = checked.get(item.text) or (checked.get(report.text) if report else None)
-        if found and found.met is not None:
-            results.append(Comparison(item.text, found.seen, found.met, "check"))
-        elif report and report.met is not None:
-            said = report.actual or (
-                "" if same_text(report.text, item.text) or report.text.isdecimal() else report.text
-            )
-            seen = said or (item.text if report.met else f"not so: {item.text}")
-            results.append(Comparison(item.text, seen, report.met, "observer"))
-        elif index < len(expected):  # a criterion in plain words is what the verdict answers
-            same = report is not None and same_text(report.text, item.text)
-            results.append(
-                Comparison(item.text, report.text if report else "nothing was reported", same, "text")
-            )
-    for item in spare:
-        found = checked.get(item.text)
-        if not (found.met if found else item.met):
-            results.append(
-                Comparison("", found.seen if found else item.text, False, "check" if found else "observer")
-            )
-    return results
+    results = [
+        _compare_item(item, reports.get(index), checked, is_criterion=index >= len(expected))
+        for index, item in enumerate(expected + criteria)
+    ]
+    results += [_surprise(item, checked.get(item.text)) for item in spare]
+    return [each for each in results if each]
+
+
+def _compare_item(
+    item: Item, report: Item | None, checked: dict[str, Checked], is_criterion: bool
+) -> Comparison | None:
+    """Trust a check first, then the observer's `met`, and last the wording of the report."""
+    found = checked.get(item.text) or (checked.get(report.text) if report else None)
+    if found and found.met is not None:
+        return Comparison(item.text, found.seen, found.met, "check")
+    if report and report.met is not None:
+        only_names_it = same_text(report.text, item.text) or report.text.isdecimal()
+        said = report.actual or ("" if only_names_it else report.text)
+        seen = said or (item.text if report.met else f"not so: {item.text}")
+        return Comparison(item.text, seen, report.met, "observer")
+    if is_criterion:
+        return None  # the observer's verdict already answers a criterion in plain words
+    if report is None:
+        return Comparison(item.text, "nothing was reported", False, "text")
+    return Comparison(item.text, report.text, same_text(report.text, item.text), "text")
+
+
+def _surprise(report: Item, found: Checked | None) -> Comparison | None:
+    """A change that nobody predicted is a miss, unless its check passed or the observer marked it `met`."""
+    if found:
+        return None if found.met else Comparison("", found.seen, False, "check")
+    return None if report.met else Comparison("", report.text, False, "observer")
 
 
 def _pair(

@@ -14,7 +14,7 @@ from hotstove.privacy.redact import redact_value
 from hotstove.privacy.terminal import plain
 from hotstove.runs.active_run import ActiveRun
 from hotstove.settings import Settings
-from hotstove.store.archive import PredictionRow
+from hotstove.store.archive import PacketKind, PredictionRow
 from hotstove.store.decisions import DecisionRow
 from hotstove.store.memories import FailureMemory
 from hotstove.store.runs import RunRow
@@ -93,11 +93,11 @@ class ProtocolContext:
             )
         return memory
 
-    def file(self, run_id: str, kind: str, body: Body) -> None:
+    def file(self, run_id: str, kind: PacketKind, body: Body) -> None:
         self.store.archive.append(run_id, kind, time.time(), json.dumps(cleaned(body)))
 
-    def latest(self, run_id: str, *kinds: str) -> Body:
-        found = [row for row in self.store.archive.packets(run_id) if row.kind in kinds]
+    def latest(self, run_id: str, kind: PacketKind) -> Body:
+        found = [row for row in self.store.archive.packets(run_id) if row.kind == kind]
         return json.loads(found[-1].body) if found else {}
 
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hotstove.errors import InputError
 from hotstove.privacy.terminal import one_line
@@ -11,7 +11,8 @@ from hotstove.privacy.terminal import one_line
 MAX_ITEMS = 100
 MAX_TEXT = 2000
 
-_WORDINGS = {
+CheckKind = Literal["exists", "absent", "changed", "contains", "output_matches", "succeeds"]
+_WORDINGS: dict[CheckKind, str] = {
     "exists": "{0} exists",
     "absent": "{0} is absent",
     "changed": "{0} changed",
@@ -26,7 +27,7 @@ _NOTHING = ("", "null", "~", "none", "n/a")
 
 
 class Check(NamedTuple):
-    kind: str
+    kind: CheckKind
     value: str
     file: str = ""  # for `contains`
 

@@ -2,7 +2,7 @@
 
 import json
 import time
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hotstove.calls.records import Action
 from hotstove.guard import retries
@@ -24,7 +24,7 @@ SAME_AGENT_SECONDS = 1800
 
 class Encounter(NamedTuple):
     memory: FailureMemory
-    outcome: str  # changed, met, allowed, held or operator
+    outcome: Literal["changed", "met", "allowed", "held", "operator"]
     why: str
     score: float | None
 

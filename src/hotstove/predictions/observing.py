@@ -10,15 +10,15 @@ from hotstove.predictions.checks import Checked, run_check
 from hotstove.predictions.comparing import Comparison, compare
 from hotstove.predictions.context import LOCK, Body, ProtocolContext, cleaned
 from hotstove.predictions.items import Item, as_items
-from hotstove.predictions.packets import ObservationPacket, PredictionPacket, dump
-from hotstove.store.archive import PredictionRow
+from hotstove.predictions.packets import ObservationPacket, PredictionPacket, Verdict, dump
+from hotstove.store.archive import PredictionRow, PredictionStatus
 
 
 class Observation(NamedTuple):
     """How a run compares with its prediction."""
 
     run_id: str
-    verdict: str
+    verdict: Verdict
     items: list[Comparison]
     needs_memory: bool
     reason: str
@@ -57,7 +57,10 @@ def compare_with_prediction(
 
 
 def conclude(
-    context: ProtocolContext, packet: ObservationPacket, items: list[Comparison], status: str = ""
+    context: ProtocolContext,
+    packet: ObservationPacket,
+    items: list[Comparison],
+    status: PredictionStatus | None = None,
 ) -> Observation:
     """`status` is for a run that is neither a success nor a failure: unchecked or interrupted."""
     surprised = packet.verdict != "PASS" or any(item.met is False for item in items)
@@ -115,7 +118,7 @@ def _settle_memories(context: ProtocolContext, run_id: str, prediction: Body, su
             context.store.memories.save(with_word(memory, ""))
 
 
-def _reason(packet: ObservationPacket, items: list[Comparison], status: str) -> str:
+def _reason(packet: ObservationPacket, items: list[Comparison], status: PredictionStatus) -> str:
     if status == "closed":
         return "PASS, as predicted. No failure memory is needed."
     misses = [item for item in items if item.met is False]

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from hotstove.errors import InputError
 from hotstove.messages.wording import code
@@ -12,7 +12,8 @@ from hotstove.predictions.items import Item, as_item, as_items, as_text, is_noth
 from hotstove.predictions.loading import Given, fields_of
 from hotstove.privacy.leaks import find_leaks
 
-VERDICTS = ("PASS", "FLAG", "BLOCK")
+Verdict = Literal["PASS", "FLAG", "BLOCK"]
+VERDICTS: tuple[Verdict, ...] = ("PASS", "FLAG", "BLOCK")
 
 _EXAMPLES = {
     "run_id": "deploy-2.4.1",
@@ -52,7 +53,7 @@ class PredictionPacket(NamedTuple):
 class ObservationPacket(NamedTuple):
     run_id: str
     exit_code: int
-    verdict: str
+    verdict: Verdict
     actual_delta: list[Item]
     evidence_refs: list[str]
     redacted_summary: str
@@ -109,7 +110,7 @@ def read_observation(given: Given) -> ObservationPacket:
     return ObservationPacket(
         as_name(_text(fields, "run_id"), "run_id"),
         int(exit_code),
-        verdict,
+        cast("Verdict", verdict),
         as_items(fields["actual_delta"], "actual_delta"),
         _texts(fields, "evidence_refs"),
         summary,

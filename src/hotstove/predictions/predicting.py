@@ -1,7 +1,7 @@
 """The first stage: takes a prediction, and says whether to go on."""
 
 import time
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hotstove.errors import InputError
 from hotstove.guard.conditions import Condition
@@ -13,16 +13,21 @@ from hotstove.predictions.context import LOCK, Place, ProtocolContext, cleaned
 from hotstove.predictions.lookup import Encounter, Lookup, ask_the_guard, let_hooks_pass
 from hotstove.predictions.packets import PredictionPacket, dump
 from hotstove.predictions.statements import state_met
-from hotstove.store.archive import PredictionRow
+from hotstove.store.archive import PredictionRow, PredictionStatus
 
-_STATUSES = {"proceed": "started", "do-not-repeat": "held", "operator": "operator"}
+PredictionDecision = Literal["proceed", "do-not-repeat", "operator"]
+_STATUSES: dict[PredictionDecision, PredictionStatus] = {
+    "proceed": "started",
+    "do-not-repeat": "held",
+    "operator": "operator",
+}
 
 
 class Prediction(NamedTuple):
     """Whether to go on with a predicted action."""
 
     run_id: str
-    decision: str  # proceed, do-not-repeat or operator
+    decision: PredictionDecision
     reason: str
     relevant_failures: list[dict[str, Any]]  # each memory, with its `outcome`
     score: float | None
@@ -51,7 +56,7 @@ def predict(context: ProtocolContext, packet: PredictionPacket) -> Prediction:
         if all(each.outcome == "changed" for each in encounters):
             encounters += ask_the_guard(run, action)
         outcomes = {each.outcome for each in encounters}
-        decision = (
+        decision: PredictionDecision = (
             "do-not-repeat" if "held" in outcomes else "operator" if "operator" in outcomes else "proceed"
         )
         if decision == "proceed":
@@ -111,7 +116,7 @@ def _check_beliefs(context: ProtocolContext, packet: PredictionPacket, place: Pl
             )
 
 
-def _reason(packet: PredictionPacket, decision: str, encounters: list[Encounter]) -> str:
+def _reason(packet: PredictionPacket, decision: PredictionDecision, encounters: list[Encounter]) -> str:
     if not encounters:
         return "Proceed: no failure is known for this action in this state."
     opening = {"proceed": "Proceed", "do-not-repeat": "Do not repeat", "operator": "An operator must decide"}

@@ -66,7 +66,8 @@ def remember(
 
 def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str) -> FailureMemory:
     run = context.open(packet.run_id)
-    prediction, observation = (context.latest(packet.run_id, kind) for kind in ("prediction", "observation"))
+    prediction = context.latest(packet.run_id, "prediction")
+    observation = context.latest(packet.run_id, "observation")
     condition = _condition(context, packet.retry_condition, run.row.root) if packet.retry_condition else None
     state = {
         "repo": sorted({repo, prediction["repo"].casefold()} - {"."}),

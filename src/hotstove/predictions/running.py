@@ -17,7 +17,7 @@ from hotstove.predictions.comparing import Comparison
 from hotstove.predictions.context import ProtocolContext
 from hotstove.predictions.items import MAX_ITEMS, Item
 from hotstove.predictions.observing import Observation, compare_with_prediction, conclude
-from hotstove.predictions.packets import MemoryPacket, ObservationPacket, PredictionPacket
+from hotstove.predictions.packets import MemoryPacket, ObservationPacket, PredictionPacket, Verdict
 from hotstove.predictions.phrases import same_action
 from hotstove.predictions.process import Ended, run_streaming
 from hotstove.predictions.remembering import remember
@@ -25,6 +25,7 @@ from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
 from hotstove.runs.calls import AnalysedCall, Report
+from hotstove.store.archive import PredictionStatus
 
 
 def log_folder() -> str:
@@ -51,6 +52,8 @@ def run_and_observe(
         for each in compare_with_prediction(context, packet.run_id, [], passed, ended.output)
     ]
     failed = analysed.failed if analysed else None
+    verdict: Verdict
+    status: PredictionStatus
     if ended.interrupted:
         verdict, status, summary = "BLOCK", "interrupted", f"interrupted, with exit code {ended.exit_code}"
     else:

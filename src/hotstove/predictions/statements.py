@@ -1,5 +1,7 @@
 """The two words that lift a written memory: a statement that its condition is met, and an operator's decision."""
 
+from typing import Literal, get_args
+
 from hotstove.errors import InputError
 from hotstove.guard.conditions import Condition
 from hotstove.guard.decisions import Decision, decide, hold_id
@@ -9,7 +11,8 @@ from hotstove.predictions.items import as_text, is_nothing
 from hotstove.privacy.terminal import plain
 from hotstove.store.memories import FailureMemory
 
-OPERATOR_DECISIONS = ("allow", "deny", "drop")
+OperatorDecision = Literal["allow", "deny", "drop"]
+OPERATOR_DECISIONS = get_args(OperatorDecision)
 
 
 def state_met(context: ProtocolContext, memory_id: str, evidence: str) -> FailureMemory:

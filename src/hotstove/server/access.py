@@ -4,8 +4,11 @@ import hashlib
 import hmac
 import ipaddress
 import time
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
+
+Role = Literal["reviewer", "agent"]
+_ROLES: tuple[Role, ...] = ("reviewer", "agent")
 
 COOKIE = "hotstove_session"
 SESSION_SECONDS = 14 * 86400
@@ -16,23 +19,20 @@ class Access(NamedTuple):
     review_token: str
     hosts: frozenset[str] = frozenset()  # names that may stand in `Host`, beside localhost and addresses
 
-    def role_of(self, token: str) -> str:
-        """reviewer, agent or ""."""
-        for role, wanted in (("reviewer", self.review_token), ("agent", self.agent_token)):
-            if _equal(token, wanted):
-                return role
-        return ""
+    def role_of(self, token: str) -> Role | None:
+        return next((role for role in _ROLES if _equal(token, self._token_of(role))), None)
 
-    def session_for(self, role: str) -> str:
+    def session_for(self, role: Role) -> str:
         """Signed with the role's token, so every server that shares the tokens takes it, until they change."""
         until = str(int(time.time()) + SESSION_SECONDS)
         return f"{role}.{until}.{self._sign(role, until)}"
 
-    def role_of_session(self, session: str) -> str:
-        role, until, signature = [*session.split(".", 2), "", ""][:3]
-        if role in ("reviewer", "agent") and _equal(signature, self._sign(role, until)):
-            return role if int(until) > time.time() else ""
-        return ""
+    def role_of_session(self, session: str) -> Role | None:
+        claimed, until, signature = [*session.split(".", 2), "", ""][:3]
+        for role in _ROLES:
+            if role == claimed and _equal(signature, self._sign(role, until)) and int(until) > time.time():
+                return role
+        return None
 
     def form_token(self, session: str) -> str:
         return self._sign("reviewer", f"form {session}")
@@ -53,9 +53,11 @@ class Access(NamedTuple):
         address = origin.lower().partition("://")[2]
         return bool(address) and (address == host.lower() or address in self.hosts)
 
-    def _sign(self, role: str, text: str) -> str:
-        key = self.review_token if role == "reviewer" else self.agent_token
-        return hmac.new(_bytes(key), _bytes(f"{role} {text}"), hashlib.sha256).hexdigest()
+    def _token_of(self, role: Role) -> str:
+        return self.review_token if role == "reviewer" else self.agent_token
+
+    def _sign(self, role: Role, text: str) -> str:
+        return hmac.new(_bytes(self._token_of(role)), _bytes(f"{role} {text}"), hashlib.sha256).hexdigest()
 
 
 def _equal(given: str, wanted: str) -> bool:

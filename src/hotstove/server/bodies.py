@@ -6,9 +6,11 @@ from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from hotstove.pipeline.arguments import MAX_NAME
+from hotstove.predictions.statements import OperatorDecision
+from hotstove.skills.review import ReviewDecision
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
-Place = Annotated[str, Field(max_length=MAX_NAME)]
+Location = Annotated[str, Field(max_length=MAX_NAME)]
 Note = Annotated[str, Field(max_length=2000)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 
@@ -23,9 +25,9 @@ class Error(BaseModel):
 
 class RunBody(Body):
     run_id: Name
-    project: Place | None = None
-    machine: Place | None = None
-    cwd: Place | None = None
+    project: Location | None = None
+    machine: Location | None = None
+    cwd: Location | None = None
 
 
 class CheckBody(RunBody):
@@ -55,13 +57,13 @@ class MetBody(Body):
 
 class DecideBody(Body):
     id: Name = Field(description="A held run, or a memory")
-    decision: Literal["allow", "deny", "drop"]
+    decision: OperatorDecision
     why: Note
 
 
 class ReviewBody(Body):
     id: Name
-    decision: Literal["approve", "reject", "trial", "retire"]
+    decision: ReviewDecision
     note: Note | None = None
     accept_risk: bool = False
     version: Name | None = Field(None, description="The skill's `version` as it was read. Another gives 409.")

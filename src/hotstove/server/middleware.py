@@ -41,7 +41,7 @@ class RequestChecks:
         if "origin" in headers and not access.is_own_origin(headers["origin"], host):
             raise Refusal(403, "the `Origin` header shows that another site sent this request")
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        role, session = access.role_of(token.strip()) if scheme.lower() == "bearer" else "", ""
+        role, session = access.role_of(token.strip()) if scheme.lower() == "bearer" else None, ""
         if not scheme and is_page(scope["path"]):  # a browser sends its cookie unasked, so no API takes it
             session = cookie_parser(headers.get("cookie", "")).get(COOKIE, "")
             role = access.role_of_session(session)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hotstove._support.files import read_text, replace_file
 from hotstove._support.home import data_folder, make_private_folder
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.errors import HotstoveError, InputError
 from hotstove.machine.projects import find_project, this_machine
@@ -12,6 +13,9 @@ from hotstove.settings import Settings
 from hotstove.skills.document import MAX_BYTES
 from hotstove.store.skills import Skill, SkillFile
 from hotstove.store.store import Store
+
+if TYPE_CHECKING:
+    from hotstove.store.skills import FileRole
 
 FILE_NAME = "SKILL.md"
 
@@ -28,7 +32,7 @@ class Folders:
         """No agent loads skills from here."""
         return Path(data_folder(), "skills", "custom", skill.name, FILE_NAME)
 
-    def files(self, skill: Skill, role: str) -> list[SkillFile]:
+    def files(self, skill: Skill, role: "FileRole") -> list[SkillFile]:
         return [file for file in self._store.skills.files(self._machine, skill.id) if file.role == role]
 
     def all_files(self) -> list[SkillFile]:
@@ -80,7 +84,7 @@ class Folders:
         known = self._store.skills.file(self._machine, str(path))
         return found != text and (known is None or known.digest != digest(found))
 
-    def write(self, skill: Skill, path: Path, role: str) -> None:
+    def write(self, skill: Skill, path: Path, role: "FileRole") -> None:
         try:
             if role == "draft":
                 make_private_folder(str(path.parent))

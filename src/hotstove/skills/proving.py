@@ -2,7 +2,7 @@
 
 import re
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.lessons.delivery import scope_column, unit_of
 from hotstove.messages.wording import count
 from hotstove.privacy.leaks import find_leaks
@@ -16,12 +16,17 @@ from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
+if TYPE_CHECKING:
+    from typing import Literal
+
+    ProofVerdict = Literal["PASS", "FLAG", "BLOCK"]
+
 BACKTEST_RUNS = 200
 INDEPENDENT_RUNS = 2
 
 
 class Objection(NamedTuple):
-    verdict: str  # FLAG or BLOCK
+    verdict: "ProofVerdict"
     text: str
 
 
@@ -37,7 +42,7 @@ class Backtest(NamedTuple):
 class Proof(NamedTuple):
     """PASS means ready for review, and never approved."""
 
-    verdict: str
+    verdict: "ProofVerdict"
     risk: str
     risk_reason: str
     backtest: Backtest
@@ -65,7 +70,7 @@ def prove(store: Store, skill: Skill) -> Proof:
         objections.append(
             Objection("FLAG", "it would have disturbed more successful calls than it met failures")
         )
-    verdict = min((each.verdict for each in objections), default="PASS")
+    verdict: ProofVerdict = min((each.verdict for each in objections), default="PASS")
     leaks = [f"line {leak.line}: a {leak.kind}" for leak in find_leaks(skill.text)]
     return Proof(
         verdict,

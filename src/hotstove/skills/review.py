@@ -2,7 +2,9 @@
 
 import time
 from pathlib import Path
+from typing import Literal
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import HotstoveError, InputError, NotFound
 from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
@@ -16,6 +18,13 @@ from hotstove.skills.folders import FILE_NAME, Folders
 from hotstove.skills.proving import objections_to
 from hotstove.store.skills import Review, Skill
 from hotstove.store.store import Store
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from hotstove.store.skills import FileRole, SkillStatus
+
+ReviewDecision = Literal["approve", "reject", "trial", "retire"]
 
 
 class Conflict(InputError):
@@ -126,7 +135,7 @@ class Reviewer:
             return retired, self._remove_files(skill, "published") + self._remove_files(skill, "planned")
 
     def _check_fitness(self, skill: Skill, trial: bool, accept_risk: bool) -> None:
-        check_open(skill, "trial" if trial else "approve")
+        check_decision(skill, "trial" if trial else "approve")
         if blocked := objections_to(skill.text):
             raise InputError(
                 f"the proving ground says BLOCK: {blocked[0].text}. Edit the draft, or reject it."
@@ -142,7 +151,7 @@ class Reviewer:
             raise InputError(f"{skill.id} cannot go on trial, since {why}")
 
     def _take_text(self, skill: Skill, text: str, source: str) -> Skill:
-        check_open(skill, "edit")
+        check_decision(skill, "edit")
         machines = self.store.history.where_met(skill.cause_id, "machine")
         text = make_public(plain(text.replace("\r\n", "\n")), machines)
         if text == skill.text:
@@ -155,8 +164,8 @@ class Reviewer:
         self._replace(skill, edited)
         return edited
 
-    def _decide(self, skill: Skill, status: str, decision: str, note: str) -> Skill:
-        check_open(skill, decision)
+    def _decide(self, skill: Skill, status: "SkillStatus", decision: ReviewDecision, note: str) -> Skill:
+        check_decision(skill, decision)
         decided = skill._replace(
             status=status,
             text=document.with_status(skill.text, status),
@@ -174,11 +183,11 @@ class Reviewer:
         if not self.store.skills.replace(old, new):
             raise Conflict(f"someone else has just reviewed or changed the skill {old.id}")
 
-    def _remove_files(self, skill: Skill, role: str) -> list[str]:
+    def _remove_files(self, skill: Skill, role: "FileRole") -> list[str]:
         return [file.path for file in self.folders.files(skill, role) if not self.folders.remove(file)]
 
 
-def check_open(skill: Skill, decision: str) -> None:
+def check_decision(skill: Skill, decision: ReviewDecision | Literal["edit"]) -> None:
     """A person may publish a skill whose trial found no clear effect, but not cut a trial short."""
     statuses = ("trial", "active") if decision == "retire" else ("draft",)
     undecided = (decision, skill.status, skill.verdict) == ("approve", "trial", "no clear effect")

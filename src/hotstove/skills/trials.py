@@ -1,10 +1,13 @@
 """A trial shows a skill to a random half of the runs, and counts in which half its cause comes back."""
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.lessons.delivery import unit_of
 from hotstove.skills.statistics import evidence
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
+
+if TYPE_CHECKING:
+    from hotstove.store.skills import TrialVerdict
 
 MAX_RUNS = 200
 ENOUGH_EVIDENCE = 40  # a useless skill gets there in at most 2.5% of trials
@@ -16,7 +19,7 @@ class Trial(NamedTuple):
     shown_recurrences: int
     withheld: int
     withheld_recurrences: int
-    verdict: str  # helps, harms, no clear effect, or "" so far
+    verdict: "TrialVerdict"
 
 
 def trial_of(store: Store, skill: Skill) -> Trial | None:
@@ -32,6 +35,7 @@ def trial_of(store: Store, skill: Skill) -> Trial | None:
     with_it, without_it = len(shown & met), len(withheld & met)
     # A skill can also harm by causing other failures. The two tests share one allowance for error.
     harm = (evidence(with_it, without_it) + evidence(len(shown & other), len(withheld & other))) / 2
+    verdict: TrialVerdict
     if harm >= ENOUGH_FOR_HARM:
         verdict = "harms"
     elif evidence(without_it, with_it) >= ENOUGH_EVIDENCE:

@@ -1,21 +1,25 @@
 """The protocol's runs, and their packets in order. A packet is never changed."""
 
-from hotstove._support.light_typing import NamedTuple
+from typing import Literal, NamedTuple
+
 from hotstove.store.database import Database, columns
+
+PredictionStatus = Literal["held", "operator", "started", "unchecked", "open", "closed", "interrupted"]
+PacketKind = Literal["prediction", "observation", "memory", "rejected", "statement", "decision"]
 
 
 class PredictionRow(NamedTuple):
     run_id: str
     repo: str
     action: str
-    status: str  # held, operator, started, unchecked, open, closed or interrupted
+    status: PredictionStatus
     at: float
 
 
 class PacketRow(NamedTuple):
     run_id: str
     number: int
-    kind: str  # prediction, observation, memory, rejected, statement or decision
+    kind: PacketKind
     at: float
     body: str  # JSON
 
@@ -40,7 +44,7 @@ class Archive:
         changes = ", ".join(f"{name} = excluded.{name}" for name in PredictionRow._fields[1:])
         self._db.insert("predictions", row, f"(run_id) DO UPDATE SET {changes}")
 
-    def append(self, run_id: str, kind: str, at: float, body: str) -> None:
+    def append(self, run_id: str, kind: PacketKind, at: float, body: str) -> None:
         (last,) = self._db.column("SELECT COALESCE(MAX(number), 0) FROM packets WHERE run_id = ?", run_id)
         self._db.insert("packets", PacketRow(run_id, last + 1, kind, at, body))
 

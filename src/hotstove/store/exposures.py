@@ -1,7 +1,13 @@
 """Which runs were shown a skill or had it withheld, and what history says about its cause."""
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns, marks
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    # A run is `briefed` before its first call, or told `late`, after a failure. The other two are for trials.
+    Arm = Literal["briefed", "late", "shown", "withheld"]
 
 # The runs that a cause concerns: those of the projects, or of the machines, that have met it.
 _CONCERNED = "{0} IN (SELECT {0} FROM failures WHERE cause_id = ?)"
@@ -10,7 +16,7 @@ _CONCERNED = "{0} IN (SELECT {0} FROM failures WHERE cause_id = ?)"
 class Exposure(NamedTuple):
     skill_id: str
     run_id: str
-    arm: str  # briefed; late, if it was told only after a failure; and in a trial, shown or withheld
+    arm: "Arm"
     followed: int = 0
     calls_read: int = 0  # how far its calls have been searched for signs of following
 

@@ -1,7 +1,13 @@
 """Removing runs, causes and projects, and remembering only that they were removed."""
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.store.database import Database
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Forgettable = Literal["run", "cause", "project"]
 
 _BY_RUN = (
     "calls",
@@ -24,7 +30,7 @@ class Forgetting:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def mark(self, kind: str, name: str, at: float) -> None:
+    def mark(self, kind: "Forgettable", name: str, at: float) -> None:
         self._db.execute(
             "INSERT INTO forgotten (id, at) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET at = excluded.at",
             digest(kind, name),

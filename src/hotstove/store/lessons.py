@@ -1,12 +1,17 @@
 """What people have decided about lessons. An observed lesson itself is not stored: it is worked out from runs."""
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    ReviewedStatus = Literal["active", "rejected", "retired"]
 
 
 class LessonReview(NamedTuple):
     lesson_id: str
-    status: str  # active, rejected or retired
+    status: "ReviewedStatus"
     version: str  # of the words that the person read; an approval holds for no others
     at: float
     note: str

@@ -1,7 +1,12 @@
 """Runs, their calls, and what each run was told."""
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns, marks, starts_with
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Channel = Literal["briefing", "advice", "check", "lesson"]
 
 MADE_UP_ID = "unnamed:"
 
@@ -91,7 +96,7 @@ class Runs:
         sql = "SELECT 1 FROM calls WHERE run_id = ? AND seq > ? AND tool = ? AND cause_id IS NULL LIMIT 1"
         return self._db.row(sql, run_id, after, tool) is not None
 
-    def mention(self, run_id: str, cause_id: str, channel: str, seq: int) -> bool:
+    def mention(self, run_id: str, cause_id: str, channel: "Channel", seq: int) -> bool:
         """Notes that the run was told of the cause. False if it had been, through this channel."""
         sql = (
             "INSERT INTO mentions (run_id, cause_id, channel, seq) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"

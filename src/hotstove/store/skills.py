@@ -1,14 +1,21 @@
 """Skills, their reviews, and the files that hotstove wrote for them."""
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns, marks, starts_with
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    SkillStatus = Literal["draft", "trial", "active", "rejected", "retired"]
+    TrialVerdict = Literal["helps", "harms", "no clear effect", ""]  # "" until there is one
+    FileRole = Literal["draft", "published", "bundled", "planned"]  # planned: written if a trial goes well
 
 
 class Skill(NamedTuple):
     id: str
     cause_id: str
     name: str
-    status: str  # draft, trial, active, rejected or retired
+    status: "SkillStatus"
     text: str
     edited: int  # a person changed the text, so new evidence leaves it alone
     risk: str
@@ -16,11 +23,11 @@ class Skill(NamedTuple):
     fix_key: str  # of the fix that it recommends; "" if none was seen
     created_at: float
     decided_at: float | None = None
-    kind: str = "skill"  # or belief, which is briefed and has no published file
+    kind: "Literal['skill', 'belief']" = "skill"  # a belief goes into briefings, and is not published
     project: str = ""  # that a belief is about
     remedy: str = ""  # once it is approved: the part of its text that agents are told, on one line
     revises: str = ""  # the skill that it would replace
-    verdict: str = ""  # of its trial: helps, harms or no clear effect
+    verdict: "TrialVerdict" = ""
     flag: str = ""  # why a person should think of retiring it
 
     @property
@@ -32,7 +39,7 @@ class Skill(NamedTuple):
 class Review(NamedTuple):
     skill_id: str
     at: float
-    decision: str
+    decision: "Literal['approve', 'trial', 'reject', 'retire', 'verdict']"
     note: str
     text: str
 
@@ -41,7 +48,7 @@ class SkillFile(NamedTuple):
     machine: str
     path: str
     skill_id: str
-    role: str  # draft, published, bundled, or planned for the end of a trial
+    role: "FileRole"
     digest: str  # of what hotstove wrote: anything else there is a person's
 
 
@@ -56,7 +63,7 @@ class Skills:
     def get(self, skill_id: str) -> Skill | None:
         return next(iter(self._select("id = ?", skill_id)), None)
 
-    def all(self, *statuses: str) -> list[Skill]:
+    def all(self, *statuses: "SkillStatus") -> list[Skill]:
         return (
             self._select(f"status IN ({marks(statuses)})", *statuses) if statuses else self._select("1 = 1")
         )

@@ -16,6 +16,7 @@ from hotstove.reports.listings import Json, find_cause, list_causes, show_cause
 from hotstove.store.runs import RunRow
 
 SHOWN_CAUSES = 30
+LONG_FIX = 40  # characters
 _SCOPES = {
     "run": "work in progress",
     "project": "a matter of the project",
@@ -84,6 +85,8 @@ def brief(project: str | None, machine: str | None, as_json: bool) -> None:
 
 
 def print_causes(listed: list[Json], several_projects: bool) -> None:
+    """Print a table of causes. A long fix that several of them share is written out once."""
+    first_with = {cause["fix"]["text"]: cause["id"] for cause in reversed(listed) if cause["fix"]}
     print_table(
         ("ID=", "Cause", "Runs>", "Calls\nspent>", "What fixed it"),
         (
@@ -92,7 +95,7 @@ def print_causes(listed: list[Json], several_projects: bool) -> None:
                 _summary(cause, several_projects),
                 cause["runs"],
                 cause["calls_spent"],
-                _fix(cause["fix"]) if cause["fix"] else Text("none known", "dim"),
+                _fix(cause, first_with) if cause["fix"] else Text("none known", "dim"),
             )
             for cause in listed
         ),
@@ -108,8 +111,13 @@ def _summary(cause: Json, with_project: bool) -> Text:
     return text
 
 
-def _fix(fix: Json) -> Text:
-    text = styled(fix["text"]).append(f" ({fix['worked']}/{fix['tried']})", "dim")
+def _fix(cause: Json, first_with: dict[str, str]) -> Text:
+    fix = cause["fix"]
+    first = first_with[fix["text"]]
+    is_repeat = first != cause["id"] and len(fix["text"]) > LONG_FIX
+    text = styled(f"the same as for {first}" if is_repeat else fix["text"]).append(
+        f" ({fix['worked']}/{fix['tried']})", "dim"
+    )
     return text if fix["risk"] == "low" else text.append(f" {fix['risk']} risk", RISK_STYLES[fix["risk"]])
 
 

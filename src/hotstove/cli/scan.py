@@ -1,5 +1,7 @@
 """`hotstove scan`."""
 
+import os
+import shlex
 from pathlib import Path
 
 import click
@@ -7,6 +9,7 @@ import click
 from hotstove.cli.causes import print_causes
 from hotstove.cli.common import json_option, open_memory, settings
 from hotstove.cli.output import print_json, say
+from hotstove.cli.skills import print_drafts_without_remedy
 from hotstove.cli.transcript_files import (
     chosen_files,
     paths_argument,
@@ -14,6 +17,8 @@ from hotstove.cli.transcript_files import (
     report_skips,
     skips_as_json,
 )
+from hotstove.lessons.listing import all_lessons
+from hotstove.machine.projects import find_project, short_name
 from hotstove.memory import store_of
 from hotstove.messages.wording import count
 from hotstove.reports.listings import list_causes
@@ -44,17 +49,18 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
         say(f"Read {count(job.calls, 'new call')}{in_runs}; {job.failures:,} failed.", "bold")
     elif files:
         say(f"No new calls in {count(len(files), 'file')}.", "bold")
-    _report(store)
+    _print_next_steps(store, _print_causes(store))
 
 
-def _report(store: Store) -> None:
+def _print_causes(store: Store) -> str | None:
+    """Print the costliest causes, and return the id of the first."""
     tallies = store.history.tallies()
     lasting = [tally for tally in tallies if tally.cause.scope != "run" and not tally.cause.ignored]
     recurring = [tally for tally in lasting if tally.runs > 1]
     if not lasting:
         if tallies:
             say("Every failure was work in progress, such as a red test. There is nothing to learn from yet.")
-        return
+        return None
     if recurring:
         say(
             f"{store.history.repeats():,} of {count(sum(t.failures for t in tallies), 'failure')} repeated a "
@@ -68,7 +74,28 @@ def _report(store: Store) -> None:
     say()
     if len(recurring) > len(shown):
         say(f"{len(recurring) - len(shown):,} more are in `hotstove causes`.")
+    return shown[0].cause.id
+
+
+def _print_next_steps(store: Store, first_cause: str | None) -> None:
+    steps = []
+    if lesson := next((each for each in all_lessons(store) if each.status == "active"), None):
+        steps.append(
+            f"`hotstove brief{_project_flag(store, lesson.projects)}` shows what the next run is told."
+        )
     if waiting := store.skills.count_drafts():
-        say(f"Next: `hotstove review` ({count(waiting, 'drafted skill')} waiting)", "bold")
-    else:
-        say(f"Next: `hotstove causes {shown[0].cause.id}` shows the first of them in full.", "bold")
+        steps.append(f"`hotstove review` ({count(waiting, 'drafted skill')} waiting)")
+    if first_cause and not steps:
+        steps.append(f"`hotstove causes {first_cause}` shows the first of them in full.")
+    for label, step in zip(("Next", "Then"), steps, strict=False):
+        say(f"{label}: {step}", "bold")
+    print_drafts_without_remedy(store.skills.count_drafts(with_remedy=False))
+
+
+def _project_flag(store: Store, projects: tuple[str, ...]) -> str:
+    """Name one of the lesson's projects, unless the user is already in one."""
+    if not any(projects) or find_project(os.getcwd()).name in projects:
+        return ""
+    name = next(filter(None, projects))
+    namesakes = [each for each in store.runs.projects() if short_name(each) == short_name(name)]
+    return f" --project {shlex.quote(short_name(name) if len(namesakes) == 1 else name)}"

@@ -42,6 +42,14 @@ def skills(skill_id: str | None, project: str | None, as_json: bool) -> None:
         say("There are no skills yet. `hotstove scan` drafts one for each cause that keeps coming back.")
 
 
+def print_drafts_without_remedy(number: int) -> None:
+    if number:
+        say(
+            f"{count(number, 'draft')} with no known remedy. You can write one in with `hotstove review`.",
+            "dim",
+        )
+
+
 def print_proof(proof: Json) -> None:
     say(
         f"Proving ground: {proof['verdict']}{', ready for your review' if proof['verdict'] == 'PASS' else ''}",

@@ -7,6 +7,7 @@ import click
 
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project, settings
 from hotstove.cli.output import moment, print_json, print_table, say
+from hotstove.cli.skills import print_drafts_without_remedy
 from hotstove.messages.wording import count, percent, sentence
 from hotstove.privacy.terminal import one_line
 from hotstove.reports.listings import Json, list_causes
@@ -50,6 +51,7 @@ def _report(store: Store, project: str | None) -> Json:
             for monday, week in groupby(days, key=lambda day: day.day - (day.day + 3) % 7)
         ],
         "drafts": store.skills.count_drafts(),
+        "drafts_without_remedy": store.skills.count_drafts(with_remedy=False),
         "flagged_skills": [
             {"id": s.id, "name": s.name, "flag": s.flag}
             for s in store.skills.all("trial", "active")
@@ -116,3 +118,4 @@ def _print(report: Json) -> None:
         )
     if report["drafts"]:
         say(f"\nNext: `hotstove review` ({count(report['drafts'], 'drafted skill')} waiting)", "bold")
+    print_drafts_without_remedy(report["drafts_without_remedy"])

@@ -142,4 +142,5 @@ def _view(reviewer: Reviewer, reference: str) -> views.View:
         ],
         "queue": drafts[start : start + SHOWN_IN_QUEUE],
         "position": at + 1,
+        "total": len(drafts),
     }

@@ -22,6 +22,23 @@ def test_the_first_report_ranks_the_waste_and_names_the_next_command(cli):
     assert "Then: `hotstove review`" in shown
 
 
+def test_a_shared_recipe_is_printed_once_and_the_next_step_shows_it(cli):
+    shown = " ".join(cli("scan", EXAMPLES.parent / "monorepo.jsonl").stdout.split())
+    assert shown.count("export SHIPIT_TEAM") == 1
+    assert shown.count("the same as for") == 2
+    assert "Next: `hotstove brief --project shop`" in shown
+    assert "export SHIPIT_TEAM" in cli("brief", "--project", "shop").stdout
+
+
+def test_drafts_without_a_remedy_are_counted_apart(cli, tmp_path):
+    file = tmp_path / "calls.jsonl"
+    file.write_text(lines(*[no_program("rg x")] * 3))
+    for shown in (cli("scan", file).stdout, cli("status").stdout):
+        assert "1 draft with no known remedy" in shown
+        assert "drafted skill" not in shown
+    assert cli("status", "--json").items() >= {"drafts": 0, "drafts_without_remedy": 1}.items()
+
+
 def test_nothing_is_counted_twice(cli, tmp_path):
     file = tmp_path / "calls.jsonl"
     file.write_text(lines(no_program("rg x"), no_program("rg x")))

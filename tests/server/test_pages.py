@@ -1,6 +1,6 @@
 import pytest
 from browser import CHROMIUM, chromium
-from support import PYTHON_THEN_PYTHON3, Agent, bad, ok, play_runs
+from support import PYTHON_THEN_PYTHON3, Agent, bad, no_program, ok, play_runs
 
 MARKUP = "<img src=x onerror=alert(1)></textarea></pre><b id=made>"
 
@@ -122,3 +122,14 @@ def test_markup_is_escaped_in_every_reply(reviewer, marked_up):
 def test_every_page_of_an_empty_store_says_what_to_do(reviewer):
     for path in ("/", "/causes", "/review", "/skills", "/runs"):
         assert 'class="empty"' in reviewer.get(path).text, path
+
+
+def test_the_review_page_counts_and_marks_drafts_without_a_remedy(reviewer, memory, cli):
+    play_runs(memory, 3, *PYTHON_THEN_PYTHON3)
+    play_runs(memory, 3, no_program("rg x"), name="unfixed")
+    cli("consolidate")
+    with_remedy, without = (reviewer.get(f"/review/{each['id']}").text for each in cli("review", "--json"))
+    assert "Draft 1 of 2" in with_remedy
+    assert "No known remedy" not in with_remedy
+    assert "Draft 2 of 2" in without
+    assert "No known remedy" in without

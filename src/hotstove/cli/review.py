@@ -12,6 +12,7 @@ from hotstove.cli.output import console, print_json, say, styled, warn
 from hotstove.cli.review_lessons import decide_on_lesson
 from hotstove.cli.skills import print_proof
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
+from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.listing import find_lesson
 from hotstove.messages.wording import count
 from hotstove.reports.listings import show_proof, show_skill

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 from hotstove.errors import InputError
 from hotstove.messages.wording import code
@@ -110,7 +110,7 @@ def read_observation(given: Given) -> ObservationPacket:
     return ObservationPacket(
         as_name(_text(fields, "run_id"), "run_id"),
         int(exit_code),
-        cast("Verdict", verdict),
+        verdict,
         as_items(fields["actual_delta"], "actual_delta"),
         _texts(fields, "evidence_refs"),
         summary,

@@ -10,9 +10,9 @@ from hotstove.errors import InputError
 from hotstove.installing import jsonc
 from hotstove.installing.hook_line import argv_of_line, hook_argv, hook_line
 from hotstove.installing.hook_table import HookTable
+from hotstove.installing.installer import HOSTS
 from hotstove.installing.launcher import is_temporary
 from hotstove.installing.receipts import Receipt
-from hotstove.installing.targets import HOSTS
 
 SETTINGS = """{
 \t// my own

@@ -10,9 +10,9 @@ import click
 from hotstove.cli.output import say, warn
 from hotstove.errors import InputError
 from hotstove.installing.changes import Change
+from hotstove.installing.installer import HOSTS, Host
 from hotstove.installing.launcher import is_temporary
 from hotstove.installing.plan import Plan, plan_install, plan_uninstall
-from hotstove.installing.targets import HOSTS, Host
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 

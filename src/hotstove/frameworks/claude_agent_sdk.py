@@ -7,7 +7,7 @@ from typing import Any
 from hotstove.errors import needs_extra
 from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, safely
 from hotstove.guard.decisions import Decision
-from hotstove.hosts import claude_code
+from hotstove.hosts.claude_code import hook as claude_code
 from hotstove.hosts.replies import Payload, permission, session_of, with_context
 from hotstove.memory import Memory
 

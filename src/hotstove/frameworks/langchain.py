@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from hotstove._support.fields import as_arguments
 from hotstove.errors import needs_extra
 from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely
 from hotstove.memory import Memory
-from hotstove.transcripts.fields import as_arguments
 
 with needs_extra("langchain", "the adapter for LangChain and LangGraph"):
     from langchain.agents.middleware import AgentMiddleware, ModelRequest

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from hotstove._support.fields import as_arguments
 from hotstove.errors import needs_extra
 from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, safely
 from hotstove.memory import Memory
-from hotstove.transcripts.fields import as_arguments
 
 with needs_extra("openai-agents", "the adapter for the OpenAI Agents SDK"):
     import agents

@@ -47,7 +47,7 @@ def respond(host: str, event: bytes) -> dict[str, Any]:
             return {}
         if payload.get("hook_event_name") == "HotstoveDoctor":
             return _round_trip(host)
-        module = __import__(f"hotstove.hosts.{_MODULES[host]}", fromlist=["handle"])
+        module = __import__(f"hotstove.hosts.{_MODULES[host]}.hook", fromlist=["handle"])
         return module.handle(payload) or {}
     except Exception as error:
         from hotstove.messages.fault_log import log_fault

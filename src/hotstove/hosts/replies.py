@@ -2,11 +2,11 @@
 
 import os
 
+from hotstove._support.fields import as_text
 from hotstove._support.light_typing import Any
 from hotstove.guard.decisions import Decision
 from hotstove.hosts.session import Session
 from hotstove.memory import Memory
-from hotstove.transcripts.fields import as_text
 
 Payload = dict[str, Any]
 

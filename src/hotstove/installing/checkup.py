@@ -15,8 +15,8 @@ from hotstove.errors import HotstoveError, StoreError
 from hotstove.installing.changes import read_if_there
 from hotstove.installing.hook_line import argv_of_line, argv_of_plugin, hook_argv
 from hotstove.installing.hook_table import HookTable
+from hotstove.installing.installer import HOSTS, TIMEOUT, Host
 from hotstove.installing.launcher import is_temporary
-from hotstove.installing.targets import HOSTS, TIMEOUT, Host
 from hotstove.machine.projects import find_project
 from hotstove.memory import Memory, store_of
 from hotstove.messages.fault_log import log_path, recent_faults

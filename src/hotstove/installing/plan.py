@@ -11,9 +11,9 @@ from hotstove.installing import git, receipts
 from hotstove.installing.changes import Change, encode_like, missing_parts, read_if_there
 from hotstove.installing.hook_line import hook_argv, hook_line
 from hotstove.installing.hook_table import HookTable
+from hotstove.installing.installer import PLUGIN_MARK, Host
 from hotstove.installing.launcher import launcher_path, launcher_source
 from hotstove.installing.receipts import Receipt
-from hotstove.installing.targets import PLUGIN_MARK, Host
 
 
 @dataclass
@@ -106,7 +106,7 @@ def is_our_plugin(data: bytes) -> bool:
 
 
 def _plugin(path: Path, before: bytes | None) -> bytes:
-    from hotstove.hosts.opencode import plugin_source
+    from hotstove.hosts.opencode.hook import plugin_source
 
     if before and not is_our_plugin(before):
         raise InputError(f"{path}, line 1: hotstove did not write this plugin. Rename it, and install again.")

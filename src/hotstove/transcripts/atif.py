@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hotstove.transcripts.fields import as_arguments, as_mapping, as_mappings, as_text, as_time
+from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove.transcripts.identity import as_id, checksum, project_of
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Record
 from hotstove.transcripts.records import RecordedCall

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterable
 
+from hotstove._support.fields import as_text
 from hotstove.calls.digest import digest
-from hotstove.transcripts.fields import as_text
 from hotstove.transcripts.reader import Recent
 from hotstove.transcripts.records import RecordedCall
 

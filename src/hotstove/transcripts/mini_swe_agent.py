@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from hotstove._support.fields import as_mapping, as_mappings, as_text, content_text
 from hotstove.transcripts.conversation import Conversation
-from hotstove.transcripts.fields import as_mapping, as_mappings, as_text, content_text
 from hotstove.transcripts.identity import Namesakes, project_of
 from hotstove.transcripts.reader import Reader, Record
 from hotstove.transcripts.records import RecordedCall

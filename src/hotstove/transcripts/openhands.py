@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hotstove.transcripts.fields import as_mapping, as_mappings, as_text, as_time
+from hotstove._support.fields import as_mapping, as_mappings, as_text, as_time
 from hotstove.transcripts.identity import as_id, checksum, project_of
 from hotstove.transcripts.openhands_events import (
     answered,

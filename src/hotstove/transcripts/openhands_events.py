@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, content_text
 from hotstove.calls.records import Outcome
-from hotstove.transcripts.fields import as_arguments, as_mapping, as_mappings, as_text, content_text
 from hotstove.transcripts.identity import as_id
 from hotstove.transcripts.reader import Record
 from hotstove.transcripts.results import error_flag, exit_code_in, outcome_of

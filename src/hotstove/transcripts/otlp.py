@@ -6,8 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from hotstove.privacy.terminal import plain
-from hotstove.transcripts.fields import (
+from hotstove._support.fields import (
     as_arguments,
     as_exit_code,
     as_mapping,
@@ -16,6 +15,7 @@ from hotstove.transcripts.fields import (
     as_time,
     content_text,
 )
+from hotstove.privacy.terminal import plain
 from hotstove.transcripts.reader import Reader, Record
 from hotstove.transcripts.records import RecordedCall
 

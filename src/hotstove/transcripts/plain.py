@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from hotstove.transcripts.fields import as_arguments, as_exit_code, as_time
+from hotstove._support.fields import as_arguments, as_exit_code, as_time
 from hotstove.transcripts.reader import BadRecordError, Reader, Record
 from hotstove.transcripts.records import RecordedCall
 

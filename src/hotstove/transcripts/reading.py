@@ -5,16 +5,16 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
+from hotstove.hosts.claude_code.transcripts import ClaudeCodeReader
+from hotstove.hosts.codex.transcripts import CodexReader
+from hotstove.hosts.gemini_cli.transcripts import GeminiCliReader
+from hotstove.hosts.opencode.database import database_entries, is_database
+from hotstove.hosts.opencode.transcripts import OpenCodeReader
 from hotstove.privacy.terminal import plain
 from hotstove.transcripts.atif import AtifReader
-from hotstove.transcripts.claude_code import ClaudeCodeReader
-from hotstove.transcripts.codex import CodexReader
 from hotstove.transcripts.discover import is_side_file
-from hotstove.transcripts.gemini_cli import GeminiCliReader
 from hotstove.transcripts.mini_swe_agent import MiniSweAgentReader
 from hotstove.transcripts.openai_chat import OpenAiChatReader
-from hotstove.transcripts.opencode import OpenCodeReader
-from hotstove.transcripts.opencode_database import database_entries, is_database
 from hotstove.transcripts.openhands import OpenHandsReader
 from hotstove.transcripts.openhands_folder import event_entries, event_files
 from hotstove.transcripts.otlp import OtlpReader

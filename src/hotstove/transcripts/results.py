@@ -3,13 +3,13 @@
 import json
 import re
 
+from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, content_text
 from hotstove._support.light_typing import Any
 from hotstove.calls.action import read_action
 from hotstove.calls.records import Outcome
 from hotstove.calls.tools import family_of
 from hotstove.causes.diagnose import diagnose
 from hotstove.transcripts import claude_text, codex_text
-from hotstove.transcripts.fields import as_arguments, as_exit_code, as_mapping, as_text, content_text
 
 _CODES = ("exit_code", "exitCode", "returncode", "return_code")
 _STREAMS = ("output", "output_head", "output_tail", "stdout", "stderr", "error", "exception_info")

@@ -10,6 +10,7 @@ from hotstove.calls.action import named_directory
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.errors import InputError
+from hotstove.hosts.opencode.database import log_of
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
 from hotstove.pipeline.analysing import analyse_calls
@@ -18,7 +19,6 @@ from hotstove.pipeline.recording import record_calls
 from hotstove.run import Run, load_run
 from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
-from hotstove.transcripts.opencode_database import log_of
 from hotstove.transcripts.reading import read_transcript
 from hotstove.transcripts.records import RecordedCall, Skip
 

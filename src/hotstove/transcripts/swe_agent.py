@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, content_text
 from hotstove.calls.records import Outcome
 from hotstove.calls.shell import MAX_SCRIPT
-from hotstove.transcripts.fields import as_arguments, as_mapping, as_mappings, as_text, content_text
 from hotstove.transcripts.identity import Namesakes, checksum, project_of
 from hotstove.transcripts.reader import Reader, Record
 from hotstove.transcripts.records import RecordedCall

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hotstove.calls.records import Outcome
-from hotstove.transcripts.fields import (
+from hotstove._support.fields import (
     as_arguments,
     as_mapping,
     as_mappings,
@@ -12,7 +11,8 @@ from hotstove.transcripts.fields import (
     as_time,
     without_trailing,
 )
-from hotstove.transcripts.opencode_results import completed, errored, is_spoken
+from hotstove.calls.records import Outcome
+from hotstove.hosts.opencode import completed, errored, is_spoken
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Record
 from hotstove.transcripts.records import RecordedCall
 

@@ -1,6 +1,6 @@
 """What Claude Code wraps around prompts and outputs, in its transcripts and for its hooks."""
 
-from hotstove.transcripts.fields import without_trailing
+from hotstove._support.fields import without_trailing
 
 NOT_A_PERSON = (
     "<task-notification>", "<local-command-", "<system-reminder>", "<teammate-message", "<bash-stdout>",

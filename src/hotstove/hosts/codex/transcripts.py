@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hotstove.transcripts.codex_text import (
+from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, as_time, content_text
+from hotstove.hosts.codex.text import (
     Reply,
     directory_of,
     never_ran,
@@ -19,7 +20,6 @@ from hotstove.transcripts.codex_text import (
     patches_in,
     script_of,
 )
-from hotstove.transcripts.fields import as_arguments, as_exit_code, as_mapping, as_text, as_time, content_text
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 

@@ -2,13 +2,13 @@
 
 import time
 
+from hotstove._support.fields import as_mapping, as_mappings, as_text, content_text
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
+from hotstove.hosts.claude_code import NOT_A_PERSON, element, unwrap
 from hotstove.hosts.replies import Payload, is_for_us, permission, session_of, tail_of, with_context
 from hotstove.hosts.session import Session
 from hotstove.privacy.redact import redact_value
-from hotstove.transcripts.claude_text import NOT_A_PERSON, element, unwrap
-from hotstove.transcripts.fields import as_mapping, as_mappings, as_text, content_text
 
 EVENTS = (
     *("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"),

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hotstove.transcripts.claude_text import NOT_A_PERSON, element, unwrap
-from hotstove.transcripts.fields import (
+from hotstove._support.fields import (
     as_arguments,
     as_mapping,
     as_mappings,
@@ -14,6 +13,7 @@ from hotstove.transcripts.fields import (
     as_time,
     content_text,
 )
+from hotstove.hosts.claude_code import NOT_A_PERSON, element, unwrap
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 

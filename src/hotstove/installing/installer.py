@@ -39,7 +39,7 @@ class Host(NamedTuple):
 
     def timeouts(self) -> dict[str, int]:
         """The events to register, each with its timeout in the host's unit."""
-        events = import_module(f"hotstove.hosts.{self.name.replace('-', '_')}").EVENTS
+        events = import_module(f"hotstove.hosts.{self.name.replace('-', '_')}.hook").EVENTS
         timeouts = dict.fromkeys(events, TIMEOUT * 1000 if self.name == "gemini-cli" else TIMEOUT)
         if self.name == "codex" and "SessionEnd" in timeouts:
             timeouts["SessionEnd"] = _CODEX_SESSION_END

@@ -2,11 +2,11 @@
 
 import os
 
+from hotstove._support.fields import as_exit_code, as_mapping, as_text, content_text
 from hotstove.calls.records import Outcome
-from hotstove.hosts import codex_rollout
+from hotstove.hosts.codex import rollout as codex_rollout
 from hotstove.hosts.replies import Payload, is_for_us, permission, session_of, with_context
 from hotstove.hosts.session import Session
-from hotstove.transcripts.fields import as_exit_code, as_mapping, as_text, content_text
 
 EVENTS = (
     "SessionStart",

@@ -6,11 +6,11 @@ A reply may hold `deny` (a hold's reason), `context` (for the model) and `notice
 import json
 import os
 
+from hotstove._support.fields import as_mapping, as_text, without_trailing
 from hotstove.calls.records import Outcome
+from hotstove.hosts.opencode import completed, errored, is_spoken
 from hotstove.hosts.replies import Payload
 from hotstove.hosts.session import Session
-from hotstove.transcripts.fields import as_mapping, as_text, without_trailing
-from hotstove.transcripts.opencode_results import completed, errored, is_spoken
 
 _START = "experimental.chat.system.transform"
 _PROMPT = "chat.message"
@@ -22,7 +22,7 @@ _IDLE = "session.idle"
 
 def plugin_source(argv: list[str]) -> str:
     """The plugin that runs `argv` for each event."""
-    with open(os.path.join(os.path.dirname(__file__), "opencode_plugin.js"), encoding="utf-8") as file:
+    with open(os.path.join(os.path.dirname(__file__), "plugin.js"), encoding="utf-8") as file:
         return file.read().replace("__HOOK__", json.dumps(argv))
 
 

@@ -5,8 +5,8 @@ import re
 import shlex
 from urllib.parse import unquote
 
+from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text
 from hotstove._support.light_typing import NamedTuple
-from hotstove.transcripts.fields import as_arguments, as_exit_code, as_mapping, as_text
 
 _HEADER = re.compile(
     r"(?:(?:Chunk ID:|Wall time|Exit code:|Process (?:exited|running) with|Original token count:"

@@ -1,12 +1,12 @@
 """Gemini CLI."""
 
+from hotstove._support.fields import as_mapping, as_text, content_text
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
+from hotstove.hosts.gemini_cli import NEVER_RAN, SHELL, shell_outcome, unwrap
 from hotstove.hosts.replies import Payload, is_for_us, session_of, with_context
 from hotstove.hosts.session import Session
 from hotstove.store.runs import MADE_UP_ID
-from hotstove.transcripts.fields import as_mapping, as_text, content_text
-from hotstove.transcripts.gemini_text import NEVER_RAN, SHELL, shell_outcome, unwrap
 
 EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "SessionEnd")
 

@@ -5,10 +5,10 @@ import re
 import time
 from collections.abc import Iterator
 
+from hotstove._support.fields import as_arguments, as_mapping, as_text
 from hotstove._support.light_typing import Any
 from hotstove.calls.paths import resolve
 from hotstove.hosts.replies import tail_of
-from hotstove.transcripts.fields import as_arguments, as_mapping, as_text
 
 WINDOWS = (100_000, 4_000_000)  # bytes from the end: nearly always the first is enough
 PATIENCE = 0.15  # seconds; the record is written up to 20 ms after the hook starts

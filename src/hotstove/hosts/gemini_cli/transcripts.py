@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hotstove.transcripts.fields import (
+from hotstove._support.fields import (
     as_arguments,
     as_mapping,
     as_mappings,
@@ -13,7 +13,7 @@ from hotstove.transcripts.fields import (
     content_text,
     without_trailing,
 )
-from hotstove.transcripts.gemini_text import NEVER_RAN, SHELL, shell_outcome, unwrap
+from hotstove.hosts.gemini_cli import NEVER_RAN, SHELL, shell_outcome, unwrap
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 

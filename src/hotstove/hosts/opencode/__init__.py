@@ -1,7 +1,7 @@
 """What the state of an OpenCode tool call says of its outcome. The hook and the reader must agree."""
 
+from hotstove._support.fields import as_exit_code, as_mapping
 from hotstove.calls.records import Outcome
-from hotstove.transcripts.fields import as_exit_code, as_mapping
 
 _SHELL = "bash"
 _UNKNOWN_TOOL = "invalid"

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from hotstove.hosts.opencode.hook import handle, plugin_source
+from hotstove.hosts.opencode.hook import handle
+from hotstove.hosts.opencode.install import plugin_source
 
 CALL = {"tool": "read", "sessionID": "ses_1"}
 needs_node = pytest.mark.skipif(shutil.which("node") is None, reason="the plugin needs Node")

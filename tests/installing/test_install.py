@@ -6,11 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hotstove._support.host_registry import HOSTS
 from hotstove.errors import InputError
+from hotstove.hosts.claude_code.install import INSTALLER as CLAUDE_CODE
+from hotstove.hosts.codex.install import INSTALLER as CODEX
 from hotstove.installing import jsonc
-from hotstove.installing.hook_line import argv_of_line, hook_argv, hook_line
+from hotstove.installing.hook_line import argv_of_line, hook_argv
 from hotstove.installing.hook_table import HookTable
-from hotstove.installing.installer import HOSTS
+from hotstove.installing.installer import installers
 from hotstove.installing.launcher import is_temporary
 from hotstove.installing.receipts import Receipt
 
@@ -53,7 +56,7 @@ def test_a_second_install_does_nothing_and_uninstall_leaves_nothing(host, cli, h
     assert not files(home)
     cli("install", host)
     installed = files(home)
-    assert HOSTS[host].file(None) in installed
+    assert installers([host])[0].file(None) in installed
     assert "Already installed" in cli("install", host).output
     assert files(home) == installed
     cli("uninstall")
@@ -69,7 +72,7 @@ def test_other_hooks_comments_and_formatting_are_kept(encoding, newline, cli, ho
     text = path.read_bytes().decode(encoding)
     assert all(line.rstrip(",") in text for line in SETTINGS.splitlines())
     assert text.count("\n") == text.count(newline)
-    assert {entry.event for entry in HookTable(text, "").entries()} == set(HOSTS["claude-code"].timeouts())
+    assert {entry.event for entry in HookTable(text, "").entries()} == set(CLAUDE_CODE.timeouts)
     cli("uninstall", "claude-code")
     assert path.read_bytes() == original
 
@@ -128,13 +131,13 @@ def test_an_older_line_is_replaced_where_it_stands(cli, home):
     group = {"hooks": [{"type": "command", "command": "hotstove hook claude-code || true"}]}
     path = settings_file(home, json.dumps({"hooks": {"PreToolUse": [group]}}).encode())
     cli("install", "claude-code")
-    assert installed_line(path) == hook_line("claude-code")
+    assert installed_line(path) == CLAUDE_CODE.line()
     assert len(json.loads(path.read_text())["hooks"]["PreToolUse"]) == 1
 
 
 @pytest.mark.parametrize("host", ["claude-code", "codex"])
 def test_a_windows_line_is_known_as_ours(host):
-    assert argv_of_line(hook_line(host, windows=True))[-2:] == hook_argv(host)[-2:]
+    assert argv_of_line(installers([host])[0].line(windows=True))[-2:] == hook_argv(host)[-2:]
 
 
 def test_temporary_environments_are_told_from_lasting_ones():
@@ -162,7 +165,7 @@ def test_doctor_says_how_to_mend_a_lost_launcher_and_a_corrupt_store(cli, home, 
 @posix
 def test_doctor_runs_no_command_that_came_with_a_project(cli, project):
     group = {"hooks": [{"type": "command", "command": "touch ran hotstove hook claude-code"}]}
-    hooks = {event: [group] for event in HOSTS["claude-code"].timeouts()}
+    hooks = {event: [group] for event in CLAUDE_CODE.timeouts}
     (project / ".claude").mkdir()
     (project / ".claude/settings.local.json").write_text(json.dumps({"hooks": hooks}))
     assert any("not tried" in each["text"] for each in findings(cli, "warning"))
@@ -185,7 +188,7 @@ VALUES = st.recursive(
 def test_any_settings_come_back_as_they_were(values, hooks, indent, comment):
     text = json.dumps(values | hooks, indent=indent).replace("{", "{" + comment, 1)
     table, receipt = HookTable(text, "settings"), Receipt()
-    table.add(hook_line("codex"), {"A": 1, "B": 1}, receipt)
+    table.add(CODEX.line(), {"A": 1, "B": 1}, receipt)
     assert [entry.event for entry in table.entries()] == ["A", "B"]
     assert table.root.value() | {"hooks": 0} == values | {"hooks": 0}
     table.remove(receipt)

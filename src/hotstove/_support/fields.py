@@ -7,6 +7,13 @@ from hotstove._support.light_typing import Any
 # As seconds this is the year 5138, and as milliseconds 1973, so the unit is never in doubt.
 _LATEST = 1e11
 
+# A message in the user's role that starts like this was written by the agent's software.
+NOT_A_PERSON = (
+    "<task-notification>", "<local-command-", "<system-reminder>", "<teammate-message", "<bash-stdout>",
+    "<bash-stderr>", "Stop hook feedback:", "This session is being continued from",
+)  # fmt: skip
+_SCHEMA_NOTE = "\n\nThis tool's input schema was not in your prompt"
+
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else ""
@@ -78,3 +85,18 @@ def without_trailing(text: str, tag: str) -> str:
         while end and text[end - 1] == "\n":
             end -= 1
     return text[:end]
+
+
+def unwrap_tool_result(text: str, failed: bool) -> tuple[str, int | None]:
+    """Return the output and any exit code of an Anthropic `tool_result`, which many formats hold."""
+    text = without_trailing(text, "system-reminder")
+    if not failed:
+        return "" if text == "(Bash completed with no output)" else text, None
+    text = text.partition(_SCHEMA_NOTE)[0]
+    if text.startswith("<tool_use_error>"):
+        text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    first, _, rest = text.partition("\n")
+    code = first.removeprefix("Error: ").removeprefix("Exit code ")
+    if "Exit code " in first and code.removeprefix("-").isdecimal() and len(code) < 12:
+        return rest, int(code)
+    return text, None

@@ -1,12 +1,14 @@
-"""`hotstove hook`, as the help shows it. The real command line is taken before Click is loaded."""
+"""The help for `hotstove hook`. For speed, `__main__` answers real events without loading Click."""
 
 import click
 
+from hotstove._support.host_registry import HOSTS
 from hotstove.hosts.hook import main
 
+HOST_NAMES = " or ".join(", ".join(HOSTS).rsplit(", ", 1))
 
-@click.command()
+
+@click.command(help=f"Answer one hook event on stdin: for {HOST_NAMES}.")
 @click.argument("host")
 def hook(host: str) -> None:
-    """Answer one hook event on stdin: for claude-code, codex, gemini-cli or opencode."""
     main(host)

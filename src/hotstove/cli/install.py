@@ -7,10 +7,12 @@ from pathlib import Path
 
 import click
 
+from hotstove._support.host_registry import HOSTS
+from hotstove.cli.hook import HOST_NAMES
 from hotstove.cli.output import say, warn
 from hotstove.errors import InputError
 from hotstove.installing.changes import Change
-from hotstove.installing.installer import HOSTS, Host
+from hotstove.installing.installer import Installer, installers
 from hotstove.installing.launcher import is_temporary
 from hotstove.installing.plan import Plan, plan_install, plan_uninstall
 
@@ -32,14 +34,12 @@ def _options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.command()
+@click.command(
+    help=f"Add the hook to your agents.\n\nHOST is {HOST_NAMES}. The default is each one found on this machine."
+)
 @_options
 def install(names: tuple[str, ...], project: Path | None, dry_run: bool) -> None:
-    """Add the hook to your agents.
-
-    HOST is claude-code, codex, gemini-cli or opencode. The default is each one found on this machine.
-    """
-    hosts = _named(names) or [host for host in HOSTS.values() if host.is_present()]
+    hosts = installers(names) or [host for host in installers(HOSTS) if host.is_present()]
     if not hosts:
         raise InputError(f"found no agent on this machine. Name one of {', '.join(HOSTS)}.")
     plan = plan_install(hosts, project)
@@ -62,14 +62,12 @@ def install(names: tuple[str, ...], project: Path | None, dry_run: bool) -> None
         )
 
 
-@click.command()
+@click.command(
+    help=f"Take the hook out of your agents. What hotstove has learnt stays.\n\nHOST is {HOST_NAMES}. The default is all of them."
+)
 @_options
 def uninstall(names: tuple[str, ...], project: Path | None, dry_run: bool) -> None:
-    """Take the hook out of your agents. What hotstove has learnt stays.
-
-    HOST is claude-code, codex, gemini-cli or opencode. The default is all of them.
-    """
-    plan = plan_uninstall(_named(names) or list(HOSTS.values()), project)
+    plan = plan_uninstall(installers(names or HOSTS), project)
     _carry_out(plan, dry_run)
     if not plan.changed_hosts:
         scope = f"in {project}" if project else "for this user (a project's needs `--project DIR`)"
@@ -78,11 +76,7 @@ def uninstall(names: tuple[str, ...], project: Path | None, dry_run: bool) -> No
         say(f"Removed from {_titles(plan.changed_hosts)}. What hotstove has learnt stays.", "bold")
 
 
-def _named(names: tuple[str, ...]) -> list[Host]:
-    return [HOSTS[name] for name in dict.fromkeys(names)]
-
-
-def _titles(hosts: list[Host]) -> str:
+def _titles(hosts: list[Installer]) -> str:
     *others, last = (host.title for host in hosts)
     return f"{', '.join(others)} and {last}" if others else last
 

@@ -7,8 +7,9 @@ from typing import Any
 from hotstove.errors import needs_extra
 from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, safely
 from hotstove.guard.decisions import Decision
+from hotstove.hosts.claude_code import NAME
 from hotstove.hosts.claude_code import hook as claude_code
-from hotstove.hosts.replies import Payload, permission, session_of, with_context
+from hotstove.hosts.hook import Payload, permission, session_of, with_context
 from hotstove.memory import Memory
 
 with needs_extra("claude-agent-sdk", "the adapter for the Claude Agent SDK"):
@@ -16,7 +17,7 @@ with needs_extra("claude-agent-sdk", "the adapter for the Claude Agent SDK"):
 
 __all__ = ["guard"]
 
-# The SDK has no event for a session's start or end, so its first prompt and each stop stand in.
+# The SDK has no event for a session's start or end, so the first prompt and each stop are used instead.
 _EVENTS = (*(event for event in claude_code.EVENTS if not event.startswith("Session")), "PreCompact", "Stop")
 ASK_SECONDS = 3600  # a hook that times out lets its call run, and a person may take a while
 
@@ -49,7 +50,7 @@ def guard(
 
 
 def _check(adapter: Adapter, payload: Payload) -> Decision:
-    session = session_of("claude-code", payload, adapter.memory, adapter.project)
+    session = session_of(NAME, payload, adapter.memory, adapter.project)
     return session.before(
         payload["tool_name"], payload.get("tool_input"), payload.get("tool_use_id", ""), can_ask=True
     )
@@ -57,7 +58,7 @@ def _check(adapter: Adapter, payload: Payload) -> Decision:
 
 def _respond(adapter: Adapter, payload: Payload) -> Payload:
     session, event = (
-        session_of("claude-code", payload, adapter.memory, adapter.project),
+        session_of(NAME, payload, adapter.memory, adapter.project),
         payload["hook_event_name"],
     )
     if event == "Stop":

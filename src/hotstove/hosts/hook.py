@@ -1,25 +1,31 @@
-"""Answers one hook event. Whatever goes wrong, it prints `{}` and the agent's call runs."""
+"""Reads one hook event and prints the host's reply, and has the helpers that hosts build replies with.
+
+Whatever goes wrong, it prints `{}` and the agent's call runs. Every installed launcher imports `main`
+from here, so that name must never move.
+"""
 
 import gc
 import json
 import os
 import sys
 
-from hotstove._support.light_typing import Any, NoReturn
+from hotstove._support.fields import as_text
+from hotstove._support.host_registry import HOSTS, load_host
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NoReturn
+
+if TYPE_CHECKING:
+    from hotstove.guard.decisions import Decision
+    from hotstove.hosts.session import Session
+    from hotstove.memory import Memory
+
+Payload = dict[str, Any]
 
 MAX_EVENT = 32_000_000  # bytes
 DEADLINE = 8  # seconds; hosts are told to wait for 10
 
-_MODULES = {
-    "claude-code": "claude_code",
-    "codex": "codex",
-    "gemini-cli": "gemini_cli",
-    "opencode": "opencode",
-}
-
 
 def main(host: str) -> NoReturn:
-    """The process is short, so it neither collects garbage nor tidies up. Each would cost milliseconds."""
+    """Answer the event on stdin and exit. Garbage collection and clean-up are skipped to save milliseconds."""
     try:
         gc.disable()
         _set_deadline(DEADLINE)
@@ -32,11 +38,11 @@ def main(host: str) -> NoReturn:
         os._exit(0)
 
 
-def respond(host: str, event: bytes) -> dict[str, Any]:
+def respond(host: str, event: bytes) -> Payload:
     payload: Any = {}
     try:
-        if host not in _MODULES:
-            raise _input_error(f"there is no host `{host}`; the hosts are {', '.join(_MODULES)}")
+        if host not in HOSTS:
+            raise _input_error(f"there is no host `{host}`; the hosts are {', '.join(HOSTS)}")
         if len(event) > MAX_EVENT:
             raise _input_error(f"an event of more than {MAX_EVENT:,} bytes was passed over")
         try:
@@ -47,8 +53,7 @@ def respond(host: str, event: bytes) -> dict[str, Any]:
             return {}
         if payload.get("hook_event_name") == "HotstoveDoctor":
             return _round_trip(host)
-        module = __import__(f"hotstove.hosts.{_MODULES[host]}.hook", fromlist=["handle"])
-        return module.handle(payload) or {}
+        return load_host(host, "hook").handle(payload) or {}
     except Exception as error:
         from hotstove.messages.fault_log import log_fault
 
@@ -56,7 +61,53 @@ def respond(host: str, event: bytes) -> dict[str, Any]:
         return {}
 
 
-def _round_trip(host: str) -> dict[str, Any]:
+def session_of(
+    host: str, payload: Payload, memory: "Memory | None" = None, project: str | None = None
+) -> "Session":
+    from hotstove.hosts.session import Session  # here, so that `respond` can log a failed import
+
+    session_id, agent_id, cwd = (as_text(payload.get(name)) for name in ("session_id", "agent_id", "cwd"))
+    return Session(host, session_id, agent_id, cwd, memory, project)
+
+
+def is_for_us(payload: Payload, events: tuple[str, ...]) -> bool:
+    """Return true if this is one of `events`, and it names its session and any tool that it is about."""
+    event = payload.get("hook_event_name")
+    about_a_call = isinstance(event, str) and event.endswith(("ToolUse", "Failure", "Tool"))
+    named = not about_a_call or bool(as_text(payload.get("tool_name")))
+    return event in events and named and bool(as_text(payload.get("session_id")))
+
+
+def with_context(payload: Payload, text: str, notices: str = "") -> Payload:
+    """`text` is for the model, and `notices` for the person."""
+    reply: Payload = {"systemMessage": notices} if notices else {}
+    if text:
+        reply["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], "additionalContext": text}
+    return reply
+
+
+def permission(payload: Payload, decision: "Decision") -> Payload:
+    """Build the reply before a call. It never says `allow`, which would skip the user's permission prompt."""
+    if not decision.held:
+        return with_context(payload, decision.reason)
+    verdict = {"permissionDecision": decision.action, "permissionDecisionReason": decision.reason}
+    return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **verdict}}
+
+
+def tail_of(path: str, size: int) -> bytes:
+    """Return the last bytes of a regular file. Anything else gives nothing, since opening it could block."""
+    try:
+        if not os.path.isfile(path):
+            return b""
+        with open(path, "rb") as file:
+            file.seek(max(0, file.seek(0, 2) - size))
+            return file.read(size)
+    except (OSError, ValueError):
+        return b""
+
+
+def _round_trip(host: str) -> Payload:
+    """Answer the test event of `hotstove doctor`."""
     from hotstove.hosts.session import Session
 
     try:
@@ -73,9 +124,9 @@ def _input_error(message: str) -> Exception:
 
 
 def _set_deadline(seconds: int) -> None:
-    """Where there are no alarms, the host's own time limit has to do."""
-    import _signal  # type: ignore[import-not-found]  # `signal` builds enums, which takes a millisecond
+    """Exit quietly after this long. Windows has no alarms, so there only the host's time limit applies."""
+    import signal
 
-    if hasattr(_signal, "alarm"):
-        _signal.signal(_signal.SIGALRM, lambda *_: os._exit(0))
-        _signal.alarm(seconds)
+    if hasattr(signal, "alarm"):
+        signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
+        signal.alarm(seconds)

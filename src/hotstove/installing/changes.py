@@ -18,6 +18,10 @@ def read_if_there(path: Path) -> bytes | None:
     return read_bytes(path, MAX_BYTES) if os.path.exists(path) else None
 
 
+def text_if_there(path: Path) -> str:
+    return decode(read_if_there(path) or b"", str(path))
+
+
 def encode_like(original: bytes, text: str) -> bytes:
     encoding = encoding_of(original)
     if encoding == "utf-16":  # Python would choose this machine's byte order, not the file's
@@ -26,6 +30,7 @@ def encode_like(original: bytes, text: str) -> bytes:
 
 
 def missing_parts(path: Path) -> int:
+    """Count the file and the folders above it that do not exist yet."""
     real = Path(os.path.realpath(path))
     return sum(not os.path.exists(each) for each in (real, *real.parents))
 
@@ -33,11 +38,11 @@ def missing_parts(path: Path) -> int:
 @dataclass(frozen=True)
 class Change:
     path: Path
-    before: bytes | None  # None is no file
+    before: bytes | None  # None if there is no file
     after: bytes | None
-    created: int = 0  # as in a receipt
+    created: int = 0  # how many parts at the end of the path `install` made
     generated: bool = False  # the whole file is ours, so a diff would tell the user nothing
-    summary: str = ""  # stands for a long diff
+    summary: str = ""  # shown in place of a long diff
 
     def diff(self) -> list[str]:
         old, new = (self._lines(data) for data in (self.before, self.after))

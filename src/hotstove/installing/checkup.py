@@ -8,14 +8,11 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from hotstove._support.files import decode
+from hotstove._support.host_registry import HOSTS
 from hotstove.errors import HotstoveError, StoreError
-from hotstove.installing.changes import read_if_there
-from hotstove.installing.hook_line import argv_of_line, argv_of_plugin, hook_argv
-from hotstove.installing.hook_table import HookTable
-from hotstove.installing.installer import HOSTS, TIMEOUT, Host
+from hotstove.installing.hook_line import hook_argv
+from hotstove.installing.installer import TIMEOUT, Finding, Installer, installers
 from hotstove.installing.launcher import is_temporary
 from hotstove.machine.projects import find_project
 from hotstove.memory import Memory, store_of
@@ -27,13 +24,6 @@ FAULT_DAYS = 7
 SHOWN_FAULTS = 5
 
 
-class Finding(NamedTuple):
-    status: str  # ok, warning or fault
-    subject: str
-    text: str
-    mend: str = ""
-
-
 def check_everything() -> list[Finding]:
     project = Path(find_project(os.getcwd()).root)
     settings = load_settings(str(project))
@@ -41,7 +31,7 @@ def check_everything() -> list[Finding]:
     if settings.mode != "enforce":
         findings.append(Finding("ok", "Settings", f"the mode is {settings.mode}, so no call is held."))
     store, store_name = _check_store()
-    hooks = [each for host in HOSTS.values() for each in _check_host(host, project, store_name)]
+    hooks = [each for host in installers(HOSTS) for each in _check_host(host, project, store_name)]
     if not hooks:
         hooks = [Finding("warning", "Hooks", "none is installed.", "Run `hotstove install`.")]
     return [*hooks, store, *findings, *_check_faults()]
@@ -60,14 +50,14 @@ def _check_store() -> tuple[Finding, str]:
         return Finding("fault", "Store", str(error), error.mend), ""
 
 
-def _check_host(host: Host, project: Path, store_name: str) -> Iterator[Finding]:
+def _check_host(host: Installer, project: Path, store_name: str) -> Iterator[Finding]:
     found = False
     for path, scope in {host.file(project): project, host.file(None): None}.items():
         again = (
             f"Run `hotstove install {host.name}{f' --project {shlex.quote(str(scope))}' if scope else ''}`."
         )
         try:
-            argv, problem = _installed(host, path)
+            argv, problem = host.installed(path)
         except HotstoveError as error:
             found = True
             yield Finding(
@@ -84,26 +74,17 @@ def _check_host(host: Host, project: Path, store_name: str) -> Iterator[Finding]
             if is_temporary(argv[0]):
                 text = f"the hook runs {argv[0]}, which is in a temporary environment."
                 yield Finding("warning", host.title, text, f"Install hotstove for good. {again}")
-            yield from _check_switches(host, path)
+            yield from host.check_switches(path)
     if not found and host.is_present():
         yield Finding("warning", host.title, "it has no hook.", f"Run `hotstove install {host.name}`.")
 
 
-def _installed(host: Host, path: Path) -> tuple[list[str], str]:
-    """The hook's command, if the file has one, and what is wrong with how it is registered."""
-    text = decode(read_if_there(path) or b"", str(path))
-    if host.name == "opencode":
-        return argv_of_plugin(text), ""
-    entries = HookTable(text, str(path)).entries()
-    if not entries:
-        return [], ""
-    missing = host.timeouts().keys() - {entry.event for entry in entries if not entry.narrowed}
-    problem = f"{path} lacks the hook for {', '.join(sorted(missing))}." if missing else ""
-    return argv_of_line(entries[0].command), problem
+def _round_trip(host: Installer, path: Path, argv: list[str], store_name: str, again: str) -> Finding:
+    """Run the hook with a test event.
 
-
-def _round_trip(host: Host, path: Path, argv: list[str], store_name: str, again: str) -> Finding:
-    """A project's file may have come with a download, so its command is run only if it is our very own."""
+    A project's file may have come with a download, so its command is run only if it is exactly the one
+    that this installation would write.
+    """
     if path != host.file(None) and argv != hook_argv(host.name):
         text = f"the hook in {path} belongs to another installation of hotstove, so it was not tried."
         return Finding("warning", host.title, text, again)
@@ -124,25 +105,6 @@ def _round_trip(host: Host, path: Path, argv: list[str], store_name: str, again:
         return Finding("warning", host.title, text, f"Give both the same HOTSTOVE_HOME. {again}")
     taken = (time.perf_counter() - start) * 1000
     return Finding("ok", host.title, f"the hook in {path} checked and recorded a call in {taken:.0f} ms.")
-
-
-def _check_switches(host: Host, path: Path) -> Iterator[Finding]:
-    """What makes a host skip a hook that works."""
-    if host.name == "codex":
-        config = decode(read_if_there(host.user_folder() / "config.toml") or b"", "config.toml")
-        if not any(spelling in config for spelling in (str(path), json.dumps(str(path))[1:-1])):
-            yield Finding("warning", host.title, f"the hooks in {path} are not trusted yet.", host.trust)
-    elif host.name != "opencode":
-        root = HookTable(decode(read_if_there(path) or b"", str(path)), str(path)).root
-        values = root.value() if root else {}
-        for name, off in (
-            ("disableAllHooks", values.get("disableAllHooks") is True),
-            ("hooksConfig", isinstance(c := values.get("hooksConfig"), dict) and c.get("enabled") is False),
-        ):
-            if off:
-                yield Finding(
-                    "fault", host.title, f"{path} turns all hooks off.", f"Remove `{name}` from it."
-                )
 
 
 def _check_faults() -> list[Finding]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hotstove.errors import InputError
 
-# Set while a git hook runs, when they would point every question at that hook's repository.
+# Git sets these while a git hook runs. They would send our git commands to that hook's repository.
 _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
@@ -42,7 +42,7 @@ class GitFile(NamedTuple):
         return rules
 
     def _block(self) -> list[bytes]:
-        """Worktrees share the exclude file, so each has a block of its own to take away."""
+        """Return our two lines. Worktrees share the exclude file, so each names itself and removes only its own."""
         pattern = re.sub(r"([\\*?\[])", r"\\\1", self.relative)
         lines = (f"# hotstove's hook in {self.root}", f"/{pattern}")
         return [os.fsencode(line.replace("\n", "?")) for line in lines]

@@ -1,6 +1,5 @@
 """The command that a host runs: `PYTHON -I -S LAUNCHER hook HOST || true`. Its form is public."""
 
-import json
 import re
 import shlex
 import sys
@@ -12,7 +11,6 @@ WINDOWS = sys.platform == "win32"
 _ENDING = r"\s*(?:\|\|\s*true|;\s*exit 0)?\s*"
 _CALL = re.compile(rf"\s*(?:&\s+)?(.*\shook\s+[a-z-]+){_ENDING}")
 _PROGRAM = re.compile(rf"(?:.*[/\\])?(?:{re.escape(LAUNCHER)}|hotstove(?:\.exe)?)", re.IGNORECASE)
-_JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 
 
 def hook_argv(host: str) -> list[str]:
@@ -20,22 +18,17 @@ def hook_argv(host: str) -> list[str]:
     return [sys.executable, "-I", "-S", str(launcher_path()), "hook", host]
 
 
-def uses_powershell(host: str, windows: bool = WINDOWS) -> bool:
-    """On Windows, Claude Code runs its hooks in Git Bash, and the others in PowerShell."""
-    return windows and host != "claude-code"
-
-
-def hook_line(host: str, windows: bool = WINDOWS) -> str:
-    """It ends in success whatever happens, since some exit codes make a host block the call."""
+def hook_line(host: str, windows: bool, powershell: bool) -> str:
+    """Return the shell line. It always exits with 0, since some exit codes make a host block the call."""
     argv = hook_argv(host)
-    if uses_powershell(host, windows):
+    if windows and powershell:
         python, launcher = ("'" + re.sub("(['‘’])", r"\1\1", path) + "'" for path in (argv[0], argv[3]))
         return f"& {python} -I -S {launcher} hook {host}; exit 0"
     return shlex.join(word.replace("\\", "/") if windows else word for word in argv) + " || true"
 
 
 def argv_of_line(command: str) -> list[str]:
-    """The words of one of our lines, of any age. Empty for any other, and for ours within a longer script."""
+    """Split a hook line that any release wrote. Return [] for other commands, and for a longer script."""
     found = _CALL.fullmatch(command)
     if not found:
         return []
@@ -56,14 +49,3 @@ def argv_of_line(command: str) -> list[str]:
 
 def is_ours(command: object) -> bool:
     return isinstance(command, str) and bool(argv_of_line(command))
-
-
-def argv_of_plugin(source: str) -> list[str]:
-    for listed in re.findall(rf"\[\s*{_JSON_STRING}(?:\s*,\s*{_JSON_STRING})*\s*\]", source):
-        try:
-            words: list[str] = json.loads(listed)
-        except ValueError:
-            continue
-        if words[-2:] == ["hook", "opencode"]:
-            return words
-    return []

@@ -1,5 +1,6 @@
 """Our entries in the `hooks` table, which has one shape in Claude Code, Codex and Gemini CLI."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from hotstove.installing import jsonc, splicing
@@ -15,7 +16,7 @@ class Entry(NamedTuple):
     group: int
     handler: int
     command: str
-    narrowed: bool  # by a matcher
+    narrowed: bool  # a matcher limits it to some tools
 
 
 class HookTable:
@@ -37,8 +38,8 @@ class HookTable:
             if isinstance(handler, dict) and is_ours(handler.get("command"))
         ]
 
-    def add(self, line: str, timeouts: dict[str, int], receipt: Receipt) -> None:
-        """Leaves one entry for each event. One that is there keeps its place, on which Codex's trust hangs."""
+    def add(self, line: str, timeouts: Mapping[str, int], receipt: Receipt) -> None:
+        """Leave one entry for each event. An existing one keeps its position, since Codex trusts by position."""
         for event in timeouts:
             self._check_event(event)
         if self.root is None:
@@ -89,7 +90,7 @@ class HookTable:
         self._set(splicing.append(self.text, parent, key, value, style))
 
     def _remove(self, entry: Entry, receipt: Receipt) -> None:
-        """Whatever held only this entry goes with it, unless it was there before us or holds a comment."""
+        """Remove the entry, and the lists and objects left empty, unless they predate it or hold a comment."""
         path: tuple[str | int, ...] = ("hooks", entry.event, entry.group, "hooks", entry.handler)
         while path:
             self._set(splicing.remove(self.text, self._node(*path[:-1]), self._node(*path)))
@@ -103,7 +104,7 @@ class HookTable:
             if splicing.has_comments(self.text, parent):
                 return
             if path[2:] == (entry.group, "hooks"):
-                path = path[:-1]  # a group is nothing without its handlers
+                path = path[:-1]  # a group with no handlers is removed too
 
     def _set(self, text: str) -> None:
         self.text = text
@@ -120,7 +121,7 @@ class HookTable:
             self._expect(group, "object", f"each entry of `hooks.{event}`")
             self._expect(group.get("hooks"), "list", f"`hooks` in an entry of `hooks.{event}`")
 
-    def _expect(self, node: Node | None, kind: str, what: str) -> None:
+    def _expect(self, node: Node | None, kind: jsonc.Kind, what: str) -> None:
         if node and node.kind != kind:
             shape = "an object, {...}" if kind == "object" else "a list, [...]"
             raise jsonc.complaint(self.text, self._name, node.start, f"{what} must be {shape}")

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from hotstove.errors import InputError
 
@@ -15,10 +15,12 @@ _COMMENT = re.compile(r"//[^\r\n]*+|/\*.*?\*/", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"')
 _WORD = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
+Kind = Literal["object", "list", "string", "word"]
+
 
 @dataclass
 class Node:
-    kind: str  # "object", "list", "string" or "word"
+    kind: Kind
     start: int
     end: int = 0
     scalar: Any = None

@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hotstove._support.files import decode
 from hotstove.errors import InputError
 from hotstove.installing import git, receipts
-from hotstove.installing.changes import Change, encode_like, missing_parts, read_if_there
-from hotstove.installing.hook_line import hook_argv, hook_line
-from hotstove.installing.hook_table import HookTable
-from hotstove.installing.installer import PLUGIN_MARK, Host
+from hotstove.installing.changes import Change, missing_parts, read_if_there
+from hotstove.installing.installer import Installer
 from hotstove.installing.launcher import launcher_path, launcher_source
 from hotstove.installing.receipts import Receipt
 
@@ -19,12 +16,12 @@ from hotstove.installing.receipts import Receipt
 @dataclass
 class Plan:
     changes: list[Change] = field(default_factory=list)
-    changed_hosts: list[Host] = field(default_factory=list)
+    changed_hosts: list[Installer] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     to_save: dict[Path, Receipt] = field(default_factory=dict)
     to_discard: list[Path] = field(default_factory=list)
 
-    def add(self, change: Change, host: Host | None = None) -> None:
+    def add(self, change: Change, host: Installer | None = None) -> None:
         if change.before != change.after:
             change.check_writable()
             self.changes.append(change)
@@ -41,7 +38,7 @@ class Plan:
                 launcher_path().unlink(missing_ok=True)
 
 
-def plan_install(hosts: Sequence[Host], project: Path | None) -> Plan:
+def plan_install(hosts: Sequence[Installer], project: Path | None) -> Plan:
     plan = Plan()
     launcher = launcher_path()
     plan.add(Change(launcher, read_if_there(launcher), launcher_source().encode(), generated=True))
@@ -50,44 +47,26 @@ def plan_install(hosts: Sequence[Host], project: Path | None) -> Plan:
     for host in hosts:
         path = host.file(project)
         before = read_if_there(path)
-        receipt = receipts.load(path) if holds_hook(before) else Receipt(missing_parts(path))
-        summary = ""
-        if host.name == "opencode":
-            after = _plugin(path, before)
-        else:
-            table = HookTable(decode(before or b"", str(path)), str(path))
-            if before is not None and not table.entries():
-                receipt = Receipt()
-            table.add(hook_line(host.name), host.timeouts(), receipt)
-            after = encode_like(before or b"", table.text)
-            summary = f"+ on {len(host.timeouts())} events: {hook_line(host.name)}"
-        plan.add(Change(path, before, after, generated=not summary, summary=summary), host)
+        receipt = receipts.load(path) if _holds_hook(before) else Receipt(missing_parts(path))
+        change = host.add(path, before, receipt)
+        plan.add(change, host)
         plan.to_save[path] = receipt
-        if not project and before != after and _is_tracked(path):
+        if not project and before != change.after and _is_tracked(path):
             plan.warnings.append(
                 f"git tracks {path}, and the hook names paths of this machine: do not commit it."
             )
     return plan
 
 
-def plan_uninstall(hosts: Sequence[Host], project: Path | None) -> Plan:
+def plan_uninstall(hosts: Sequence[Installer], project: Path | None) -> Plan:
     plan = Plan()
     for host in hosts:
         path = host.file(project)
         before = read_if_there(path)
         receipt = receipts.load(path)
         plan.to_discard.append(path)
-        if before is None or not holds_hook(before):
-            continue
-        if host.name == "opencode":
-            if is_our_plugin(before):
-                plan.add(Change(path, before, None, receipt.created, generated=True), host)
-            continue
-        table = HookTable(decode(before, str(path)), str(path))
-        summary = "".join(f"- {entry.command}" for entry in table.entries()[:1])
-        table.remove(receipt)
-        after = None if receipt.created and not table.text else encode_like(before, table.text)
-        plan.add(Change(path, before, after, receipt.created, summary=summary), host)
+        if before and _holds_hook(before):
+            plan.add(host.remove(path, before, receipt), host)
     if project:
         try:
             _plan_exclusions(plan, [git.locate(host.file(project)) for host in hosts], adding=False)
@@ -96,24 +75,12 @@ def plan_uninstall(hosts: Sequence[Host], project: Path | None) -> Plan:
     return plan
 
 
-def holds_hook(data: bytes | None) -> bool:
+def _holds_hook(data: bytes | None) -> bool:
     """Whether a file may hold our hook, judged without parsing it and in any encoding."""
     return data is not None and b"hotstove" in data.replace(b"\0", b"")
 
 
-def is_our_plugin(data: bytes) -> bool:
-    return data.removeprefix(b"\xef\xbb\xbf").startswith(PLUGIN_MARK.encode())
-
-
-def _plugin(path: Path, before: bytes | None) -> bytes:
-    from hotstove.hosts.opencode.hook import plugin_source
-
-    if before and not is_our_plugin(before):
-        raise InputError(f"{path}, line 1: hotstove did not write this plugin. Rename it, and install again.")
-    return plugin_source(hook_argv("opencode")).encode()
-
-
-def _private_file(host: Host, project: Path) -> git.GitFile | None:
+def _private_file(host: Installer, project: Path) -> git.GitFile | None:
     path = host.file(project)
     found = git.locate(path)
     if found and (found.is_tracked() or found.is_unignored()):
@@ -142,7 +109,7 @@ def _plan_exclusions(plan: Plan, files: Sequence[git.GitFile | None], adding: bo
                 rules = file.excluded(rules) if adding else file.included(rules)
         if before is None and adding:
             plan.to_save[path] = Receipt(missing_parts(path))
-        elif not adding and not holds_hook(rules):
+        elif not adding and not _holds_hook(rules):
             plan.to_discard.append(path)
         created = receipts.load(path).created
         after = None if not rules and (created or before is None) else rules

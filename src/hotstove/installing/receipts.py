@@ -1,4 +1,4 @@
-"""What `uninstall` cannot tell from a file: whether it, or an empty part of it, was there before us."""
+"""Receipts note what `install` created, so that `uninstall` can put a file back exactly as it was."""
 
 import hashlib
 import json
@@ -15,14 +15,17 @@ class Receipt:
     """Holds none of the user's settings, which may have secrets among them."""
 
     created: int = 0  # how many parts at the end of the path we made: the file, and the folders above it
-    appended: str = ""  # to a file that held no JSON
+    appended: str = ""  # the text that we added to a file that held no JSON
     empty: dict[str, str] = field(default_factory=dict)  # the white space in each object or list we filled
+
+    def reset(self) -> None:
+        self.created, self.appended, self.empty = 0, "", {}
 
 
 def load(path: Path) -> Receipt:
-    """A receipt that is lost or damaged costs only an empty file left behind."""
+    """Return a blank receipt if it is lost or damaged. At worst, `uninstall` then leaves an empty file."""
     try:
-        found = Receipt(**json.loads(_place(path).read_bytes()))
+        found = Receipt(**json.loads(_file_for(path).read_bytes()))
         return Receipt(int(found.created), str(found.appended), dict(found.empty))
     except (OSError, ValueError, TypeError):
         return Receipt()
@@ -30,13 +33,13 @@ def load(path: Path) -> Receipt:
 
 def save(path: Path, receipt: Receipt) -> None:
     make_private_folder(str(_folder()))
-    replace_file(_place(path), json.dumps(asdict(receipt)).encode())
+    replace_file(_file_for(path), json.dumps(asdict(receipt)).encode())
 
 
 def discard(path: Path) -> bool:
-    """True if that was the last receipt."""
+    """Delete the receipt for `path`. Return true if it was the last one."""
     try:
-        _place(path).unlink()
+        _file_for(path).unlink()
         _folder().rmdir()
     except OSError:
         return False
@@ -47,5 +50,5 @@ def _folder() -> Path:
     return Path(data_folder(), "installed")
 
 
-def _place(path: Path) -> Path:
+def _file_for(path: Path) -> Path:
     return _folder() / f"{hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]}.json"

@@ -73,7 +73,7 @@ def padding(text: str, node: Node) -> str:
 
 
 def with_padding(text: str, node: Node, wanted: str) -> str:
-    """For an empty object or list."""
+    """Set the white space before the closing bracket of an object or list that has no items."""
     at, open_comment = comments_end(text, node.start + 1, node.end - 1)
     if open_comment and not wanted.startswith(("\r", "\n")):
         return text
@@ -81,7 +81,7 @@ def with_padding(text: str, node: Node, wanted: str) -> str:
 
 
 def has_comments(text: str, node: Node) -> bool:
-    """For an empty object or list."""
+    """Return true if an object or list that has no items holds a comment."""
     return bool(text[node.start + 1 : node.end - 1].strip())
 
 

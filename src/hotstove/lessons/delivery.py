@@ -1,8 +1,8 @@
 """Which approved skill a run may hear of, and the note that it has."""
 
+from hotstove._support.host_registry import HOSTS
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
-from hotstove.runs.active_run import HOSTS
 from hotstove.store.causes import Cause
 from hotstove.store.exposures import Exposure
 from hotstove.store.runs import RunRow

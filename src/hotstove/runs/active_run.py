@@ -3,6 +3,7 @@
 
 import json
 
+from hotstove._support.host_registry import HOSTS
 from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.settings import Settings
 from hotstove.store.runs import RunRow
@@ -11,7 +12,6 @@ from hotstove.store.store import Store
 if TYPE_CHECKING:
     from hotstove.store.decisions import DecisionRow
 
-HOSTS = ("claude-code", "codex", "gemini-cli", "opencode")
 MAX_PENDING = 64
 MAX_HOLDS = 40
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time
+from hotstove._support.fields import NOT_A_PERSON, as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove.calls.records import Outcome
-from hotstove.hosts.claude_code import NOT_A_PERSON
 from hotstove.transcripts.identity import as_id, checksum
 from hotstove.transcripts.reader import Prompts, Recent, Record
 from hotstove.transcripts.records import RecordedCall

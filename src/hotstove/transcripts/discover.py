@@ -3,32 +3,18 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatch
 from pathlib import Path
 
+from hotstove.transcripts.formats import FORMATS
 from hotstove.transcripts.openhands_folder import event_files
 
 _SKIPPED_FOLDERS = (".git", "node_modules")
-_SIDE_FILES = (
-    "*.meta.json", "sessions-index.json", "subagents/journal.jsonl", "tool-results/*", "workflows/wf_*.json",
-    "projects/*/memory/*", ".session-aliases", ".project_root", "tmp/*/logs.json", ".DS_Store",
-    "*.db-wal", "*.db-shm",
-)  # fmt: skip
+_SIDE_FILES = (".DS_Store", *(pattern for kind in FORMATS for pattern in kind.side_files))
 
 
 def default_locations() -> list[Path]:
     """The transcript folders and databases of the agents that this user has run."""
-    home = Path(os.path.expanduser("~"))
-    claude = _configured("CLAUDE_CONFIG_DIR", home / ".claude")
-    codex = _configured("CODEX_HOME", home / ".codex")
-    # Unlike the other two, this variable stands for the home folder and not for the agent's own.
-    gemini = _configured("GEMINI_CLI_HOME", home) / ".gemini" / "tmp"
-    chats = [gemini / name / "chats" for name in _names(gemini) or ()]
-    folders = [claude / "projects", codex / "sessions", codex / "archived_sessions", *chats]
-    opencode = _configured("XDG_DATA_HOME", home / ".local" / "share") / "opencode"
-    # Each release channel of OpenCode has a database of its own.
-    databases = [opencode / name for name in _names(opencode) or () if fnmatch(name, "opencode*.db")]
-    return [*filter(os.path.isdir, folders), *filter(os.path.isfile, databases)]
+    return [path for kind in FORMATS for path in kind.default_locations() if os.path.exists(path)]
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
@@ -45,11 +31,6 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 def is_side_file(path: Path) -> bool:
     """Whether hosts keep such a file beside their transcripts, so that it deserves no complaint."""
     return any(path.match(pattern) for pattern in _SIDE_FILES)
-
-
-def _configured(variable: str, default: Path) -> Path:
-    value = os.environ.get(variable)
-    return Path(os.path.expanduser(value)) if value else default
 
 
 def _names(folder: Path) -> list[str] | None:

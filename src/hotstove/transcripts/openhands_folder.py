@@ -6,8 +6,9 @@ from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 
+from hotstove.transcripts.reader import Entry, Problem
 from hotstove.transcripts.source import Source, UnreadableError
-from hotstove.transcripts.values import Entry, Problem, entries
+from hotstove.transcripts.values import entries
 
 _EVENT_FILE = re.compile(r"(\d+)\.json|event-(\d+)-[\w-]+\.json")
 

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from hotstove.transcripts.records import RecordedCall
 
@@ -14,6 +14,16 @@ _Value = TypeVar("_Value")
 
 class FirstItem(Record):
     """The object that opens a top-level array, in formats where each array is a run."""
+
+
+class Problem(NamedTuple):
+    """Why a line gave no object."""
+
+    reason: str
+    unfinished: bool = False  # it is the last line, and may still be being written
+
+
+Entry = tuple[int, Record | Problem]  # with its line number
 
 
 class BadRecordError(Exception):
@@ -26,11 +36,25 @@ class Reader(ABC):
     An object is a line of a JSON Lines file, an item of a top-level array, or a whole document.
     """
 
-    # Why an object that is not recognised is reported. Hosts keep adding kinds, so theirs are ignored.
+    # The complaint about an unrecognised object. None ignores it, which suits hosts: they keep adding kinds.
     objection: ClassVar[str | None] = None
+    # Patterns of files that lie beside the transcripts. A scan skips them without a complaint.
+    side_files: ClassVar[tuple[str, ...]] = ()
+    # True if the host's hooks get no call id or subagent id. A scan then matches their calls by action.
+    hooks_lack_ids: ClassVar[bool] = False
 
     def __init__(self, path: Path) -> None:
         self.path = path
+
+    @staticmethod
+    def default_locations() -> list[Path]:
+        """Return the folders and files that `scan` reads when it is given none. They need not exist."""
+        return []
+
+    @staticmethod
+    def open_database(path: Path) -> Generator[Entry, None, None] | None:
+        """If the file is this format's database, return the objects to feed. Otherwise return None."""
+        return None
 
     @staticmethod
     @abstractmethod
@@ -54,7 +78,7 @@ class Recent(OrderedDict[str, _Value]):
 
 
 class Prompts:
-    """Credits each of a person's turns to the first call that was issued after it and really ran."""
+    """Finds the calls to mark with `user_turn`: after a person speaks, the first call that really runs."""
 
     def __init__(self) -> None:
         self.count = 0

@@ -1,43 +1,18 @@
 """Reads the calls in a file of any known format, and reports what it has to skip."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
-from hotstove.hosts.claude_code.transcripts import ClaudeCodeReader
-from hotstove.hosts.codex.transcripts import CodexReader
-from hotstove.hosts.gemini_cli.transcripts import GeminiCliReader
-from hotstove.hosts.opencode.database import database_entries, is_database
-from hotstove.hosts.opencode.transcripts import OpenCodeReader
 from hotstove.privacy.terminal import plain
-from hotstove.transcripts.atif import AtifReader
 from hotstove.transcripts.discover import is_side_file
-from hotstove.transcripts.mini_swe_agent import MiniSweAgentReader
-from hotstove.transcripts.openai_chat import OpenAiChatReader
-from hotstove.transcripts.openhands import OpenHandsReader
+from hotstove.transcripts.formats import FORMATS
 from hotstove.transcripts.openhands_folder import event_entries, event_files
-from hotstove.transcripts.otlp import OtlpReader
-from hotstove.transcripts.plain import PlainReader
-from hotstove.transcripts.reader import BadRecordError, Reader
+from hotstove.transcripts.reader import BadRecordError, Entry, Problem, Reader
 from hotstove.transcripts.records import RecordedCall, Skip
 from hotstove.transcripts.source import Source, UnreadableError
-from hotstove.transcripts.swe_agent import SweAgentReader
-from hotstove.transcripts.values import MAX_DEPTH, TOO_DEEP, Entry, Problem, entries
-
-FORMATS: tuple[type[Reader], ...] = (
-    PlainReader,
-    ClaudeCodeReader,
-    CodexReader,
-    GeminiCliReader,
-    OpenCodeReader,
-    OtlpReader,
-    AtifReader,
-    OpenHandsReader,
-    SweAgentReader,
-    MiniSweAgentReader,
-    OpenAiChatReader,  # last: other formats hold chat messages too
-)
+from hotstove.transcripts.values import MAX_DEPTH, TOO_DEEP, entries
 
 MAX_UNRECOGNISED = 1000  # lines at the start of a file
 UNKNOWN = "not a transcript format that hotstove knows"
@@ -62,9 +37,10 @@ def read_transcript(
                 reader, rest = _detect(path, events)
                 if reader:
                     yield from _calls(reader, rest, skipped_without_line)
-        elif is_database(path):
-            with closing(database_entries(path)) as rows:
-                yield from _calls(OpenCodeReader(path), rows, skipped_without_line)
+        elif database := _open_database(path):
+            reader, rows = database
+            with closing(rows):
+                yield from _calls(reader, rows, skipped_without_line)
         else:
             with closing(source.lines()) as lines:
                 reader, rest = _detect(path, entries(lines))
@@ -74,6 +50,10 @@ def read_transcript(
         if not is_side_file(path):
             skipped(Skip(path, None, str(error)))
     source.finish()
+
+
+def _open_database(path: Path) -> tuple[Reader, Generator[Entry, None, None]] | None:
+    return next(((kind(path), rows) for kind in FORMATS if (rows := kind.open_database(path))), None)
 
 
 def _detect(path: Path, found: Iterator[Entry]) -> tuple[Reader | None, Iterator[Entry]]:
@@ -116,7 +96,7 @@ def _calls(reader: Reader, found: Iterator[Entry], skipped: Callable[[Skip], Non
 
 
 def _is_too_deep(call: RecordedCall) -> bool:
-    """What the decoder only just managed would overflow the stack of whoever walks it next."""
+    """Return true if the input is nested so deeply that later code could overflow the stack on it."""
     for value in call.input.values():
         if type(value) is dict or type(value) is list:
             break
@@ -132,7 +112,7 @@ def _is_too_deep(call: RecordedCall) -> bool:
 
 
 def _with_plain_names(call: RecordedCall) -> RecordedCall:
-    """Names are stored and printed as they are, and a database refuses a NUL or a lone surrogate."""
+    """Clean the names, which are stored and printed as they are. A database refuses a NUL or a lone surrogate."""
     run, call_id, tool, _, _, _, _, cwd, project, machine, _, turn, _, start = call
     if f"{run}{call_id}{tool}{cwd}{project}{machine}{turn}{start}".isprintable():
         return call

@@ -3,13 +3,20 @@
 import json
 import re
 
-from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, content_text
+from hotstove._support.fields import (
+    as_arguments,
+    as_exit_code,
+    as_mapping,
+    as_text,
+    content_text,
+    unwrap_tool_result,
+)
 from hotstove._support.light_typing import Any
 from hotstove.calls.action import read_action
 from hotstove.calls.records import Outcome
 from hotstove.calls.tools import family_of
 from hotstove.causes.diagnose import diagnose
-from hotstove.transcripts import claude_text, codex_text
+from hotstove.transcripts.reply_headers import never_ran, parse_reply
 
 _CODES = ("exit_code", "exitCode", "returncode", "return_code")
 _STREAMS = ("output", "output_head", "output_tail", "stdout", "stderr", "error", "exception_info")
@@ -78,7 +85,7 @@ def outcome_of(
     if family == "shell":
         text, found = _unwrap(text, code, echoes_code="$?" in as_text(arguments.get("command")))
         code = found if code is None else code
-    if code in (None, -1) and (_NEVER_RAN.match(text.lstrip()) or codex_text.never_ran(text)):
+    if code in (None, -1) and (_NEVER_RAN.match(text.lstrip()) or never_ran(text)):
         return None
     if code is not None:
         return Outcome(not (code or failed), None if code == -1 else code, text)
@@ -86,7 +93,7 @@ def outcome_of(
         failed = bool(_TIMED_OUT.match(text)) or _shell_failed(arguments, text)
     elif failed is None:
         failed = bool(_ERROR.match(text)) or (family != "read" and _is_error_object(as_arguments(text)))
-    return Outcome(not failed, None, claude_text.unwrap(text, failed)[0])
+    return Outcome(not failed, None, unwrap_tool_result(text, failed)[0])
 
 
 def _is_error_object(value: dict[str, Any]) -> bool:
@@ -114,9 +121,9 @@ def _unwrap(text: str, known: int | None, echoes_code: bool) -> tuple[str, int |
     code = exit_code_in(wrapped, as_mapping(wrapped.get("metadata")))
     if code is not None and any(key in wrapped for key in _STREAMS):
         return "\n".join(filter(None, (as_text(wrapped.get(key)) for key in _STREAMS))), code
-    if (reply := codex_text.parse_reply(text)).output != text:
+    if (reply := parse_reply(text)).output != text:
         return reply.output, reply.exit_code
-    for output, code in (claude_text.unwrap(text, failed=True), _without_trailers(text)):
+    for output, code in (unwrap_tool_result(text, failed=True), _without_trailers(text)):
         is_its_own = echoes_code and not text.rstrip().endswith("]")
         if code is not None and known in (None, code) and not is_its_own:
             return output, code

@@ -10,7 +10,6 @@ from hotstove.calls.action import named_directory
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.errors import InputError
-from hotstove.hosts.opencode.database import log_of
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
 from hotstove.pipeline.analysing import analyse_calls
@@ -19,8 +18,10 @@ from hotstove.pipeline.recording import record_calls
 from hotstove.run import Run, load_run
 from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
+from hotstove.transcripts.formats import hooks_lack_ids
 from hotstove.transcripts.reading import read_transcript
 from hotstove.transcripts.records import RecordedCall, Skip
+from hotstove.transcripts.source import log_of
 
 # Calls in one transaction: enough to make commits cheap, and few enough that a hook never waits long.
 BATCH = 300
@@ -100,7 +101,7 @@ class Scan:
             run = load_run(handle, placed.input, as_folder(placed.cwd))
             before = run.row
             analysed = analyse_calls(run.row, list(map(report_of, new.values())))
-            if run.host == "gemini-cli":
+            if hooks_lack_ids(run.host):
                 analysed = [each for each in analysed if not self._was_seen_live(run.row.id, each)]
             if (pruned := run.state.pruned_until) is not None:
                 analysed = [each for each in analysed if (each.report.at or 0) > pruned]

@@ -30,6 +30,11 @@ class UnreadableError(Exception):
     """The file, or the rest of it, cannot be read. The message says why."""
 
 
+def log_of(path: Path) -> Path:
+    """Return a SQLite file's write-ahead log, which holds the latest changes while its writer runs."""
+    return Path(f"{path.resolve()}-wal")
+
+
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     """Text that is not UTF-8 was most likely written with Windows' default encoding."""
     if not isinstance(error, UnicodeDecodeError):

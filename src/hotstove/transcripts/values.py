@@ -4,9 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import NamedTuple
 
-from hotstove.transcripts.reader import FirstItem, Record
+from hotstove.transcripts.reader import Entry, FirstItem, Problem
 from hotstove.transcripts.source import MAX_LINE, UnreadableError
 
 MAX_DOCUMENT = 64_000_000  # characters
@@ -20,16 +19,6 @@ _DECODER = json.JSONDecoder(strict=False)
 _MAX_BROKEN = 1000  # lines after a broken document, among which a whole record must turn up
 _PADDING = " \t\n\0\x1a\x1e\ufeff"
 _GAP = re.compile(f"[{_PADDING}]*")
-
-
-class Problem(NamedTuple):
-    """Why a line gave no object."""
-
-    reason: str
-    unfinished: bool = False  # it is the last line, and may still be being written
-
-
-Entry = tuple[int, Record | Problem]
 
 
 def entries(lines: Iterator[str | None]) -> Iterator[Entry]:

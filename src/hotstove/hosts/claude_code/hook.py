@@ -1,12 +1,19 @@
-"""Claude Code."""
+"""Answers Claude Code's hook events."""
 
 import time
 
-from hotstove._support.fields import as_mapping, as_mappings, as_text, content_text
+from hotstove._support.fields import (
+    NOT_A_PERSON,
+    as_mapping,
+    as_mappings,
+    as_text,
+    content_text,
+    unwrap_tool_result,
+)
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
-from hotstove.hosts.claude_code import NOT_A_PERSON, element, unwrap
-from hotstove.hosts.replies import Payload, is_for_us, permission, session_of, tail_of, with_context
+from hotstove.hosts.claude_code import NAME, element
+from hotstove.hosts.hook import Payload, is_for_us, permission, session_of, tail_of, with_context
 from hotstove.hosts.session import Session
 from hotstove.privacy.redact import redact_value
 
@@ -29,7 +36,7 @@ def handle(payload: Payload) -> Payload | None:
     )
     if foreign or not is_for_us(payload, EVENTS):
         return None
-    with session_of("claude-code", payload) as session:
+    with session_of(NAME, payload) as session:
         return respond(session, payload)
 
 
@@ -63,7 +70,7 @@ def _after(session: Session, payload: Payload) -> str:
         _note_job(session, payload, details)
         return ""
     if payload["hook_event_name"] == "PostToolUseFailure":
-        output, exit_code = unwrap(as_text(payload.get("error")), failed=True)
+        output, exit_code = unwrap_tool_result(as_text(payload.get("error")), failed=True)
         return _record(session, payload, Outcome(False, exit_code, output))
     output = "\n".join(filter(None, (as_text(details.get("stdout")), as_text(details.get("stderr")))))
     return _record(session, payload, Outcome(True, None, output or content_text(response)))
@@ -79,27 +86,30 @@ def _record(session: Session, call: Payload, outcome: Outcome) -> str:
 
 
 def _turn(session: Session, call: Payload, outcome: Outcome) -> str | None:
-    """A batch's calls often run one after another, so only the batch event shows where an attempt ends."""
+    """Return the id shared by the calls that the model issued together.
+
+    Such calls often run one after another, so only the `PostToolBatch` event shows where they end.
+    """
     turn, failed = session.recall("batch", (None, []))
     if turn is None or outcome.ok:
         return turn  # type: ignore[no-any-return]
     mark = digest(repr(as_mapping(call.get("tool_input")).get("command") or call.get("tool_input")), size=4)
     again = any(mark == other and call.get("tool_use_id") != call_id for other, call_id in failed)
-    if again:  # nobody issues one call twice at once: a batch event was lost
+    if again:  # a model does not issue the same call twice in a batch, so a batch event was lost
         turn, failed = str(time.time()), []
     session.keep(batch=(turn, [*failed[-20:], (mark, as_text(call.get("tool_use_id")))]))
     return str(turn)
 
 
 def _batch(session: Session, calls: list[Payload]) -> str:
-    """A call that fails before it starts, such as an edit whose text is not found, fires no other event."""
+    """Record calls that failed before starting, like an edit whose text is missing. No other event has them."""
     advice = []
     if session.recall("batch") is None:
         session.keep(batch=("first", []))
     for call in calls:
         text = content_text(call.get("tool_response"))
         if text.startswith("<tool_use_error>") and as_text(call.get("tool_name")):
-            output, exit_code = unwrap(text, failed=True)
+            output, exit_code = unwrap_tool_result(text, failed=True)
             if not output.startswith(_NEVER_RAN):
                 advice.append(_record(session, call, Outcome(False, exit_code, output)))
     session.keep(batch=(str(time.time()), []))
@@ -107,7 +117,7 @@ def _batch(session: Session, calls: list[Payload]) -> str:
 
 
 def _note_job(session: Session, payload: Payload, details: Payload) -> None:
-    """Its outcome comes later, as a prompt. A command that timed out is moved to the background too."""
+    """Remember a background command, or one that timed out. Its outcome arrives later, as a prompt."""
     session.went_to_background()
     if len(repr(payload.get("tool_input"))) > MAX_JOB_COMMAND:
         return

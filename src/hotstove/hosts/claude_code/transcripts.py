@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hotstove._support.fields import (
+    NOT_A_PERSON,
     as_arguments,
     as_mapping,
     as_mappings,
     as_text,
     as_time,
     content_text,
+    unwrap_tool_result,
 )
-from hotstove.hosts.claude_code import NOT_A_PERSON, element, unwrap
+from hotstove.hosts.claude_code import element, user_folder
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
@@ -42,6 +44,11 @@ class _Notice(NamedTuple):
 
 
 class ClaudeCodeReader(Reader):
+    side_files = (
+        "*.meta.json", "sessions-index.json", "subagents/journal.jsonl", "tool-results/*",
+        "workflows/wf_*.json", "projects/*/memory/*", ".session-aliases",
+    )  # fmt: skip
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self._session = path.name.partition(".")[0]
@@ -53,6 +60,10 @@ class ClaudeCodeReader(Reader):
         self._background: Recent[_Issued] = Recent()  # by task id
         self._notices: Recent[_Notice] = Recent()  # by task id
         self._agents: Recent[str] = Recent()  # by the id of a record, or of the call that started it
+
+    @staticmethod
+    def default_locations() -> list[Path]:
+        return [Path(user_folder(), "projects")]
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -151,7 +162,7 @@ class ClaudeCodeReader(Reader):
     def _result(self, record: Record, block: Record, issued: _Issued) -> Iterator[RecordedCall]:
         details = as_mapping(record.get("toolUseResult") or record.get("tool_use_result"))
         failed = block.get("is_error") is True
-        output, exit_code = unwrap(content_text(block.get("content")), failed)
+        output, exit_code = unwrap_tool_result(content_text(block.get("content")), failed)
         if failed and _never_ran(record, output, exit_code):
             if output.startswith(_REJECTED):
                 self._prompts.add()
@@ -210,3 +221,6 @@ def _never_ran(record: Record, output: str, exit_code: int | None) -> bool:
     if exit_code is not None:
         return output.startswith("[Request interrupted by user")
     return _NEVER_RAN.match(output) is not None
+
+
+READER = ClaudeCodeReader

@@ -11,17 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, as_time, content_text
-from hotstove.hosts.codex.text import (
-    Reply,
-    directory_of,
-    never_ran,
-    parse_reply,
-    patch_from,
-    patches_in,
-    script_of,
-)
+from hotstove.hosts.codex import user_folder
+from hotstove.hosts.codex.text import directory_of, patch_from, patches_in, script_of
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
+from hotstove.transcripts.reply_headers import Reply, never_ran, parse_reply
 
 _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context")
 _REQUESTS = ("function_call", "custom_tool_call", "local_shell_call")
@@ -65,6 +59,10 @@ class CodexReader(Reader):
         self._issued: Recent[_Issued] = Recent()
         self._processes: Recent[str] = Recent()  # the call that started each running process
         self._patches: list[str] = []  # those of the current script that have no outcome yet
+
+    @staticmethod
+    def default_locations() -> list[Path]:
+        return [Path(user_folder(), name) for name in ("sessions", "archived_sessions")]
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -263,3 +261,6 @@ def _outcome(item: Record) -> tuple[bool, str, int | None]:
     )
     exit_code = as_exit_code(item.get("exit_code"))
     return ok and not exit_code, output, exit_code
+
+
+READER = CodexReader

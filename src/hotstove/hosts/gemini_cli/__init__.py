@@ -1,11 +1,21 @@
-"""What Gemini CLI wraps around a tool's output, in its transcripts and for its hooks."""
+"""Gemini CLI: its folder, and the text that it wraps around a tool's output."""
 
+import os
+
+from hotstove._support.host_registry import configured_folder
+
+NAME = "gemini-cli"
 SHELL = "run_shell_command"
 NEVER_RAN = (
     "Tool execution blocked", "Tool execution denied", "Tool execution for ", "Agent execution stopped",
     "[Operation Cancelled]", "Command was cancelled by user",
 )  # fmt: skip
 _TRAILERS = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code", "Error")
+
+
+def user_folder() -> str:
+    """The variable replaces the home folder, and not Gemini CLI's own."""
+    return os.path.join(configured_folder("GEMINI_CLI_HOME", "~"), ".gemini")
 
 
 def unwrap(text: str) -> str:
@@ -16,7 +26,7 @@ def unwrap(text: str) -> str:
 
 
 def shell_outcome(text: str) -> tuple[bool, str, int | None]:
-    """A failed command still has the status `success`: only the lines after its output tell."""
+    """Return `(ok, output, exit_code)` from the lines after the output. The status says `success` regardless."""
     if text.startswith("Command was automatically cancelled"):
         return False, text, None
     trailers: dict[str, str] = {}

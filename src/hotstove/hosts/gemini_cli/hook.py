@@ -1,10 +1,10 @@
-"""Gemini CLI."""
+"""Answers Gemini CLI's hook events."""
 
 from hotstove._support.fields import as_mapping, as_text, content_text
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
-from hotstove.hosts.gemini_cli import NEVER_RAN, SHELL, shell_outcome, unwrap
-from hotstove.hosts.replies import Payload, is_for_us, session_of, with_context
+from hotstove.hosts.gemini_cli import NAME, NEVER_RAN, SHELL, shell_outcome, unwrap
+from hotstove.hosts.hook import Payload, is_for_us, session_of, with_context
 from hotstove.hosts.session import Session
 from hotstove.store.runs import MADE_UP_ID
 
@@ -15,7 +15,7 @@ def handle(payload: Payload) -> Payload | None:
     if not is_for_us(payload, EVENTS):
         return None
     event = payload["hook_event_name"]
-    with session_of("gemini-cli", payload) as session:
+    with session_of(NAME, payload) as session:
         if event == "BeforeTool":
             return _before(session, payload)
         if event == "SessionEnd":
@@ -32,7 +32,7 @@ def handle(payload: Payload) -> Payload | None:
 
 
 def _call_id(payload: Payload) -> str:
-    """There is none, but every hook of one event gets the same time."""
+    """Make up an id, since Gemini CLI sends none. All hooks of an event get one timestamp, so they agree."""
     time = as_text(payload.get("timestamp"))
     return (
         f"{MADE_UP_ID}{digest(time, payload['tool_name'], repr(payload.get('tool_input')))}" if time else ""
@@ -42,7 +42,7 @@ def _call_id(payload: Payload) -> str:
 def _before(session: Session, payload: Payload) -> Payload | None:
     decision = session.before(payload["tool_name"], payload.get("tool_input"), _call_id(payload))
     if not decision.held:
-        session.postpone(decision.reason)  # context before a call is dropped
+        session.postpone(decision.reason)  # Gemini CLI drops context that is given before a call
         return None
     return {"decision": "deny", "reason": decision.reason} | with_context(payload, "", session.notices)
 
@@ -59,6 +59,6 @@ def _after(session: Session, payload: Payload) -> str:
         outcome = Outcome(ok, exit_code, output)
     advice = session.after(payload["tool_name"], payload.get("tool_input"), _call_id(payload), outcome)
     if error:
-        session.postpone(advice)  # context after an error is dropped too
+        session.postpone(advice)  # Gemini CLI drops context that is given after an error
         return ""
     return session.deliver(advice)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from glob import glob
 from pathlib import Path
 
 from hotstove._support.fields import (
@@ -13,7 +14,7 @@ from hotstove._support.fields import (
     content_text,
     without_trailing,
 )
-from hotstove.hosts.gemini_cli import NEVER_RAN, SHELL, shell_outcome, unwrap
+from hotstove.hosts.gemini_cli import NAME, NEVER_RAN, SHELL, shell_outcome, unwrap, user_folder
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
@@ -24,13 +25,21 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class GeminiCliReader(Reader):
+    side_files = (".project_root", "tmp/*/logs.json")
+    hooks_lack_ids = True
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._run = "gemini-cli:" + path.name.partition(".")[0]
+        self._run = f"{NAME}:{path.name.partition('.')[0]}"
         self._is_subagent = False
         self._directory = _project_root(path)
         self._prompts = Prompts()
         self._seen: Recent[None] = Recent()
+
+    @staticmethod
+    def default_locations() -> list[Path]:
+        folder = Path(user_folder(), "tmp")
+        return [folder / name for name in sorted(glob("*/chats", root_dir=folder, include_hidden=True))]
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -129,3 +138,6 @@ def _response(call: Record) -> tuple[bool, str]:
     text = "\n".join(errors or outputs) or content_text(result) or as_text(call.get("resultDisplay"))
     text = without_trailing(text, "hook_context").partition(_REWRITE_NOTE)[0]
     return call["status"] == "success" and not errors, unwrap(text)
+
+
+READER = GeminiCliReader

@@ -1,8 +1,9 @@
-"""What the state of an OpenCode tool call says of its outcome. The hook and the reader must agree."""
+"""OpenCode: how the state of a tool call gives its outcome, for both the hook and the transcript reader."""
 
 from hotstove._support.fields import as_exit_code, as_mapping
 from hotstove.calls.records import Outcome
 
+NAME = "opencode"
 _SHELL = "bash"
 _UNKNOWN_TOOL = "invalid"
 _NEVER_RAN = (
@@ -14,7 +15,7 @@ _NOTES = ("<shell_metadata>", "<bash_metadata>")
 
 
 def completed(tool: str, output: str, metadata: object) -> Outcome | None:
-    """A command that failed is still `completed`. None if a person interrupted it."""
+    """Return the outcome of a `completed` call, which may be a failure, or None if a person interrupted it."""
     if tool != _SHELL:
         return Outcome(tool != _UNKNOWN_TOOL, None, output)
     output = "" if output == "(no output)" else output
@@ -31,7 +32,7 @@ def completed(tool: str, output: str, metadata: object) -> Outcome | None:
 
 
 def errored(tool: str, error: str) -> Outcome | None:
-    """None if the call was denied or interrupted."""
+    """Return the outcome of a call in the state `error`, or None if it was denied or interrupted."""
     if error.removeprefix("Error: ").startswith(_NEVER_RAN):
         return None
     # A command that ran never ends in this state, so any other text is another plugin's denial.

@@ -6,9 +6,8 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from hotstove.transcripts.reader import Record
-from hotstove.transcripts.source import UnreadableError
-from hotstove.transcripts.values import Entry, Problem
+from hotstove.transcripts.reader import Entry, Problem, Record
+from hotstove.transcripts.source import UnreadableError, log_of
 
 _MAGIC = b"SQLite format 3\0"
 _TABLES = "SELECT count(*) FROM sqlite_master WHERE name IN ('session', 'message', 'part')"
@@ -19,17 +18,12 @@ _PARTS = "SELECT id, data FROM part WHERE message_id = ? ORDER BY id"
 
 def is_database(path: Path) -> bool:
     try:
-        if not path.is_file():  # a look at a pipe would use up its start
+        if not path.is_file():  # reading from a pipe would consume its first bytes
             return False
         with path.open("rb") as file:
             return file.read(len(_MAGIC)) == _MAGIC
     except (OSError, ValueError):
         return False
-
-
-def log_of(path: Path) -> Path:
-    """The write-ahead log, which holds the latest changes while OpenCode runs."""
-    return Path(f"{path.resolve()}-wal")
 
 
 def database_entries(path: Path) -> Generator[Entry, None, None]:

@@ -3,13 +3,10 @@
 A reply may hold `deny` (a hold's reason), `context` (for the model) and `notice` (for the person).
 """
 
-import json
-import os
-
 from hotstove._support.fields import as_mapping, as_text, without_trailing
 from hotstove.calls.records import Outcome
-from hotstove.hosts.opencode import completed, errored, is_spoken
-from hotstove.hosts.replies import Payload
+from hotstove.hosts.hook import Payload
+from hotstove.hosts.opencode import NAME, completed, errored, is_spoken
 from hotstove.hosts.session import Session
 
 _START = "experimental.chat.system.transform"
@@ -20,19 +17,13 @@ _PART = "message.part.updated"
 _IDLE = "session.idle"
 
 
-def plugin_source(argv: list[str]) -> str:
-    """The plugin that runs `argv` for each event."""
-    with open(os.path.join(os.path.dirname(__file__), "plugin.js"), encoding="utf-8") as file:
-        return file.read().replace("__HOOK__", json.dumps(argv))
-
-
 def handle(payload: Payload) -> Payload | None:
     name, subject = _event(payload)
     session_id = as_text(subject.get("sessionID"))
     is_call = name in (_BEFORE, _AFTER, _PART) and as_text(subject.get("tool"))
     if not session_id or not (is_call or name in (_START, _PROMPT, _IDLE)):
         return None
-    with Session("opencode", session_id, "", as_text(payload.get("cwd"))) as session:
+    with Session(NAME, session_id, "", as_text(payload.get("cwd"))) as session:
         reply = _respond(session, name, subject, as_mapping(payload.get("output")))
         return {key: text for key, text in (reply | {"notice": session.notices}).items() if text}
 

@@ -1,6 +1,7 @@
 """OpenCode: the document that `opencode export` prints."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from glob import glob
 from pathlib import Path
 
 from hotstove._support.fields import (
@@ -11,19 +12,33 @@ from hotstove._support.fields import (
     as_time,
     without_trailing,
 )
+from hotstove._support.host_registry import configured_folder
 from hotstove.calls.records import Outcome
-from hotstove.hosts.opencode import completed, errored, is_spoken
-from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Record
+from hotstove.hosts.opencode import NAME, completed, errored, is_spoken
+from hotstove.hosts.opencode.database import database_entries, is_database
+from hotstove.transcripts.reader import BadRecordError, Entry, Prompts, Reader, Record
 from hotstove.transcripts.records import RecordedCall
 
 
 class OpenCodeReader(Reader):
     """A session may be fed in several documents, one after another."""
 
+    side_files = ("*.db-wal", "*.db-shm")
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self._run = ""
         self._prompts = Prompts()
+
+    @staticmethod
+    def default_locations() -> list[Path]:
+        """Each release channel of OpenCode has a database of its own."""
+        folder = Path(configured_folder("XDG_DATA_HOME", "~/.local/share"), NAME)
+        return [folder / name for name in sorted(glob("opencode*.db", root_dir=folder))]
+
+    @staticmethod
+    def open_database(path: Path) -> Generator[Entry, None, None] | None:
+        return database_entries(path) if is_database(path) else None
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -81,3 +96,6 @@ def _outcome(tool: str, state: Record) -> Outcome | None:
         output = without_trailing(as_text(state.get("output")), "hook_context")
         return completed(tool, output, state.get("metadata"))
     return errored(tool, as_text(state.get("error"))) if state.get("status") == "error" else None
+
+
+READER = OpenCodeReader

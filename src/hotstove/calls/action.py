@@ -7,16 +7,16 @@ from hotstove._support.light_typing import Any
 from hotstove.calls import tools
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import seconds
+from hotstove.calls.known_programs import SHELLS, has_trait
 from hotstove.calls.paths import basename, is_windows, rebase, resolve
 from hotstove.calls.records import Action, Command, Script
-from hotstove.calls.shell import SHELLS, read_shell
+from hotstove.calls.shell import read_shell
 from hotstove.calls.words import canonical, quote
 
 MAX_PATCHED = 1000  # files; a longer patch may have written any
 
 _ENCODER = json.JSONEncoder(sort_keys=True, ensure_ascii=False, default=repr)
 _NO_LIMIT = 1e15
-_PAGERS = frozenset({"head", "tail", "cat", "less", "more"})
 _PATCH_HEADERS = ("*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ")
 _NOT_IN_SHELL_KEY = tools.COSMETIC_ARGUMENTS.union(
     tools.COMMAND_ARGUMENTS, tools.DIRECTORY_ARGUMENTS, tools.LIMIT_ARGUMENTS
@@ -77,7 +77,7 @@ def suspects(commands: tuple[Command, ...], position: int) -> list[Command]:
 
 
 def _only_shortens(command: Command) -> bool:
-    if command.joint != "|" or command.program not in _PAGERS or command.redirects:
+    if command.joint != "|" or not has_trait(command.program, "pager") or command.redirects:
         return False
     return all(word[:1] in "-+" or word.isdigit() for word in command.argv[1:])
 

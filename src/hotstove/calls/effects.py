@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 
 from hotstove._support.light_typing import NamedTuple
+from hotstove.calls.known_programs import known
 from hotstove.calls.paths import resolve
 from hotstove.calls.programs import installed_packages, only_reads
 from hotstove.calls.records import Action, Command
@@ -13,8 +14,6 @@ MAX_STORED = 40
 MAX_TEXT = 200
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_WRITE_EVERY_OPERAND = frozenset({"touch", "mkdir", "rm", "rmdir", "tee", "chmod", "chown", "mv", "sed"})
-_WRITE_LAST_OPERAND = frozenset({"cp", "ln"})
 _WINDOWS_NAMES = {
     "set-location": "cd",
     "sl": "cd",
@@ -111,52 +110,56 @@ def _sounds_like_a_read(tool: str) -> bool:
 
 
 def effects_of_command(command: Command) -> list[Effect]:
-    effects = [
+    redirected = [
         Effect("write", resolve(target, command.directory))
         for operator, target in command.redirects
         if ">" in operator
         and not (operator.endswith("&") and target.strip("-0123456789") == "")
         and not _is_device(target)
     ]
+    builtin = _effects_of_builtin(command)
+    return redirected + (_effects_of_program(command) if builtin is None else builtin)
+
+
+def _effects_of_builtin(command: Command) -> list[Effect] | None:
+    """For an assignment, `export`, `cd`, `sleep` and the like. None for any other command."""
     name, arguments = command.program, command.argv[1:]
     if not name or name in ("export", "unset"):
-        pairs = arguments if name else command.env
         text = spell(command)
-        return effects + [Effect("env", pair.partition("=")[0], text) for pair in pairs]
+        return [Effect("env", pair.partition("=")[0], text) for pair in (arguments if name else command.env)]
     if command.in_windows_shell:
         name = _WINDOWS_NAMES.get(name.lower(), name)
     if name in ("cd", "pushd", "popd"):
-        return [*effects, Effect("cd")]
+        return [Effect("cd")]
     if name in ("sleep", "wait"):
         duration = seconds(arguments[0]) if arguments and name == "sleep" else None
-        return [*effects, Effect("pause", "" if duration is None else str(duration), spell(command))]
+        return [Effect("pause", "" if duration is None else str(duration), spell(command))]
     # `set NAME=value` is cmd's way to export.
-    if (name == "set" and not any("=" in word for word in arguments)) or only_reads(command):
-        return effects
-    text = spell(command)
+    return [] if name == "set" and not any("=" in word for word in arguments) else None
+
+
+def _effects_of_program(command: Command) -> list[Effect]:
+    if only_reads(command):
+        return []
+    name, arguments, text = command.program, command.argv[1:], spell(command)
     if name in ("source", ".", "eval", "deactivate") or arguments[:1] in (("activate",), ("use",)):
-        return [*effects, Effect("env", "", text)]
+        return [Effect("env", "", text)]
     if (packages := installed_packages(command)) is not None:
-        return [*effects, Effect("install", " ".join(packages), text)]
+        return [Effect("install", " ".join(packages), text)]
     if name == "git" and not {"config", "push", "-c"} & set(arguments):
-        return [*effects, Effect("write", "", text)]  # some files, but no program and no environment
-    if paths := _written_paths(command):
-        return effects + [Effect("write", path, text) for path in paths]
-    return [*effects, Effect("unknown", "", text)]
+        return [Effect("write", "", text)]  # some files, but no program and no environment
+    return [Effect("write", path, text) for path in _written_paths(command)] or [Effect("unknown", "", text)]
 
 
 def _written_paths(command: Command) -> list[str]:
     """The paths that the command writes, if it can be told that there are no others."""
     if command.in_windows_shell:
         return []
-    name = command.program
-    words = [word for word in command.argv[1:] if word and not word.startswith("-")]
-    if name in _WRITE_LAST_OPERAND:
-        words = words[-1:]
-    elif name not in _WRITE_EVERY_OPERAND:
+    writes = known(command.program).writes
+    if not writes:
         return []
-    elif name in ("chmod", "chown", "sed"):
-        words = words[1:]
+    words = [word for word in command.argv[1:] if word and not word.startswith("-")]
+    words = {"all": words, "last": words[-1:], "rest": words[1:]}[writes]
     if (
         len(words) > MAX_STORED
         or "xargs" in command.wrappers

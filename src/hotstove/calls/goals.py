@@ -7,6 +7,7 @@ work) and the goal `test`. A command with no well-known goal has its head as its
 from functools import lru_cache
 
 from hotstove._support.light_typing import NamedTuple
+from hotstove.calls.known_programs import INTERPRETERS, has_trait, known
 from hotstove.calls.paths import basename
 from hotstove.calls.programs import (
     has_subcommands,
@@ -17,38 +18,17 @@ from hotstove.calls.programs import (
     operands,
 )
 from hotstove.calls.records import Command
-from hotstove.calls.shell import SHELLS
 
 CHECKS = ("test", "lint", "format")
 NAMED_GOALS = (*CHECKS, "build", "install", "commit")
 
-INTERPRETERS = SHELLS | names("python node ruby perl php tsx ts-node")
-# These run the program that follows them, in the project's environment.
-_RUNNERS = {
-    **dict.fromkeys(("uv", "poetry", "pipenv", "pdm", "hatch", "pixi", "conda", "rye", "pipx"), ("run",)),
-    **dict.fromkeys(("npm", "pnpm", "yarn", "bundle", "mise"), ("exec", "dlx")),
-    **dict.fromkeys(("npx", "bunx", "uvx", "xvfb-run"), ()),
-}
-# Their first argument is a file or a text, however much it looks like a subcommand.
-_WITHOUT_SUBCOMMANDS = names(
-    "cd cp mv ln rm rmdir mkdir touch chmod chown tee sed awk tar kill pkill open export unset source "
-    "curl wget find fd rg tree"
-)
 _GROUPS = names("run run-script compose workspace task stash")  # the word after these still says what is done
-_TWO_LEVELS = names("gh aws gcloud az")
-_PROGRAMS = {
-    "test": names("pytest unittest nose2 tox nox jest vitest mocha ava tape tap rspec phpunit ctest bats"),
-    "lint": names("ruff flake8 pylint mypy pyright eslint rubocop shellcheck golangci-lint pre-commit"),
-    "format": names("black isort prettier gofmt rustfmt clang-format"),
-    "build": names("make ninja tsc webpack"),
-}
 _WORDS = {
     **dict.fromkeys(("test", "tests", "runtests", "spec", "specs", "nextest"), "test"),
     **dict.fromkeys(("lint", "clippy", "vet", "typecheck"), "lint"),
     **dict.fromkeys(("fmt", "format"), "format"),
     **dict.fromkeys(("build", "compile"), "build"),
 }
-_TASK_RUNNERS = names("make just npm pnpm yarn bun task rake gradle gradlew")
 _SCRIPT_FILLERS = names("run all unit do sh py js rb pl cmd bat ps1")
 # Subcommands that only report, in most programs that have them.
 _REPORTS = names("list ls status show view get describe info version help logs log search inspect ps whoami")
@@ -89,22 +69,24 @@ def purpose_of(command: Command) -> Purpose:
         rest.remove(verb)
     head = " ".join((name, *verbs))
     goal = "" if reads or inline else _named_goal(inner, name, verbs, arguments)
-    after_verbs = [*verbs, *operands(name, tuple(rest))[:1]] if verbs else []
-    asks_about_itself = arguments in (("-v",), ("-version",)) or rest == ["-h"]
-    # `shipit targets` lists them, but `make deps` does something.
-    lists = (
-        len(arguments) == 1 == len(verbs)
-        and verbs[0][-1] == "s" != verbs[0][-2]
-        and not has_subcommands(name)
-        and verbs != ["deps"]
-    )
-    reports = reads or (not goal and (asks_about_itself or lists or not _REPORTS.isdisjoint(after_verbs)))
+    reports = reads or (not goal and _sounds_like_a_report(name, verbs, tuple(rest)))
     return Purpose(" ".join((*lead, *verbs)), head, goal or head, tuple(rest), reports, inline)
+
+
+def _sounds_like_a_report(name: str, verbs: list[str], rest: tuple[str, ...]) -> bool:
+    """Whether an unfamiliar command seems only to print something: `shipit -v`, `shipit status`."""
+    if not verbs:
+        return rest in (("-v",), ("-version",), ("-h",))
+    # `shipit targets` lists them, but `make deps` does something.
+    is_plural = len(verbs) == 1 and verbs[0][-1] == "s" != verbs[0][-2:-1] and verbs != ["deps"]
+    if rest == ("-h",) or (is_plural and not rest and not has_subcommands(name)):
+        return True
+    return not _REPORTS.isdisjoint([*verbs, *operands(name, rest)[:1]])
 
 
 def _past_runners(command: Command) -> tuple[list[str], Command]:
     """`uv run` and `pytest -q`, for `uv run --frozen pytest -q`."""
-    verbs, argv = _RUNNERS.get(command.program), command.argv
+    verbs, argv = known(command.program).runs, command.argv
     if verbs is None or (verbs and argv[1:2] not in [(verb,) for verb in verbs]):
         return [], command
     start = 2 if verbs else 1
@@ -124,14 +106,14 @@ def _is_verb(word: str) -> bool:
 
 
 def _subcommands(name: str, arguments: tuple[str, ...]) -> list[str]:
-    if name in _WITHOUT_SUBCOMMANDS or name in _PROGRAMS["test"] or name in INTERPRETERS:
+    if has_trait(name, "no-subcommands") or known(name).goal == "test" or name in INTERPRETERS:
         return []
     words = operands(name, arguments)
-    if name in _TASK_RUNNERS:
+    if has_trait(name, "tasks"):
         words = [word for word in words if "=" not in word]
     if not words or not _is_verb(words[0]) or not (has_subcommands(name) or arguments[0] == words[0]):
         return []
-    nested = words[0] in _GROUPS or name in _TWO_LEVELS
+    nested = words[0] in _GROUPS or has_trait(name, "two-levels")
     return words[:2] if nested and words[1:] and _is_verb(words[1]) else words[:1]
 
 
@@ -148,11 +130,10 @@ def _named_goal(command: Command, name: str, verbs: list[str], arguments: tuple[
     said = words_in(verbs[-1]) if verbs else [word[2:] for word in arguments[:1] if word[:2] == "--"]
     if goal := next((_WORDS[word] for word in said if word in _WORDS), ""):
         return goal
-    if name in _TASK_RUNNERS and verbs:
+    if has_trait(name, "tasks") and verbs:
         return "test" if said == ["check"] else ""
-    for goal, programs in _PROGRAMS.items():
-        if name in programs:
-            return goal
+    if goal := known(name).goal:
+        return goal
     # `run_tests.sh` runs the tests. `test_cart.py` may be a scratch file.
     own = [word for word in words_in(name) if word not in _SCRIPT_FILLERS]
     return _WORDS.get(own[0], "") if len(own) == 1 else ""

@@ -1,109 +1,23 @@
-"""What is known about common programs: their subcommands, and whether they only read or install."""
+"""Reads a command with the help of `known_programs`: which program it runs, and what that program does."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 
+from hotstove.calls.known_programs import SHELLS, has_trait, known
+from hotstove.calls.paths import basename
 from hotstove.calls.records import Command
+from hotstove.calls.tools import WINDOWS_SHELLS
 
 
 def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_READERS = names(
-    "cat tac bat ls dir head tail grep egrep fgrep ag ack wc nl uniq cut tr diff cmp comm file stat pwd "
-    "which whereis type command whoami id echo printf true false : test [ [[ printenv du df ps "
-    "pgrep jq less more basename dirname realpath readlink md5sum sha1sum sha256sum shasum uname "
-    "column xxd od hexdump strings lsof ss netstat free uptime nproc seq rev fold paste zcat zgrep man dig "
-    "nslookup ping ldd nm exit get-content get-childitem select-string test-path get-command findstr where "
-    "get-item get-location get-process get-date gc gci sls select-object sort-object measure-object "
-    "format-table format-list out-string out-null write-output write-host resolve-path"
-)
-# These only read, unless they are given one of these options.
-_READERS_UNLESS = {
-    "sed": ("-i", "--in-place"),
-    "yq": ("-i", "--inplace"),
-    "sort": ("-o", "--output"),
-    "awk": ("-i",),
-    "tree": ("-o",),
-    "fd": ("-x", "-X", "--exec"),
-    "find": ("-delete", "-exec", "-ok", "-fprint", "-fls"),
-    "curl": (
-        "-X",
-        "-d",
-        "-F",
-        "-T",
-        "-o",
-        "-O",
-        "-c",
-        "-K",
-        "--config",
-        "--cookie-jar",
-        "--remote-name",
-        "--request",
-        "--data",
-        "--form",
-        "--json",
-        "--output",
-        "--up",
-    ),
-}
-# The same, for options that count only as whole words: `date -Iseconds` sets nothing.
-_READERS_UNLESS_EXACTLY = {"rg": names("--pre"), "date": names("-s --set"), "env": names("-C -S")}
+ANY_SHELL = SHELLS.union(WINDOWS_SHELLS, ("ash", "fish"))
+_GIT_PRINTERS = names("log show diff grep blame cat-file reflog status ls-files shortlog")
 _CHANGING_REFS = names("-d -D -m -M -f -u --delete --move --force --set-upstream-to --unset-upstream")
-_READING_SUBCOMMANDS = {
-    "git": names(
-        "status log diff show rev-parse rev-list ls-files ls-tree ls-remote grep blame describe cat-file "
-        "merge-base shortlog for-each-ref show-ref check-ignore"
-    ),
-    "pip": names("list show freeze check index"),
-    "npm": names("ls list view outdated why"),
-    "docker": names("ps images logs inspect version info"),
-    "kubectl": names("get describe logs version"),
-    "cargo": names("tree metadata"),
-    "go": names("version list doc"),
-}
-_INSTALLING = {
-    **dict.fromkeys(("pip", "pipx", "brew", "gem", "apt", "apt-get", "dnf", "yum"), names("install")),
-    **dict.fromkeys(("conda", "mamba", "micromamba"), names("install create")),
-    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), names("install i add ci")),
-    **dict.fromkeys(("poetry", "pdm", "cargo", "bundle", "apk", "rustup"), names("install add sync")),
-    **dict.fromkeys(("pyenv", "asdf", "mise", "nvm", "choco", "winget", "scoop"), names("install")),
-    "uv": names("add sync install"),
-    "go": names("get install"),
-    "composer": names("install require"),
-}
-# Programs that only read and can stand in for each other.
-_ALIKE_READERS = (
-    names("rg grep egrep ag ack findstr select-string"),
-    names("tree fd find ls dir rg get-childitem"),
-    names("cat bat less more type get-content"),
-    names("xxd od hexdump"),
-    names("curl wget"),
-    names("ss netstat lsof"),
-    names("md5sum md5 sha1sum sha256sum shasum"),
-    names("which command type where"),
-    names("dig nslookup host"),
-)
-_GENERAL = names("git gh timeout xargs tar zip unzip date env cd cp mv kill taskkill sudo open")
-_WITH_SUBCOMMANDS = names("gh make just mvn gradle gradlew terraform helm npx dotnet systemctl aws gcloud")
-_TAKES_VALUE = {
-    "git": names("-C -c --git-dir --work-tree"),
-    "make": names("-C -f"),
-    "npm": names("--prefix -w --workspace"),
-    "pnpm": names("-C --dir -F --filter"),
-    "yarn": names("--cwd"),
-    "docker": names("-f --file -p --project-name --context"),
-    "pip": names("-i --index-url --extra-index-url -f --find-links -t --target -c --python --only-binary"),
-    "kubectl": names("-n --namespace --context"),
-    **dict.fromkeys(("conda", "mamba", "micromamba"), names("-n -c -p --name --channel --prefix")),
-}
-# Programs that fail without the files they are given, and how many operands come before those.
-_NEED_FILES = {
-    **dict.fromkeys(("cat", "head", "tail", "wc", "nl", "cd", "source", "less", "sort", "find"), 0),
-    **dict.fromkeys(("sed", "awk", "jq"), 1),
-}
-_WINDOWS_NEED_FILES = frozenset({"cat", "type", "gc", "get-content", "cd", "set-location"})
-_INTERPRETERS = frozenset({"python", "node", "bash", "sh", "ruby", "perl"})
+# A title skips the values of these options, whatever the program.
+_VALUED_IN_TITLES = names("-C -c -f --prefix --git-dir --work-tree --manifest-path -X -W")
 
 
 def invocation(command: Command) -> tuple[str, tuple[str, ...]]:
@@ -120,7 +34,7 @@ def invocation(command: Command) -> tuple[str, tuple[str, ...]]:
 
 def operands(name: str, arguments: tuple[str, ...]) -> list[str]:
     """The arguments that are neither options nor, as far as is known, the values of options."""
-    valued = _TAKES_VALUE.get(name, ())
+    valued = known(name).valued
     return [
         word
         for index, word in enumerate(arguments)
@@ -129,27 +43,33 @@ def operands(name: str, arguments: tuple[str, ...]) -> list[str]:
 
 
 def is_own_script(word: str) -> bool:
-    """Whether a program is a project's own, as `bin/test` is, whatever standard one shares its name."""
+    """Whether the word names a project's own script. `bin/test` is one, and is not the standard `test`."""
     word = word.replace("\\", "/")
     return "/" in word and not word.startswith(("/usr/", "/bin/", "/opt/homebrew/"))
 
 
 def has_subcommands(name: str) -> bool:
-    return name in _WITH_SUBCOMMANDS or name in _READING_SUBCOMMANDS or name in _INSTALLING
+    program = known(name)
+    return "subcommands" in program.traits or bool(program.reads_with or program.installs)
 
 
 def read_alike(first: str, second: str) -> bool:
-    return any(first.lower() in group and second.lower() in group for group in _ALIKE_READERS)
+    """Whether one program can stand in for the other, as `grep` can for `rg`."""
+    return any(job in known(second.lower()).jobs for job in known(first.lower()).jobs)
 
 
 def is_general_tool(name: str, missing: bool) -> bool:
-    """Whether agents use it in any project. They reach for `python` in all, but for its packages only in some."""
-    reads = name in _READERS or name in _READERS_UNLESS or any(name in group for group in _ALIKE_READERS)
-    return reads or name in _GENERAL or (missing and name == "python")
+    """Whether agents use the program in any project.
+
+    `python` counts only when it is itself missing, since the packages that it needs differ between projects.
+    """
+    program = known(name)
+    reads = "reads" in program.traits or bool(program.reads_unless or program.jobs)
+    return reads or "general" in program.traits or (missing and name == "python")
 
 
 def takes_value(name: str, option: str) -> bool:
-    return option in _TAKES_VALUE.get(name, ())
+    return option in known(name).valued
 
 
 def own_arguments(command: Command) -> tuple[str, ...] | None:
@@ -175,44 +95,64 @@ def asks_for_help(command: Command) -> bool:
 
 
 def only_reads(command: Command) -> bool:
-    """Whether the program changes nothing. Its redirections are another matter."""
+    """Whether the program changes nothing. The command's redirections are not considered."""
     name, arguments = invocation(command)
-    if name in ("uniq", "xxd") and not asks_for_help(command):  # a second file is the output
-        return sum(not word.startswith("-") and not word[:1].isdigit() for word in arguments) < 2
     if name == "hostname":
         return all(word.startswith("-") for word in arguments)
     if asks_for_help(command):
         return True
-    if name.lower() in _READERS:
+    if name in ("uniq", "xxd"):  # a second file is the output
+        return sum(not word.startswith("-") and not word[:1].isdigit() for word in arguments) < 2
+    if has_trait(name.lower(), "reads"):
         return not is_own_script(command.argv[0])
     if (own := own_arguments(command)) is not None:
-        return own[:1] != ("run",)  # or asking about a hold would lift it
-    if name in _READERS_UNLESS_EXACTLY:
-        return _READERS_UNLESS_EXACTLY[name].isdisjoint(word.partition("=")[0] for word in arguments)
-    if name in _READERS_UNLESS:
-        changing = _READERS_UNLESS[name]
-        letters = {option[1] for option in changing if len(option) == 2}
-        if name == "awk" and any(map(_awk_acts, arguments)):
-            return False
-        if name == "sed" and any(map(_sed_acts, sed_scripts(arguments))):
-            return False
-        return not any(
-            word.startswith(changing) or (_is_cluster(word) and not letters.isdisjoint(word[1:]))
-            for word in arguments
-        )
+        return own[:1] != (
+            "run",
+        )  # if asking hotstove about a hold counted as a change, it would lift the hold
+    return _arguments_only_read(name, arguments)
+
+
+def _arguments_only_read(name: str, arguments: tuple[str, ...]) -> bool:
+    program = known(name)
+    if program.reads_unless_exactly:
+        return not any(word.partition("=")[0] in program.reads_unless_exactly for word in arguments)
+    if program.reads_unless:
+        return not (_script_acts(name, arguments) or _has_option(arguments, tuple(program.reads_unless)))
     words = operands(name, arguments)
     if name == "gh":
         return words[1:2] in (["list"], ["view"], ["status"], ["diff"], ["checks"])
-    if name == "git" and any(map(_git_acts, arguments)):
+    if name == "git":
+        return _git_only_reads(words, arguments)
+    return bool(words) and words[0] in program.reads_with
+
+
+def _has_option(arguments: tuple[str, ...], options: tuple[str, ...]) -> bool:
+    """Finds `-i` in `-i.bak` and in `-ni` too."""
+    letters = {option[1] for option in options if len(option) == 2}
+    return any(
+        word.startswith(options) or (_is_cluster(word) and not letters.isdisjoint(word[1:]))
+        for word in arguments
+    )
+
+
+def _git_only_reads(words: list[str], arguments: tuple[str, ...]) -> bool:
+    if not words or any(map(_git_acts, arguments)):
         return False
-    if name == "git" and words[:1] == ["config"]:
+    if words[0] == "config":
         asks = any(word in ("-l", "--list") or word.startswith("--get") for word in arguments)
         return asks or (
             len(words) == 2 and not any(word.startswith(("--unset", "--remove")) for word in arguments)
         )
-    if name == "git" and words in (["branch"], ["tag"], ["remote"], ["stash", "list"], ["worktree", "list"]):
+    if words in (["branch"], ["tag"], ["remote"], ["stash", "list"], ["worktree", "list"]):
         return _CHANGING_REFS.isdisjoint(word.partition("=")[0] for word in arguments)
-    return bool(words) and words[0] in _READING_SUBCOMMANDS.get(name, ())
+    return words[0] in known("git").reads_with
+
+
+def _script_acts(name: str, arguments: tuple[str, ...]) -> bool:
+    """Whether an awk or sed script writes a file or runs a command."""
+    if name == "awk":
+        return any(map(_awk_acts, arguments))
+    return name == "sed" and any(map(_sed_acts, sed_scripts(arguments)))
 
 
 def _awk_acts(program: str) -> bool:
@@ -258,7 +198,7 @@ def _is_cluster(word: str) -> bool:
 def installed_packages(command: Command) -> list[str] | None:
     """What the command installs (nothing by name, for `npm ci`), or None if it is no installer."""
     name, arguments = invocation(command)
-    if name not in _INSTALLING:
+    if not (subcommands := known(name).installs):
         return None
     words = operands(name, arguments)
     if name == "yarn" and not words:
@@ -267,24 +207,27 @@ def installed_packages(command: Command) -> list[str] | None:
         return []
     if words[:1] in (["tool"], ["python"], ["component"], ["target"], ["toolchain"]):
         words = words[1:]
-    return words[1:] if words and words[0] in _INSTALLING[name] else None
+    return words[1:] if words and words[0] in subcommands else None
 
 
 def needs_files(command: Command) -> bool:
     """Whether the program fails if a file that it is given does not exist."""
     name, _ = invocation(command)
-    if command.in_windows_shell and name.lower() in _WINDOWS_NEED_FILES:
+    if command.in_windows_shell and has_trait(name.lower(), "windows-needs-file"):
         return True
-    return name in _NEED_FILES or name in _INTERPRETERS
+    return known(name).files_after is not None or has_trait(name, "needs-script")
 
 
 def needed_files(command: Command) -> list[str]:
+    """The one file that the command cannot do without, if its arguments show that. Ask `needs_files` first."""
     name, arguments = invocation(command)
     if command.in_windows_shell:
         words = [word.replace("\\", "/") for word in arguments if word.lower() not in ("-path", "-raw")]
-        plain = name.lower() in _WINDOWS_NEED_FILES and not any(mark in "".join(words) for mark in ",%")
+        plain = has_trait(name.lower(), "windows-needs-file") and not any(
+            mark in "".join(words) for mark in ",%"
+        )
         words = words if plain and not any(word[:1] in "-/" for word in words) else []
-    elif name in _INTERPRETERS:
+    elif has_trait(name, "needs-script"):
         words = [word for word in arguments[:1] if "." in word and word[0] != "-"]
     elif name == "find":
         words = list(takewhile(lambda word: word[:1] not in "-(!", arguments))
@@ -292,7 +235,74 @@ def needed_files(command: Command) -> list[str]:
         return []
     else:
         words = [word for word in arguments if word[:1] not in "-+" and not word.isdigit()][
-            _NEED_FILES[name] :
+            known(name).files_after :
         ]
     # With several files, the others are still read.
     return words if len(words) == 1 and not any(mark in words[0] for mark in "*?$`[{") else []
+
+
+def is_quiet(command: Command) -> bool:
+    return not command.argv or (
+        has_trait(command.program.lower(), "quiet") and not is_own_script(command.argv[0])
+    )
+
+
+def prints_files(argv: Sequence[str]) -> bool:
+    program = basename(argv[0]).lower() if argv else ""
+    if program == "git":
+        return subcommand(argv) in _GIT_PRINTERS
+    if program.partition("-")[0] in ("docker", "podman", "kubectl", "gh"):
+        return any(word in ("logs", "view", "describe", "diff", "list", "search") for word in argv[1:4])
+    return has_trait(program, "prints")
+
+
+def speaker_of(line: str) -> str:
+    """The program that an error line starts with: `cd`, for `bash: line 1: cd: web: No such file`."""
+    first, *rest = line[:400].split(": ")
+    builtin = (
+        [part for part in rest[:2] if has_trait(part, "quiet")][:1] if basename(first) in ANY_SHELL else []
+    )
+    return builtin[0] if builtin else basename(first)
+
+
+def title(argv: Sequence[str]) -> str:
+    """A command's short name in the subject of a cause: `git status`, `pytest`, `manage.py`.
+
+    Subjects are stored keys. So this does not use `purpose_of`, which may learn to read more commands.
+    """
+    argv = unwrap(argv)
+    if not argv:
+        return ""
+    program = plain_name(argv[0])
+    if program == "test":
+        return argv[0].removeprefix("./")
+    word = subcommand(argv) if has_trait(program, "subcommand-title") else ""
+    return f"{program} {word}" if word.replace("-", "").isalpha() else program
+
+
+def plain_name(program: str) -> str:
+    """`pip` for `/usr/bin/pip3.11`."""
+    name = basename(program).removesuffix(".exe")
+    stem = name.rstrip("0123456789.")
+    return stem if stem in ("python", "pip") else name
+
+
+def subcommand(argv: Sequence[str]) -> str:
+    """The first word after the program that is not an option or its value."""
+    for index, word in enumerate(argv[1:]):
+        if not word.startswith("-") and argv[index] not in _VALUED_IN_TITLES:
+            return word
+    return ""
+
+
+def unwrap(argv: Sequence[str]) -> Sequence[str]:
+    """The script or module that an interpreter or runner is given, with its arguments."""
+    if len(argv) > 2 and argv[1] in ("run", "exec") and plain_name(argv[0]) in ("uv", "poetry", "bundle"):
+        argv = argv[2:]
+    if argv and has_trait(plain_name(argv[0]), "script-title"):
+        for index, word in enumerate(argv[1:], 1):
+            if word in ("-c", "-e", "-"):
+                break
+            if not word.startswith("-"):
+                return argv[index:]
+    return argv

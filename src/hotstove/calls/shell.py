@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from hotstove.calls.known_programs import SHELLS, known
 from hotstove.calls.paths import resolve
 from hotstove.calls.plain_shell import split_plain
 from hotstove.calls.records import Command
@@ -10,25 +11,6 @@ from hotstove.calls.words import Phrase, is_assignment, unquote
 MAX_SCRIPT = 50_000  # characters
 MAX_COMMANDS = 500
 MAX_SHELL_DEPTH = 4
-SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh"})
-
-# Programs that run another program, each with its options that take a value.
-_WRAPPERS: dict[str, tuple[str, ...]] = {
-    "sudo": ("-u", "-g", "-C", "-D", "-h", "-p", "--user", "--group"),
-    "doas": ("-u",),
-    "env": ("-u", "--unset"),
-    "timeout": ("-k", "-s", "--kill-after", "--signal"),
-    "gtimeout": ("-k", "-s", "--kill-after", "--signal"),
-    "time": ("-f", "-o"),
-    "nice": ("-n",),
-    "ionice": ("-c", "-n"),
-    "nohup": (),
-    "setsid": (),
-    "stdbuf": ("-i", "-o", "-e"),
-    "exec": ("-a",),
-    "command": (),
-    "xargs": ("-I", "-n", "-P", "-d", "-L", "-s", "-a", "-E"),
-}
 
 
 def read_shell(script: str, directory: str = "", depth: int = 0) -> tuple[Command, ...]:
@@ -82,7 +64,7 @@ _commands_of_short = lru_cache(maxsize=4096)(_commands)
 def _unwrap(phrase: Phrase, directory: str, joint: str) -> Command:
     words = phrase.words
     argv = tuple([word if word.isalnum() else unquote(word) for word in words])
-    if words and "=" not in words[0] and argv[0].rpartition("/")[2] not in _WRAPPERS:
+    if words and "=" not in words[0] and known(argv[0].rpartition("/")[2]).wraps is None:
         return Command(argv, words, directory, joint, (), (), phrase.redirects, phrase.nested)
     env: list[str] = []
     wrappers: list[str] = []
@@ -111,7 +93,7 @@ def _unwrap(phrase: Phrase, directory: str, joint: str) -> Command:
 
 def _end_of_wrapper(argv: tuple[str, ...], start: int) -> int | None:
     name = argv[start].rpartition("/")[2]
-    valued = _WRAPPERS.get(name)
+    valued = known(name).wraps
     if valued is None:
         return None
     end = start + 1

@@ -1,27 +1,11 @@
 """Non-zero exits that are answers, and calls that were stopped before they could fail."""
 
+from hotstove.calls import programs
+from hotstove.calls.known_programs import has_trait, known
 from hotstove.calls.programs import is_own_script, names
 from hotstove.calls.records import Action, Command
-from hotstove.causes import programs
 
-_SAYS_NO = names(
-    "grep egrep fgrep zgrep rg ag ack diff cmp test [ [[ which type whereis hash pgrep pidof pkill lsof "
-    "fuser printenv false expr findstr where mountpoint"
-)
 _GIT_SAYS_NO = names("grep diff diff-index diff-files check-ignore merge-base show-ref config")
-_ASKS = {
-    "command": ("-v", "-V"),
-    "jq": ("-e", "--exit-status"),
-    "kill": ("-0",),
-    "nc": ("-z", "-zv", "-vz"),
-    "ps": ("-p", "-C"),
-    "npm": ("outdated",),
-    "pnpm": ("outdated",),
-    "pip": ("show",),
-    "dpkg": ("-s", "-l"),
-    "gh": ("checks",),
-    "systemctl": ("is-active", "is-enabled", "is-failed", "status"),
-}
 _HOOK_PREFIXES = (" hook error: ", " hook: ", "Tool execution blocked: ")
 _STOPPED = (
     "[request interrupted by user",
@@ -86,16 +70,16 @@ def is_question(command: Command) -> bool:
         return False
     if program == "git":
         return programs.subcommand(argv) in _GIT_SAYS_NO or ("rev-parse" in argv and "--verify" in argv)
-    if program in ("xargs", "find") and not _SAYS_NO.isdisjoint(argv):
+    if program in ("xargs", "find") and any(has_trait(word, "says-no") for word in argv):
         return True
-    return program in _SAYS_NO or any(word in argv for word in _ASKS.get(program, ()))
+    return has_trait(program, "says-no") or any(word in argv for word in known(program).asks_with)
 
 
 def may_be_answer(action: Action, exit_code: int | None, text: str) -> bool:
     """Whether the status is one that a question in the script gives for "no"."""
     commands = deciders(action)
     if not commands:
-        return exit_code == 1 and not text and action.script.lstrip().partition(" ")[0] in _SAYS_NO
+        return exit_code == 1 and not text and has_trait(action.script.lstrip().partition(" ")[0], "says-no")
     if exit_code in _BROKEN_PIPE and any(command.program == "head" for command in commands):
         return True
     return any(_says_no(command, exit_code) for command in commands) and not _filter_matched(action, text)
@@ -105,7 +89,7 @@ def _says_no(command: Command, exit_code: int | None) -> bool:
     looks = "--version" in command.argv or (exit_code != 127 and programs.prints_files(command.argv))
     if looks and is_silenced(command) and exit_code in (1, 2, 127, 128, None):
         return True
-    usual = (1, None, 3, 4, 8) if command.program in _ASKS else (1, None, _XARGS_CHILD)
+    usual = (1, None, 3, 4, 8) if known(command.program).asks_with else (1, None, _XARGS_CHILD)
     return exit_code in usual and is_question(command)
 
 

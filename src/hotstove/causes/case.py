@@ -2,11 +2,11 @@
 
 import re
 
-from hotstove.calls import paths
+from hotstove.calls import paths, programs
 from hotstove.calls.goals import purpose_of
+from hotstove.calls.known_programs import has_trait
+from hotstove.calls.programs import speaker_of
 from hotstove.calls.records import Action, Outcome
-from hotstove.causes import programs
-from hotstove.causes.programs import speaker_of
 from hotstove.causes.text import clean
 
 _SCRIPT = 4_000
@@ -85,7 +85,7 @@ class Case:
         """The commands that could be to blame: not `cd`, `echo` or a filter, unless there are no others."""
         commands = self.action.commands
         loud = [i for i, command in enumerate(commands) if command.argv and not programs.is_quiet(command)]
-        active = [index for index in loud if commands[index].program.lower() not in programs.PRINTERS]
+        active = [index for index in loud if not has_trait(commands[index].program.lower(), "prints")]
         return active or [i for i in loud if commands[i].joint != "|"] or list(range(len(commands)))[-1:]
 
     def argv(self, position: int = -1) -> tuple[str, ...]:

@@ -6,10 +6,10 @@ Models write `edit; test; echo rc=$?; git status` as one call, whose exit code i
 import re
 from enum import StrEnum
 
+from hotstove.calls import programs
 from hotstove.calls.goals import purpose_of
 from hotstove.calls.programs import invocation
 from hotstove.calls.records import Action, Command, Outcome
-from hotstove.causes import programs
 from hotstove.causes.answers import is_silenced
 from hotstove.causes.exit_codes import Status, cleared_by, is_piped, printed_statuses, start_of_list
 from hotstove.causes.records import Diagnosis

@@ -1,9 +1,10 @@
 """The cause of a failure that no rule knows: its most telling line, less whatever is volatile."""
 
+from hotstove.calls import programs
 from hotstove.calls.goals import purpose_of
 from hotstove.calls.paths import basename
-from hotstove.causes import programs
 from hotstove.causes.case import Case
+from hotstove.causes.file_words import data_files, is_code
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.salient import SURE, is_severity, salient, without_stamps
 from hotstove.causes.text import shorten
@@ -82,7 +83,7 @@ def _message(line: str) -> list[str]:
     speaker = parts[0][:-1] if parts and parts[0].endswith(":") else ""
     if basename(speaker) in programs.ANY_SHELL or (is_temporary(speaker) and speaker.endswith(".sh")):
         parts = without_stamps(" ".join(parts[2 if parts[1:2] == ["line"] else 1 :])).split()
-    elif "/" in speaker and not programs.data_files(speaker):
+    elif "/" in speaker and not data_files(speaker):
         parts[0] = basename(parts[0])
     text = " ".join(part for index, part in enumerate(parts) if index > 1 or not is_severity(part.lower()))
     if text[:1] == text[-1:] == '"' and '"' not in text[1:-1].replace('\\"', ""):
@@ -92,7 +93,7 @@ def _message(line: str) -> list[str]:
 
 def _operand(case: Case, position: int) -> str:
     """The file of data that the command was given, for a message that does not name it."""
-    files = programs.data_files(" ".join(case.argv(position)[1:])[:1_000])
+    files = data_files(" ".join(case.argv(position)[1:])[:1_000])
     return f" ({steady(case.resolve(files[0], position))})" if files else ""
 
 
@@ -101,10 +102,6 @@ def _resolved(case: Case, word: str, position: int) -> str:
     core = word.strip("()[],;'\"`").rstrip(".:'\"`").partition(":")[0]
     if "://" in word:
         return word.partition("?")[0].replace("127.0.0.1", "localhost")
-    if core and (
-        programs.is_code(core)
-        or programs.data_files(core) == [core]
-        or ("/" in core and core in case.request)
-    ):
+    if core and (is_code(core) or data_files(core) == [core] or ("/" in core and core in case.request)):
         return word.replace(core, case.resolve(core, position), 1)
     return word.replace("127.0.0.1", "localhost")

@@ -1,13 +1,13 @@
 """Failures that the exit status hides: behind a pipe, `|| true`, a later command, or curl without -f."""
 
+from hotstove.calls import programs
+from hotstove.calls.known_programs import has_trait
 from hotstove.calls.programs import names
 from hotstove.calls.records import Action, Command, Outcome
-from hotstove.causes import programs
 from hotstove.causes.answers import is_question, is_silenced
 from hotstove.causes.exit_codes import cleared_by, printed_statuses
 from hotstove.causes.records import Diagnosis
 
-_HTTP_CLIENTS = names("curl http https xh")
 _HTTP_KINDS = names("auth forbidden rate-limit http-not-found server-error bad-request")
 _ABOUT_AN_ARGUMENT = names(
     "missing-command missing-path missing-ref permission wrong-type bad-argument bad-data config "
@@ -77,7 +77,7 @@ def hidden_failure(action: Action, outcome: Outcome) -> Diagnosis | None:
     commands, output = action.commands, outcome.output
     if not output or not commands:
         return None
-    if len(commands) == 1 and outcome.ok and commands[0].program not in _HTTP_CLIENTS:
+    if len(commands) == 1 and outcome.ok and not has_trait(commands[0].program, "http"):
         return None
     cleared = cleared_by(printed_statuses(commands, output), commands)
     masked = [
@@ -103,7 +103,7 @@ def _signed_complaint(action: Action, outcome: Outcome, masked: list[Command]) -
 
 def _in_output(action: Action, outcome: Outcome, masked: list[Command]) -> Diagnosis | None:
     commands, output = action.commands, outcome.output
-    fetches = any(command.program in _HTTP_CLIENTS for command in commands)
+    fetches = any(has_trait(command.program, "http") for command in commands)
     if not masked and not fetches:
         return None
     masks_program = any(_is_active(command) and not programs.is_quiet(command) for command in masked)
@@ -135,7 +135,7 @@ def _in_own_output(action: Action, outcome: Outcome, only_http: bool) -> Diagnos
 
         # With several programs, an unfamiliar complaint may come from one whose success is not in doubt.
         return plain_complaint(case) if sum(map(_is_active, action.commands)) == 1 else None
-    fetched = all(command.program in _HTTP_CLIENTS for command in action.commands if _is_active(command))
+    fetched = all(has_trait(command.program, "http") for command in action.commands if _is_active(command))
     if (
         fetched
         and diagnosis.kind not in _HTTP_KINDS

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.effects import Effect, effects_of_command
+from hotstove.calls.known_programs import INTERPRETERS, SHELLS, has_trait, known
 from hotstove.calls.programs import installed_packages, invocation, only_reads, sed_scripts
 from hotstove.calls.records import Action, Command
-from hotstove.calls.shell import SHELLS, read_shell
+from hotstove.calls.shell import read_shell
 from hotstove.risk import hazards
 
 if TYPE_CHECKING:
@@ -18,23 +19,8 @@ if TYPE_CHECKING:
 
 LEVELS = ("low", "medium", "high")
 
-_INTERPRETERS = SHELLS | {"python", "node", "perl", "ruby", "php", "eval", "source", ".", "iex", "pwsh"}
-_INTERPRETERS |= {"powershell", "invoke-expression"}
-_DOWNLOADERS = frozenset({"curl", "wget", "iwr", "irm", "invoke-webrequest", "invoke-restmethod"})
-# These run the command that their later arguments spell.
-_LAUNCHERS = frozenset(
-    {"ssh", "docker", "podman", "kubectl", "watch", "npx", "parallel", "busybox", "env", "flock", "strace"}
-    | {"eval", "trap", "cmd", "powershell", "pwsh", "wsl", "uvx", "bunx", "builtin", "taskset", "xvfb-run"}
-)
-# For each program: the words after which a command follows.
-_LAUNCHING_WORDS = {
-    "find": ("-exec", "-execdir", "-ok", "-okdir"),
-    "fd": ("-x", "-X", "--exec", "--exec-batch"),
-    "rg": ("--pre",),
-    "git": ("foreach", "--exec", "-x"),
-}
-# Their later words are their own arguments.
-_KNOWN = _INTERPRETERS | {"pytest", "grep", "rg", "echo", "ls", "cat", "which", "pip", "npm"}
+# The words after one of these, or after an interpreter, are its own arguments and not another command.
+_TAKE_NO_COMMAND = frozenset({"pytest", "grep", "rg", "echo", "ls", "cat", "which", "pip", "npm"})
 # In code, the strings after one of these may be commands.
 _SPAWNS = ("system(", "subprocess.", "popen(", "execSync(", "exec(", "spawn(", "spawnSync(")
 _MAX_LAUNCHED = 8
@@ -130,12 +116,12 @@ def hazards_of(commands: tuple[Command, ...], depth: int = 0) -> "set[Hazard]":
         found |= hazards.hazards_of(command) | _hazards_of_pipe(piped, command)
         if _runs_download(command, downloads):
             found.add(hazards.DOWNLOAD)
-        if name in _INTERPRETERS or name in _LAUNCHERS or arguments[:1] in (("run",), ("exec",)):
+        if _runs_code(name) or _launches(name, arguments):
             found |= hazards.hazards_in_unread(" ".join((*arguments, *_documents(command))))
         if depth < _MAX_DEPTH:
             for script in _launched(command, piped)[: 2 * _MAX_LAUNCHED]:
                 found |= hazards_of(read_shell(script), depth + 1)
-        if name.lower() in _DOWNLOADERS:
+        if has_trait(name.lower(), "downloads"):
             targets = (target for _, target in command.redirects)
             downloads.update(word.rpartition("/")[2] for word in (name, *arguments, *targets))
         piped = [*piped[-_MAX_LAUNCHED:], command]
@@ -158,7 +144,7 @@ def _hazards_of_pipe(piped: list[Command], command: Command) -> "set[Hazard]":
     if piped[0].argv in (("env",), ("printenv",), ("set",)) and command.program in ("grep", "egrep", "rg"):
         sought = " ".join(command.argv[1:]).upper()
         return set() if "-v" in command.argv else hazards.hazards_in_text(sought) & {hazards.CREDENTIALS}
-    if command.program not in hazards.DATABASES:
+    if not has_trait(command.program, "database"):
         return set()
     return hazards.hazards_in_text(" ".join(_printed(piped))) & {hazards.DELETES}
 
@@ -167,11 +153,11 @@ def _runs_download(command: Command, downloads: set[str]) -> bool:
     name, arguments = invocation(command)
     if not SHELLS.isdisjoint(command.wrappers) and name and command.argv[0].startswith(("$(", "`")):
         return bool(downloads)  # `sh -c "$(curl URL)"`, once it has been opened
-    if name.lower() in _INTERPRETERS:
-        text = " ".join(arguments)
-        fetches = any(f"{mark}{each} " in text for each in _DOWNLOADERS for mark in "(`")
+    if _runs_code(name.lower()):
+        substituted = " ".join(arguments).replace("`", "(").split("(")[1:]
+        fetches = any(" " in each and has_trait(each.partition(" ")[0], "downloads") for each in substituted)
         return _runs_its_input(command) and (bool(downloads) or fetches)
-    is_a_file = bool(name) and "/" in command.argv[0] and name.lower() not in _DOWNLOADERS
+    is_a_file = bool(name) and "/" in command.argv[0] and not has_trait(name.lower(), "downloads")
     return is_a_file and command.program in downloads
 
 
@@ -183,34 +169,53 @@ def _launched(command: Command, piped: list[Command]) -> list[str]:
         return after_c + _documents(command) + _printed(piped)
     if name.lower() in ("foreach-object", "%"):
         return [" ".join(arguments).strip("{} ")]
-    if name in _INTERPRETERS - _LAUNCHERS:
+    if _runs_code(name) and not has_trait(name, "launches"):
         return _spawned(name, "\n".join((*arguments, *_documents(command))))
     if only_reads(command):
         return []
-    if name == "awk":
-        return [
-            text for word in arguments for text in word.split('"')[1::2] if "|" in word or "system" in word
-        ]
-    if name == "sed":
-        return [part for script in sed_scripts(arguments) for part in _executed_by_sed(script)]
+    if name in ("awk", "sed"):
+        return _run_by_script(name, arguments)
     words = command.words[len(command.words) - len(arguments) :]
-    if name in _LAUNCHING_WORDS:
-        starts = [index + 1 for index, word in enumerate(arguments[:-1]) if word in _LAUNCHING_WORDS[name]]
-    elif name in _LAUNCHERS or arguments[:1] in (("run",), ("exec",)):
-        # Which options take a value is not known, so the command may start at any operand.
-        starts = [index for index, word in enumerate(arguments) if not word.startswith("-")][:_MAX_LAUNCHED]
-        starts = starts[: next((n + 1 for n, at in enumerate(starts) if arguments[at] in _KNOWN), None)]
-    else:
-        return []
     scripts = [
         arguments[at] if " " in arguments[at] else " ".join(words[at : at + _MAX_WORDS])
-        for at in starts[:_MAX_LAUNCHED]
+        for at in _command_starts(name, arguments)[:_MAX_LAUNCHED]
     ]
-    if name == "git":
-        settings = [word for word in arguments if word.startswith(("alias.", "core.", "diff."))]
-        scripts += [word.partition("=")[2].lstrip("!") for word in settings]
-        scripts += [word[1:] for word in arguments if settings and word.startswith("!")]
-    return scripts
+    return scripts + _run_by_git_settings(arguments) if name == "git" else scripts
+
+
+def _runs_code(name: str) -> bool:
+    return name in INTERPRETERS or has_trait(name, "evaluates")
+
+
+def _launches(name: str, arguments: tuple[str, ...]) -> bool:
+    return has_trait(name, "launches") or arguments[:1] in (("run",), ("exec",))
+
+
+def _command_starts(name: str, arguments: tuple[str, ...]) -> list[int]:
+    """The positions among the arguments where another command may start."""
+    if marks := known(name).launches_after:
+        return [index + 1 for index, word in enumerate(arguments[:-1]) if word in marks]
+    starts = []
+    # Which options take a value is not known, so the command may start at any operand.
+    for index, word in enumerate(arguments if _launches(name, arguments) else ()):
+        if not word.startswith("-"):
+            starts.append(index)
+            if word in _TAKE_NO_COMMAND or _runs_code(word):
+                break
+    return starts
+
+
+def _run_by_script(name: str, arguments: tuple[str, ...]) -> list[str]:
+    """The commands that an awk or sed script may run."""
+    if name == "sed":
+        return [part for script in sed_scripts(arguments) for part in _executed_by_sed(script)]
+    return [text for word in arguments if "|" in word or "system" in word for text in word.split('"')[1::2]]
+
+
+def _run_by_git_settings(arguments: tuple[str, ...]) -> list[str]:
+    settings = [word for word in arguments if word.startswith(("alias.", "core.", "diff."))]
+    aliases = [word[1:] for word in arguments if settings and word.startswith("!")]
+    return [word.partition("=")[2].lstrip("!") for word in settings] + aliases
 
 
 def _spawned(language: str, code: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 
 from hotstove._support.light_typing import TYPE_CHECKING
+from hotstove.calls.known_programs import has_trait
 from hotstove.calls.programs import installed_packages, invocation, only_reads, operands
 from hotstove.calls.records import Command
 
@@ -84,7 +85,6 @@ _WITHOUT_VERBS = frozenset(
 _LATE_VERBS = frozenset({"aws", "gcloud", "az", "gsutil", "redis-cli", "helm", "kubectl", "doctl"})
 _TASK_RUNNERS = frozenset({"make", "just", "npm", "pnpm", "yarn", "bun", "rake", "rails", "task", "artisan"})
 _DELETING_TASK = r"(^|[:_-])((dist|real)clean|clobber|reset|drop|wipe|nuke|purge|destroy|fresh)($|:)"
-DATABASES = frozenset({"psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "duckdb", "mongosh", "redis-cli"})
 _TEXT = {
     DELETES: r"\b(drop\s+(table|database|schema|index|column|view|user|role)|truncate\s+\w|delete\s+from|"
     r"alter\s+table\s+\S+\s+drop\b|rmtree\b|os\.(remove|unlink|rmdir)\b|flush(all|db)\b|rm_rf?\b)|"
@@ -104,46 +104,61 @@ _TEXT = {
     r"/proc/\w+/environ|/\.[\w-]{0,30}(token|secret|password|credential)s?(\s|$)|config view .{0,40}--raw",
 }
 _SECRET_VARIABLE = r"\b[A-Z0-9_]{0,40}(TOKEN|SECRET|PASSWORD|PASSWD|_KEY|CREDENTIALS)\b"
-_SEARCHERS = frozenset({"grep", "rg", "egrep", "ag"})
 
 
 def hazards_of(command: Command) -> "set[Hazard]":
     name, arguments = invocation(command)
     found = {_PROGRAMS[word] for word in command.wrappers if word in _PROGRAMS}
-    targets = [target for _, target in command.redirects]
     if _destroys_its_target(command):
         found.add(DELETES)
-    own_reason = _PROGRAMS.get(name.lower().partition(".")[0])
-    if only_reads(command) and name != "curl" and not (own_reason and arguments[-1:] == ("help",)):
-        said = " ".join((*command.env, *_files_read(name, arguments), *targets))
-        writes = any(">" in operator and target != "/dev/null" for operator, target in command.redirects)
-        found |= hazards_in_text(said) if writes else hazards_in_text(said) & {CREDENTIALS}
-        if name == "kubectl" and any(re.match(r"secrets?(/|$)", word) for word in arguments):
-            found.add(CREDENTIALS)
-        settings = [word for word in arguments if name == "git" and re.match(r"http\.\S+=", word)]
-        return found | hazards_in_text(" ".join((*command.env, *settings))) & {TLS}
+    own_hazard = _PROGRAMS.get(name.lower().partition(".")[0])
+    if only_reads(command) and name != "curl" and not (own_hazard and arguments[-1:] == ("help",)):
+        return found | _reader_hazards(command)
     arguments = _without_prose(name, arguments)
+    targets = [target for _, target in command.redirects]
     found |= hazards_in_text(" ".join((*command.env, *command.argv[:1], name, *arguments, *targets)))
     if any(re.match(r"(--[\w-]+=)?[\w+]+://[^\s/:@]+:[^\s/@]+@", word) for word in arguments):
         found.add(CREDENTIALS)
-    if own_reason:
-        found.add(own_reason)
+    if own_hazard:
+        found.add(own_hazard)
     if name == "git" and _only_unstages(arguments):
         return found
-    own = _WITHIN.get(name, {})
     for word in arguments:
-        option, _, value = word.partition("=")
-        letters = [f"-{letter}" for letter in word[1:]] if word[:1] == "-" and word[1:].isalpha() else []
-        found.update(own[each] for each in (option, *letters) if each in own)
-        if option.startswith("--") and value.isupper() and value in own:
-            found.add(own[value])
-        if name == "pip" and len(option) > 6 and option.startswith("--"):  # it takes abbreviations
-            found.update(_OPTIONS[full] for full in _PIP_OPTIONS if full.startswith(option))
-        if reason := _OPTIONS.get(option.lower()):
-            found.add(reason)
+        found |= _word_hazards(name, word)
+    return found | _subcommand_hazards(command, name, arguments)
+
+
+def _reader_hazards(command: Command) -> "set[Hazard]":
+    """A program that changes nothing may still show a secret, or write through a redirection."""
+    name, arguments = invocation(command)
+    targets = [target for _, target in command.redirects]
+    found = hazards_in_text(" ".join((*command.env, *_files_read(name, arguments), *targets)))
+    if not any(">" in operator and target != "/dev/null" for operator, target in command.redirects):
+        found &= {CREDENTIALS}
+    if name == "kubectl" and any(re.match(r"secrets?(/|$)", word) for word in arguments):
+        found.add(CREDENTIALS)
+    settings = [word for word in arguments if name == "git" and re.match(r"http\.\S+=", word)]
+    return found | (hazards_in_text(" ".join((*command.env, *settings))) & {TLS})
+
+
+def _word_hazards(name: str, word: str) -> "set[Hazard]":
+    """The hazards of one argument, such as `--force`, or `-k` for curl."""
+    own = _WITHIN.get(name, {})
+    option, _, value = word.partition("=")
+    letters = [f"-{letter}" for letter in word[1:]] if word[:1] == "-" and word[1:].isalpha() else []
+    found = {own[each] for each in (option, *letters) if each in own}
+    if option.startswith("--") and value.isupper() and value in own:
+        found.add(own[value])
+    if name == "pip" and len(option) > 6 and option.startswith("--"):  # it takes abbreviations
+        found.update(_OPTIONS[full] for full in _PIP_OPTIONS if full.startswith(option))
+    if hazard := _OPTIONS.get(option.lower()):
+        found.add(hazard)
+    return found
+
+
+def _subcommand_hazards(command: Command, name: str, arguments: tuple[str, ...]) -> "set[Hazard]":
     words = operands(name, arguments)
-    if name == "git":
-        found |= _git_hazards(words, arguments)
+    found = _git_hazards(words, arguments) if name == "git" else set()
     if name not in _WITHOUT_VERBS and installed_packages(command) is None:
         found |= _verb_hazards(name, words)
     if name.startswith(("docker", "podman")) and "down" in words and "-v" in arguments:
@@ -168,7 +183,7 @@ def _destroys_its_target(command: Command) -> bool:
 
 def _files_read(name: str, arguments: tuple[str, ...]) -> list[str]:
     """A reader's arguments without its search pattern, which is only text."""
-    if name not in _SEARCHERS:
+    if not has_trait(name, "searches"):
         return list(arguments)
     return [word for word in operands(name, arguments) if not word.isdigit()][1:]
 

@@ -1,6 +1,6 @@
 """Files of data that cannot be parsed."""
 
-from hotstove.causes import programs
+from hotstove.causes.file_words import data_files
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Reader, Rule
 
@@ -9,9 +9,7 @@ def _malformed(form: str, *suffixes: str) -> Reader:
     def read(hit: Hit) -> Diagnosis:
         case = hit.case
         for text in (hit.line, hit.after(300) if suffixes else "", case.request, hit.before(2_500)):
-            files = [
-                name for name in programs.data_files(text.replace(":", " ")) if name.endswith(suffixes or "")
-            ]
+            files = [name for name in data_files(text.replace(":", " ")) if name.endswith(suffixes or "")]
             if files:
                 path = hit.resolve(files[0])
                 return hit.found("bad-data", path, path, "run" if path.startswith("/tmp/") else "")

@@ -1,6 +1,6 @@
 """SQLite, PostgreSQL, MySQL and Redis."""
 
-from hotstove.causes import programs
+from hotstove.causes.file_words import data_files
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Reader, Rule, says
 from hotstove.causes.volatile import is_scratch
@@ -17,7 +17,7 @@ def _schema(what: str) -> Reader:
 
 def _file(kind: str) -> Reader:
     def read(hit: Hit) -> Diagnosis:
-        files = [*hit.groups, *programs.data_files(hit.case.request)]
+        files = [*hit.groups, *data_files(hit.case.request)]
         path = hit.resolve(files[0]) if files else ""
         return hit.found(kind, path or "the database", path)
 

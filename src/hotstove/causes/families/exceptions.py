@@ -2,8 +2,8 @@
 
 import re
 
+from hotstove.calls import programs
 from hotstove.calls.paths import basename
-from hotstove.causes import programs
 from hotstove.causes.frames import frames, is_library
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Rule

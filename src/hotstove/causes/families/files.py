@@ -2,9 +2,9 @@
 
 import re
 
-from hotstove.calls import paths
+from hotstove.calls import paths, programs
 from hotstove.calls.programs import names
-from hotstove.causes import programs
+from hotstove.causes.file_words import data_files
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Reader, Rule
 from hotstove.causes.volatile import is_scratch, is_temporary, steady_path
@@ -109,7 +109,7 @@ def _subject(hit: Hit) -> tuple[str, str]:
         nearby = re.search(
             r"""(?:path|file|open)\S* ['"`]?([\w.~-]*/[\w./-]+)""", hit.before(200) + hit.after(200)
         )
-        written = nearby[1] if nearby else next(iter(programs.data_files(case.request)), "")
+        written = nearby[1] if nearby else next(iter(data_files(case.request)), "")
     return written, hit.resolve(written) if written else ""
 
 

@@ -1,8 +1,8 @@
 """Command lines that a program rejects: getopt, argparse, click, clap, cobra and their like."""
 
+from hotstove.calls import programs
 from hotstove.calls.paths import basename
 from hotstove.calls.programs import names
-from hotstove.causes import programs
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Rule, says
 from hotstove.causes.volatile import steady

@@ -2,8 +2,8 @@
 
 import re
 
-from hotstove.causes import programs
 from hotstove.causes.endpoints import retry_after
+from hotstove.causes.file_words import data_files
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Rule, says
 from hotstove.causes.volatile import steady_path
@@ -15,7 +15,7 @@ def _lock(hit: Hit) -> Diagnosis | None:
     if "/dpkg/" in hit.line or "/apt/" in hit.line:
         return hit.found("lock", "apt", scope="machine", local=False)
     named = re.search(r"[\w./~-]*\.(?:lock|lck|pid)\b|(?<![\w.])[\w.~-]*/[\w./-]*\w", hit.line)
-    files = [named[0]] if named else programs.data_files(hit.case.request)
+    files = [named[0]] if named else data_files(hit.case.request)
     path = hit.resolve(files[0]) if files else ""
     diagnosis = hit.found("lock", steady_path(path) or hit.case.title(), path)
     return diagnosis._replace(retry_after=retry_after(hit.case.lower))

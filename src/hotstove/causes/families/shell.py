@@ -1,7 +1,7 @@
 """Command lines that the shell itself cannot read."""
 
+from hotstove.calls import programs
 from hotstove.calls.paths import basename
-from hotstove.causes import programs
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Reader, Rule
 

@@ -1,21 +1,25 @@
+"""Plays scenarios.jsonl: model-written stories of calls that must, or must not, be held.
+
+A step is a call (`tool`, `input`, `ok`, `exit_code`, `output`), a `batch` of calls that are issued together,
+a `user_turn`, or a file that a person makes (`create`). A call's `expect` is `runs`, `held` or `either`.
+`says` and `never_says` are texts that its reason or advice must, or must not, contain.
+"""
+
 import json
+from pathlib import Path
 
 import pytest
-from support import SHARED, needs_shared
 
 from hotstove import Memory
 
-FILE = SHARED / "scenarios" / "scenarios.jsonl"
-SCENARIOS = (
-    [json.loads(line) for line in FILE.read_text().splitlines()] if FILE.exists() else [{"name": "absent"}]
-)
+FILE = Path(__file__).with_name("scenarios.jsonl")
+SCENARIOS = [json.loads(line) for line in FILE.read_text(encoding="utf-8").splitlines()]
 
 
 def as_list(value):
     return [value] if isinstance(value, str) else value
 
 
-@needs_shared
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario["name"])
 def test_scenario(scenario, tmp_path, store_location):
     with Memory(live=scenario["live"]) as memory:

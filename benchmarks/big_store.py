@@ -5,10 +5,9 @@ import time
 
 from hotstove import Memory
 from hotstove.calls.records import Outcome
-from hotstove.memory import store_of
-from hotstove.pipeline.analysing import analyse_calls
-from hotstove.pipeline.recording import record_calls
-from hotstove.run import load_run
+from hotstove.memory import context_of, store_of
+from hotstove.pipeline.flow import record_calls
+from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.calls import Report
 
 CALLS_IN_A_RUN = 50
@@ -52,6 +51,6 @@ def fill(memory: Memory, start: int, end: int) -> None:
             tool, arguments, outcome = made_up_call(chance)
             reports.append(Report(tool, arguments, project, outcome, began + step, f"call-{step}", None))
         with store_of(memory).transaction():
-            run = load_run(memory.run(f"filler-{number}", project, cwd=project))
-            record_calls(run, analyse_calls(run.row, reports))
+            run = StoredRun(context_of(memory), f"filler-{number}", project, None, project).load()
+            record_calls(run, reports)
             run.save()

@@ -6,8 +6,10 @@ if TYPE_CHECKING:
     from hotstove.frameworks.functions import guarded
     from hotstove.guard.decisions import Decision
     from hotstove.lessons.briefing import Briefing
-    from hotstove.memory import Flag, Memory
-    from hotstove.run import Result, Run
+    from hotstove.memory import Memory
+    from hotstove.pipeline.context import Flag
+    from hotstove.pipeline.flow import Result
+    from hotstove.run import Run
 
 __all__ = ["Briefing", "Decision", "Flag", "HotstoveError", "Memory", "Result", "Run", "guarded"]
 
@@ -15,10 +17,10 @@ __all__ = ["Briefing", "Decision", "Flag", "HotstoveError", "Memory", "Result", 
 _MODULES = {
     "Briefing": "lessons.briefing",
     "Decision": "guard.decisions",
-    "Flag": "memory",
+    "Flag": "pipeline.context",
     "HotstoveError": "errors",
     "Memory": "memory",
-    "Result": "run",
+    "Result": "pipeline.flow",
     "Run": "run",
     "guarded": "frameworks.functions",
 }

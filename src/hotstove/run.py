@@ -1,71 +1,52 @@
-"""`Run`: one agent's way through the loop of briefing, check and record."""
+"""`Run`: the briefing, checks and records of one agent's task."""
 
 import os
 import time
 
-from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple, Self
-from hotstove.calls.action import as_arguments, named_directory
-from hotstove.calls.paths import is_absolute, resolve
+from hotstove._support.light_typing import TYPE_CHECKING, Self
 from hotstove.calls.records import Outcome
-from hotstove.guard.decisions import Decision, decide, hold_id
-from hotstove.machine.projects import find_project, find_repository, this_machine
-from hotstove.pipeline.analysing import analyse_action, analyse_calls
+from hotstove.guard.decisions import Decision
+from hotstove.machine.projects import this_machine
+from hotstove.pipeline import flow
 from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_output, as_time
-from hotstove.pipeline.checking import check_call
-from hotstove.pipeline.recording import record_calls
-from hotstove.runs.active_run import ActiveRun
-from hotstove.runs.calls import AnalysedCall, Report
-from hotstove.settings import Settings, settings_or_defaults
-from hotstove.store.causes import Cause
-from hotstove.store.runs import RunRow
+from hotstove.pipeline.flow import Result
+from hotstove.pipeline.stored_run import StoredRun
+from hotstove.runs.calls import Report
+from hotstove.settings import Settings
 
 if TYPE_CHECKING:
     from datetime import datetime
 
     from hotstove.guard.declarations import Declaration
     from hotstove.lessons.briefing import Briefing
-    from hotstove.memory import Memory
 
 Path = str | os.PathLike[str]
 
 CONSOLIDATION_SECONDS = 3600
 
 
-class Result(NamedTuple):
-    """What was made of a recorded call."""
-
-    cause: Cause | None = None
-    advice: str = ""
-
-
 class Run:
     """One agent's work on one task. Get one from `Memory.run`."""
 
-    def __init__(
-        self, memory: "Memory", run_id: str, project: str | None, machine: str | None, cwd: Path | None
-    ) -> None:
-        self.id = as_name(run_id, "run_id")
-        self._memory = memory
-        self._store = memory._store
-        self._project = None if project is None else as_name(project, "project", empty=True)
-        self._machine = this_machine() if machine is None else as_name(machine, "machine", empty=True)
-        self._start = as_folder(cwd)
-        self._settings_at: tuple[str, Settings] = ("", memory._settings)
+    def __init__(self, stored: StoredRun) -> None:
+        self.id = stored.id
+        self._stored = stored
+        self._store = stored.store
 
     def briefing(self) -> "Briefing":
-        """What to tell the agent before its first call."""
+        """Returns a `Briefing`, whose `text` is what to tell the agent before its first call."""
         from hotstove.lessons.briefing import compose
         from hotstove.lessons.reminders import reminders_of
 
-        row = self._load()
-        self._look_at_trials(self._settings(row))  # the run before may not have said that it ended
-        briefing, lessons = compose(self._store, self._settings(row), row, self._memory._live)
+        before = self._stored.load()
+        self._conclude_trials(before.settings)  # the previous run may never have called `end`
+        briefing, lessons = compose(self._store, before.settings, before.row, before.live)
         with self._store.transaction(self.id):
-            run = load_run(self)
+            run = self._stored.load()
             run.state.reminders = reminders_of(lessons)
-            run.save()
+            self._stored.save(run)
             for cause_id in briefing.causes:
-                self._store.runs.mention(self.id, cause_id, "briefing", row.calls)
+                self._store.runs.mention(self.id, cause_id, "briefing", before.row.calls)
         return briefing
 
     def check(
@@ -77,18 +58,17 @@ class Run:
         at: "datetime | float | str | None" = None,
         call_id: str | None = None,
     ) -> Decision:
-        """Whether a call should run. Checking one `call_id` again gives the same hold, and counts once."""
+        """Decides whether a call should run. Returns a `Decision`: if it is `held`, do not make the call.
+
+        Args:
+            tool: The tool's name.
+            input: The call's arguments.
+            cwd: The folder that the call runs in.
+            at: When the call is made. A live memory takes the present time by default.
+            call_id: The host's id for the call. Checking one id again gives the same hold, and counts once.
+        """
         tool, directory, when = as_name(tool, "tool"), as_folder(cwd), as_time(at)
-        with self._store.transaction(self.id):
-            run = load_run(self, input, directory)
-            action = analyse_action(run.row, tool, input, directory)
-            if declared := self._memory._tools.get(tool):
-                action = declared.applied_to(action)
-            now = time.time() if when is None and run.live else when
-            decision = check_call(run, action, now, as_label(call_id, "call_id"))
-            run.save()
-        self._memory._flag(run.flags)
-        return decision
+        return flow.check(self._stored, tool, input, directory, when, as_label(call_id, "call_id"))
 
     def record(
         self,
@@ -103,41 +83,41 @@ class Run:
         call_id: str | None = None,
         turn: str | int | None = None,
     ) -> Result:
-        """Learns from a call that has run. `ok` is what the host reported.
+        """Learns from a call that has run. Returns a `Result`: the `cause` if it failed, and `advice` for the agent.
 
-        A call is recorded once per `call_id`. Calls that share a `turn` were issued together.
+        Args:
+            tool: The tool's name.
+            input: The call's arguments.
+            ok: Whether the host reported a success. hotstove may still find a failure in the output.
+            cwd: The folder that the call ran in.
+            exit_code: The command's exit code, if it has one.
+            output: What the tool returned or raised.
+            at: When the call ended. The default is the present time.
+            call_id: The host's id for the call. Each id is recorded only once.
+            turn: A label that is shared by calls that were issued together. They count as one attempt.
         """
-        declared = self._memory._tools.get(as_name(tool, "tool"))
+        tool = as_name(tool, "tool")
+        declared = self._stored.context.tools.get(tool)
         if ok and declared and declared.fails_if:
             ok = not declared.fails_if(output)
-        outcome = Outcome(bool(ok), as_exit_code(exit_code), as_output(output))
-        when = as_time(at)
-        labels = as_label(call_id, "call_id"), as_label(turn, "turn")
         report = Report(
-            as_name(tool, "tool"),
+            tool,
             input,
             as_folder(cwd),
-            outcome,
-            when,
-            *labels,
+            Outcome(bool(ok), as_exit_code(exit_code), as_output(output)),
+            as_time(at),
+            as_label(call_id, "call_id"),
+            as_label(turn, "turn"),
             declared=declared.applied_to if declared else None,
         )
-        store = self._store
-        with store.transaction(self.id):
-            if report.call_id and (known := store.runs.find_call(self.id, report.call_id)):
-                return Result(store.causes.get(known.cause_id) if known.cause_id else None)
-            run = load_run(self, input, report.cwd)
-            if when is None and run.live:
-                report = report._replace(at=time.time())
-            (analysed,) = analyse_calls(run.row, [report])
-            cause, event = record_calls(run, [analysed])[0]
-            advice = _advice(run, analysed, cause, event) if cause else ""
-            run.save()
-        return Result(cause, advice)
+        return flow.record(self._stored, report)
 
     def end(self) -> None:
-        """Notes that the run is over, or resting. It is the time for drafts, verdicts and, when due, upkeep."""
-        store, settings = self._store, self._settings(self._load())
+        """Notes that the run is over or paused. It may go on afterwards.
+
+        hotstove then drafts skills, concludes skill trials and, at most once an hour, consolidates the store.
+        """
+        store, settings = self._store, self._stored.load().settings
         if store.claim(f"consolidation on {this_machine()}", time.time(), CONSOLIDATION_SECONDS):
             from hotstove.maintenance.consolidation import consolidate
 
@@ -146,33 +126,33 @@ class Run:
             from hotstove.skills.drafting import draft_after_run
 
             draft_after_run(store, settings, self.id)
-        self._look_at_trials(settings)
+        self._conclude_trials(settings)
 
-    def _look_at_trials(self, settings: Settings) -> None:
+    def _conclude_trials(self, settings: Settings) -> None:
         if any(not skill.verdict for skill in self._store.skills.all("trial")):
             from hotstove.skills.life import conclude_trials
 
             conclude_trials(self._store, settings)
 
     def user_turn(self) -> None:
-        """Notes that a person has spoken, and may have changed anything."""
+        """Notes that a person has spoken. They may have changed anything, so this run's holds are released."""
         with self._store.transaction(self.id):
-            run = load_run(self)
+            run = self._stored.load()
             run.person_spoke()
-            run.save()
+            self._stored.save(run)
 
     def __enter__(self) -> Self:
-        """Calls of `guarded` functions belong to this run until the block is left, which ends it."""
-        from hotstove.current import enter
+        """Calls of `guarded` functions belong to this run until the block is left, which ends the run."""
+        from hotstove._support import context_stack
 
-        enter(self)
+        context_stack.push(self)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        from hotstove.current import end_quietly, leave
+        from hotstove._support import context_stack
 
-        leave()
-        end_quietly(self)
+        context_stack.pop()
+        self._end_quietly()
 
     async def __aenter__(self) -> Self:
         return self.__enter__()
@@ -180,70 +160,28 @@ class Run:
     async def __aexit__(self, *exception: object) -> None:
         from asyncio import to_thread
 
-        from hotstove.current import end_quietly, leave
+        from hotstove._support import context_stack
 
-        leave()
-        await to_thread(end_quietly, self)
+        context_stack.pop()
+        await to_thread(self._end_quietly)
 
-    def _load(self, directory: str = "") -> RunRow:
-        """The stored run. Until it has made a call, the call at hand may still show where it is."""
-        run = self._store.runs.get(self.id)
-        if run and (not is_absolute(directory) or (run.calls and run.root)):
-            return run
-        project, root = self._place(directory if is_absolute(directory) else "")
-        if run is None:
-            now = time.time()
-            return RunRow(self.id, project, self._machine, root, now, now)
-        return run._replace(project=run.project if run.calls else project or run.project, root=root)
+    def _end_quietly(self) -> None:
+        try:
+            self.end()
+        except Exception as error:
+            from hotstove.messages.fault_log import log_fault
 
-    def _place(self, directory: str) -> tuple[str, str]:
-        """The run's project, and the top folder of its copy of that."""
-        start = self._start or directory
-        if not self._memory._live:
-            return self._project or "", resolve(start)
-        if self._project is not None:
-            if not start and os.path.isabs(self._project) and os.path.isdir(self._project):
-                start = self._project
-            return self._project, find_project(start).root if start else ""
-        if self._start:
-            found = find_project(os.path.abspath(self._start))
-        else:
-            found = find_repository(directory) or find_project(_working_directory())
-        return found.name, found.root
-
-    def _settings(self, run: RunRow) -> Settings:
-        if self._memory._live and run.root != self._settings_at[0]:
-            self._settings_at = (run.root, settings_or_defaults(run.root))
-        return self._settings_at[1]
+            log_fault("the end of a run", error)
 
 
-def _advice(run: ActiveRun, analysed: AnalysedCall, cause: Cause, breaker_event: str) -> str:
-    lines = []
-    if not cause.ignored and run.settings.mode != "observe":
-        from hotstove.lessons.reminders import advice_after
+def current_run() -> Run | None:
+    """The run of the innermost `with` block in this thread or task."""
+    from hotstove._support import context_stack
 
-        lines.append(advice_after(run, analysed.action, cause))
-    if breaker_event:
-        from hotstove.guard.reasons import breaker_notice
-
-        notice = Decision("advise", breaker_notice(run, breaker_event), hold_id(run, "breaker"))
-        lines.append(decide(run, "breaker", notice, analysed.text, analysed.report.at).reason)
-    return "\n".join(filter(None, lines))
-
-
-def _working_directory() -> str:
-    try:
-        return os.getcwd()
-    except FileNotFoundError:
-        return ""
-
-
-def load_run(run: Run, input: object = None, cwd: str = "") -> ActiveRun:
-    """For hotstove's own doors, inside a transaction. `input` and `cwd` are those of the call at hand."""
-    row = run._load(cwd or named_directory(as_arguments(input)))
-    return ActiveRun(run._store, row, run._settings(row), run._memory._live)
+    run = context_stack.top()
+    return run if isinstance(run, Run) else None
 
 
 def declared_tools(run: Run) -> "dict[str, Declaration]":
-    """For hotstove's own adapters."""
-    return run._memory._tools
+    """What `Memory.declare` was told about each tool. For hotstove's own adapters."""
+    return run._stored.context.tools

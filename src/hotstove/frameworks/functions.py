@@ -10,11 +10,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast, overload
 
-from hotstove.current import current_run
 from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely
 from hotstove.guard.decisions import Decision
 from hotstove.guard.declarations import declaration
 from hotstove.memory import Memory
+from hotstove.run import current_run
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

@@ -1,9 +1,16 @@
 """The circuit breaker: it counts a run's failed attempts in a row, and asks for a change of strategy."""
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import AnalysedCall
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    # "opened": too many attempts in a row have failed. "cycle": the same steps keep leading to one failure.
+    BreakerEvent = Literal["opened", "cycle"]
 
 MAX_STREAK = 30
 CYCLE_ROUNDS = 3
@@ -18,19 +25,24 @@ def in_streak(run: ActiveRun, seq: int) -> bool:
     return any(seq == each for _, each in run.state.streak)
 
 
-def count(run: ActiveRun, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> str:
-    """Returns what the agent should be told: "opened", "cycle" or nothing."""
+def count(
+    run: ActiveRun, call: CallRow, analysed: AnalysedCall, cause: Cause | None
+) -> "BreakerEvent | None":
+    """Counts a recorded call, and returns the event that the agent should be warned of, if any."""
     state = run.state
     changed = any(effect.changes and effect.kind != "cd" for effect in analysed.effects)
     if cause is None and not (changed and analysed.report.outcome.ok):
-        return ""
-    state.trail = [*state.trail[1 - CYCLE_ROUNDS * MAX_CYCLE :], call.action[:6] + (call.cause_id or "")[:4]]
+        return None
+    state.recent_steps = [
+        *state.recent_steps[1 - CYCLE_ROUNDS * MAX_CYCLE :],
+        call.action[:6] + (call.cause_id or "")[:4],
+    ]
     if cause is None:
         state.streak, state.changed_in = [], call.attempt
     elif not cause.ignored and call.attempt != state.changed_in:
         if (
             any(effect.kind in ("write", "install") for effect in analysed.effects)
-            and state.trail[-1] not in state.trail[:-1]
+            and state.recent_steps[-1] not in state.recent_steps[:-1]
         ):
             state.streak = []  # an edit and its test in one call: the edit has worked
         was_open = is_open(run)
@@ -41,16 +53,16 @@ def count(run: ActiveRun, call: CallRow, analysed: AnalysedCall, cause: Cause | 
                 (call.attempt, call.seq),
             ]
         if is_open(run):
-            return "" if was_open else "opened"
-        if not state.told_of_cycle and _goes_in_circles(state.trail):
-            state.told_of_cycle = True
+            return None if was_open else "opened"
+        if not state.warned_of_cycle and _goes_in_circles(state.recent_steps):
+            state.warned_of_cycle = True
             return "cycle"
-    return ""
+    return None
 
 
-def _goes_in_circles(trail: list[str]) -> bool:
-    """The same steps and the same failure, round after round. Some steps succeed, so no streak grows."""
+def _goes_in_circles(steps: list[str]) -> bool:
+    """Whether the same steps keep leading to the same failure. A streak misses this, as some steps succeed."""
     return any(
-        trail[-length:] * CYCLE_ROUNDS == trail[-length * CYCLE_ROUNDS :] and len(set(trail[-length:])) > 1
+        steps[-length:] * CYCLE_ROUNDS == steps[-length * CYCLE_ROUNDS :] and len(set(steps[-length:])) > 1
         for length in range(2, MAX_CYCLE + 1)
     )

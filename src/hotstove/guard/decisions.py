@@ -2,17 +2,20 @@
 
 import time
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.privacy.redact import redact
 from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
+if TYPE_CHECKING:
+    from hotstove.store.decisions import DecisionAction, DecisionKind
+
 
 class Decision(NamedTuple):
     """What to do with a call that is about to run."""
 
-    action: str = "allow"  # allow, advise, ask or deny
+    action: "DecisionAction" = "allow"  # allow, advise, ask or deny
     reason: str = ""  # for the agent
     id: str = ""  # for `retry` and `why`
 
@@ -27,14 +30,17 @@ def hold_id(run: ActiveRun, subject: str) -> str:
 
 def decide(
     run: ActiveRun,
-    kind: str,
+    kind: "DecisionKind",
     would: Decision,
     call: str,
     now: float | None,
     memory: FailureMemory | None = None,
     score: float | None = None,
 ) -> Decision:
-    """Records what `enforce` would do, and returns what the mode lets through of it."""
+    """Stores the decision `would`, and returns it as the mode allows.
+
+    `enforce` returns it unchanged, `advise` turns a hold into advice, and `observe` allows every call in silence.
+    """
     from hotstove.store.decisions import DecisionRow
 
     mode = run.settings.mode

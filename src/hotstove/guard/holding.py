@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.records import Action
 from hotstove.guard import breaker, reasons, retries
 from hotstove.guard.decisions import Decision, decide, hold_id
@@ -15,6 +16,9 @@ from hotstove.lessons.delivery import is_kept_from
 from hotstove.runs.active_run import ActiveRun, Hold
 from hotstove.runs.calls import describe
 from hotstove.store.memories import FailureMemory
+
+if TYPE_CHECKING:
+    from hotstove.store.decisions import DecisionKind
 
 DAY = 86400
 FAILURES_TO_HOLD = 2  # in one run
@@ -130,7 +134,7 @@ class Judge:
             self._now is not None and self._now - memory.at > PROBE_SECONDS
         )
 
-    def _grade(self, memory: FailureMemory, earlier: Hold | None) -> tuple[str, float | None]:
+    def _grade(self, memory: FailureMemory, earlier: Hold | None) -> tuple["DecisionKind", float | None]:
         state = self._run.state
         if not memory.retry_condition:
             return "operator", 0.5

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.guard.conditions import Condition
 from hotstove.lessons.advice import remedy_in_a_decision
 from hotstove.messages.wording import code, count, sentence
@@ -10,12 +11,16 @@ from hotstove.privacy.terminal import one_line
 from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
+if TYPE_CHECKING:
+    from hotstove.guard.breaker import BreakerEvent
+    from hotstove.store.decisions import DecisionKind
+
 MAX_CALL = 80
 SHOWN_ATTEMPTS = 4
 ASK_THE_USER = "Stop and ask the user how to go on."
 
 
-def hold_reason(run: ActiveRun, memory: FailureMemory, hold_id: str, kind: str) -> str:
+def hold_reason(run: ActiveRun, memory: FailureMemory, hold_id: str, kind: "DecisionKind") -> str:
     """`kind` is held, repeated, escalated or operator."""
     opening = {"held": "held", "repeated": "held again"}.get(kind, "held for the user to decide")
     if kind in ("escalated", "operator"):
@@ -49,7 +54,7 @@ def rules_reason(hold_id: str, file: str, problem: str, holds: bool) -> str:
     )
 
 
-def breaker_notice(run: ActiveRun, event: str) -> str:
+def breaker_notice(run: ActiveRun, event: "BreakerEvent") -> str:
     if event == "cycle":
         return (
             "hotstove: the same steps have now led to the same failure three times. Try something different."

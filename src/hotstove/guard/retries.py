@@ -2,6 +2,7 @@
 
 import time
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import InputError
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import one_line
@@ -9,10 +10,14 @@ from hotstove.runs.active_run import ActiveRun
 from hotstove.store.decisions import Retry
 from hotstove.store.store import Store
 
+if TYPE_CHECKING:
+    from hotstove.store.decisions import Requester
+
 AGENT_BUDGET = 3  # retries in a run
 MAX_TIMES = 1_000_000
 MAX_WHY = 500
-# A command that follows its hook's grant comes within this long, even after a permission prompt.
+# A hook grants an agent's `hotstove retry` before that command runs. If the command follows within this long,
+# which allows for a permission prompt, it is the same request and does not count twice.
 COMMAND_SECONDS = 120
 
 
@@ -20,7 +25,9 @@ class BudgetSpent(InputError):
     pass
 
 
-def grant(store: Store, hold_id: str, why: str, times: int, asked_by: str, by_hook: bool = False) -> Retry:
+def grant(
+    store: Store, hold_id: str, why: str, times: int, asked_by: "Requester", by_hook: bool = False
+) -> Retry:
     """Lets the held call run `times` more times in its run."""
     if not isinstance(why, str) or not why.strip():
         raise InputError("`why` must say why another try could end differently")

@@ -1,5 +1,6 @@
 """Brings the guard up to date with each recorded call."""
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.tools import BACKGROUND_ARGUMENTS
 from hotstove.guard import breaker
 from hotstove.guard.triggers import owners_of
@@ -8,19 +9,26 @@ from hotstove.runs.calls import AnalysedCall
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow
 
+if TYPE_CHECKING:
+    from hotstove.guard.breaker import BreakerEvent
+
 
 class GuardUpdater:
-    """For the calls of one run. It looks up, all at once, which of them any memory is about."""
+    """Learns from the calls of one run. It asks the store once which of their triggers have a memory."""
 
     def __init__(self, run: ActiveRun, calls: list[AnalysedCall]) -> None:
         self._run = run
         triggers = list({trigger for analysed in calls for trigger in analysed.triggers})
         self._remembered = run.store.memories.standing_triggers(triggers, owners_of(run.row))
-        self._worked: set[str] = set()  # since the last failure; a second success shows nothing new
+        self._worked: set[str] = (
+            set()
+        )  # triggers that have worked since the last failure, and need no second update
 
-    def learn(self, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> str:
-        """`call` is not stored yet. Returns the breaker's event, if there is one."""
+    def learn(self, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> "BreakerEvent | None":
+        """Updates scores, failure memories and the breaker, before `call` is stored. Returns the breaker's event."""
         run, action = self._run, analysed.action
+        if cause and analysed.failed and analysed.failed.cause.scope == "run":
+            cause = cause._replace(scope="run")  # a lesson may have widened the scope, but a hold never does
         if run.state.unscored or run.state.ignored_holds:
             self._score_change(call, analysed, cause)
         worked = cause is None and not analysed.stopped
@@ -68,4 +76,4 @@ class GuardUpdater:
             elif run.state.first_held(memory.id) and memory.retry_condition:
                 moment = Moment(run, analysed.action, analysed.triggers[memory.trigger], analysed.report.at)
                 if why_met(memory, moment):
-                    run.state.end_hold(memory.id)  # it failed in a new state, of which it was not told
+                    run.state.end_hold(memory.id)  # it failed after a change, so the next hold is a first one

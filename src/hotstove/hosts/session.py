@@ -1,12 +1,13 @@
-"""One hook event's view of a run: the loop, in the terms that every host shares."""
+"""What a hook can do with a run while it answers one event. It is the same for every host."""
 
 import time
 
 from hotstove._support.light_typing import Any, Self
 from hotstove.calls.records import Outcome
 from hotstove.guard.decisions import Decision
-from hotstove.memory import Memory, store_of
-from hotstove.run import load_run
+from hotstove.memory import Memory, context_of
+from hotstove.pipeline.stored_run import LockedRun, StoredRun
+from hotstove.run import Run
 
 # Seconds to wait for another writer. Past it, the call runs unguarded, and a later scan picks it up.
 WAIT = 1.0
@@ -15,6 +16,8 @@ REMINDER_SECONDS = 3 * 86400
 
 
 class Session:
+    """Lives for one event. Each change loads the run under its lock, and what only reads reuses that row."""
+
     def __init__(
         self,
         host: str,
@@ -26,9 +29,10 @@ class Session:
     ) -> None:
         self.cwd = cwd
         self.memory = memory or Memory(wait=WAIT)
-        self._store = store_of(self.memory)
         run_id = f"{host}:{session_id}/{agent_id}" if agent_id else f"{host}:{session_id}"
-        self.run = self.memory.run(run_id, project, cwd=cwd or None)
+        self._stored = StoredRun(context_of(self.memory), run_id, project, None, cwd or None)
+        self._store = self._stored.store
+        self.run = Run(self._stored)
         self._is_subagent = bool(agent_id)
 
     def __enter__(self) -> Self:
@@ -37,10 +41,14 @@ class Session:
     def __exit__(self, *exception: object) -> None:
         self.memory.close()
 
+    def locked(self) -> LockedRun:
+        """Use it in a `with` block to make several changes in one transaction, which loads the run once."""
+        return self._stored.locked()
+
     def start(self, source: str = "") -> str:
-        """The briefing. After a compaction the agent has forgotten what it was told, so it may be told again."""
+        """Returns the briefing. A compaction makes the agent forget its advice, so that may be given again."""
         now = time.time()
-        with self._store.transaction(self.run.id):
+        with self.locked():
             last_source, last_at = self.recall("started") or ("", 0)
             if source == last_source and now - last_at < SAME_EVENT_SECONDS:
                 return ""
@@ -54,7 +62,7 @@ class Session:
     def before(
         self, tool: str, input: object, call_id: str, cwd: str = "", can_ask: bool = False
     ) -> Decision:
-        """Where a host ignores `ask`, or hangs on it, the call is denied: the reason says to ask the user."""
+        """Checks a call. Some hosts ignore `ask` or hang on it, so they get `deny`, whose reason says to ask the user."""
         if "hotstove" in repr(input):
             from hotstove.hosts.gate import refusal
 
@@ -66,7 +74,7 @@ class Session:
     def after(
         self, tool: str, input: object, call_id: str, outcome: Outcome, cwd: str = "", turn: str | None = None
     ) -> str:
-        """The advice."""
+        """Records a call, and returns the advice for the agent."""
         ok, exit_code, output = outcome
         where = cwd or self.cwd
         return self.run.record(
@@ -75,23 +83,24 @@ class Session:
 
     @property
     def has_unfinished_calls(self) -> bool:
-        return bool(load_run(self.run).state.pending)
+        return bool(self._stored.last_state().pending)
 
     def went_to_background(self) -> None:
         with self._store.transaction(self.run.id):
-            run = load_run(self.run)
+            run = self._stored.load()
             run.went_to_background()
-            run.save()
+            self._stored.save(run)
 
     def recall(self, name: str, default: Any = None) -> Any:
-        return load_run(self.run).state.door.get(name, default)
+        """Returns a value that `keep` stored for this run."""
+        return self._stored.last_state().host_data.get(name, default)
 
     def keep(self, **values: object) -> None:
-        """For a later event of this run. Nothing here is redacted on the way."""
+        """Stores values for a later event of this run. The caller must remove their secrets first."""
         with self._store.transaction(self.run.id):
-            run = load_run(self.run)
-            run.state.door = run.state.door | values
-            run.save()
+            run = self._stored.load()
+            run.state.host_data = run.state.host_data | values
+            self._stored.save(run)
 
     def postpone(self, text: str) -> None:
         """Keeps text that the host would drop now, for `deliver`."""
@@ -99,28 +108,28 @@ class Session:
             self.keep(postponed=self.deliver(text)[-2000:])
 
     def deliver(self, text: str) -> str:
-        """`text`, after whatever was postponed."""
+        """Returns any postponed text, followed by `text`."""
         if postponed := self.recall("postponed"):
             self.keep(postponed="")
         return "\n".join(filter(None, (postponed, text)))
 
     @property
     def notices(self) -> str:
-        """What the person should see, which is then marked as shown."""
-        if not any(load_run(self.run).state.notices.values()):
+        """Returns the notices for the person, and marks them as shown."""
+        if not any(self._stored.last_state().notices.values()):
             return ""
         with self._store.transaction(self.run.id):
-            run = load_run(self.run)
+            run = self._stored.load()
             texts = [f"hotstove: {text}" for text in run.state.notices.values() if text]
             run.state.notices = dict.fromkeys(run.state.notices, "")
-            run.save()
+            self._stored.save(run)
         return "\n".join(texts)
 
     def rehearse(self) -> str:
         """Checks and records a call, undoes both, and returns the store's name."""
         call = {"command": "for each in 1; do hotstove-rehearsal; done"}
         try:
-            with self._store.transaction(self.run.id):
+            with self.locked():
                 self.run.check("Bash", call)
                 self.run.record("Bash", call, ok=False, output="hotstove-rehearsal: command not found")
                 raise _Rehearsed
@@ -128,12 +137,12 @@ class Session:
             return self._store.database.name
 
     def _remind_of_drafts(self, now: float) -> None:
-        run = load_run(self.run)
+        run = self._stored.load()
         waiting = self._store.skills.count_drafts() if run.settings.mode != "observe" else 0
         if waiting and self._store.claim(f"drafts on {run.row.machine}", now, REMINDER_SECONDS):
             drafts = "1 drafted skill is" if waiting == 1 else f"{waiting} drafted skills are"
             run.state.notify("drafts", f"{drafts} waiting for you. Run `hotstove review`.")
-            run.save()
+            self._stored.save(run)
 
 
 class _Rehearsed(Exception):

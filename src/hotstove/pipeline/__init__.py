@@ -1,1 +1,1 @@
-"""A call's way through `check` and `record`."""
+"""A call's way through `check` and `record`. Start reading at flow.py."""

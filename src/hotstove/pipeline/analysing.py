@@ -1,4 +1,4 @@
-"""Takes in a call and its outcome: reads it, finds its cause, and removes its secrets. It stores nothing."""
+"""Parses a call, removes its secrets and finds the cause of its failure. Nothing here touches the store."""
 
 from hotstove.calls.action import read_action, suspects
 from hotstove.calls.digest import digest
@@ -15,14 +15,14 @@ from hotstove.runs.calls import AnalysedCall, Failed, Report, describe
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
 
-MAX_OUTPUT = 200_000  # characters that are looked at, half from each end
-MAX_NAME = 15  # a subject this short, of one word, can instruct nobody
+MAX_OUTPUT = 200_000  # characters that are read, half from each end
+MAX_NAME = 15  # a one-word subject this short cannot hide an instruction
 EXCERPT_LINES = 12
 EXCERPT_WIDTH = 240
 
 
 def analyse_calls(run: RunRow, reports: list[Report]) -> list[AnalysedCall]:
-    """Stage by stage, which is a good deal faster than call by call."""
+    """Runs each stage on all the calls before the next stage, which is much faster than call by call."""
     actions = [analyse_action(run, each.tool, each.input, each.cwd) for each in reports]
     actions = [
         each.declared(action) if each.declared else action
@@ -38,7 +38,7 @@ def analyse_calls(run: RunRow, reports: list[Report]) -> list[AnalysedCall]:
 
 
 def analyse_action(run: RunRow, tool: str, input: object, cwd: str) -> Action:
-    """The call without its secrets. Its key still tells one token from another."""
+    """Parses the call without its secrets. Calls that differ only in a secret still get different keys."""
     # Without a project, nothing says that two folders are copies of one.
     root = run.root if run.project else ""
     action = read_action(tool, input, cwd or run.root, root)
@@ -50,10 +50,10 @@ def analyse_action(run: RunRow, tool: str, input: object, cwd: str) -> Action:
 
 def _analyse_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | None:
     if "hotstove" in action.script and any(own_arguments(each) for each in suspects(action.commands, -1)):
-        return None  # its exit codes are answers, and `hotstove run` records its command itself
+        return None  # hotstove's own exit codes are answers, and `hotstove run` records its command itself
     output = outcome.output
     if len(output) > MAX_OUTPUT:
-        # Whole lines only, so that no secret loses the part by which it is known.
+        # Cut between lines, or a secret could lose the prefix by which it is recognised.
         start, end = output[: MAX_OUTPUT // 2], output[-MAX_OUTPUT // 2 :]
         output = f"{start.rpartition(chr(10))[0] or start}\n…\n{end.partition(chr(10))[2]}"
     diagnosis = diagnose(action, outcome._replace(output=output))
@@ -72,7 +72,7 @@ def _analyse_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | 
 
 
 def _without_instructions(diagnosis: Diagnosis) -> Diagnosis:
-    """A subject is repeated to later runs, so it must not carry what tool output wants them to do."""
+    """Withholds a subject that reads like an instruction, since later runs are shown the subject."""
     from hotstove.privacy.smuggled import WITHHELD, reads_as_instruction
 
     own_words = diagnosis.kind == "unknown"
@@ -98,7 +98,7 @@ def _effects_had(action: Action, failed: Failed | None, outcome: Outcome) -> lis
 
 
 def _cause(run: RunRow, diagnosis: Diagnosis) -> Cause:
-    """A path is the same in every copy of one project, and another path in any other project."""
+    """A missing path is one cause in all copies of a project, and a different cause in another project."""
     key = rebase(diagnosis.subject, run.root, onto=run.project or run.root)
     located = key != diagnosis.subject or any(is_absolute(word.lstrip("'\"(")) for word in key.split())
     if diagnosis.local and not located and run.project:
@@ -109,7 +109,7 @@ def _cause(run: RunRow, diagnosis: Diagnosis) -> Cause:
 
 
 def _excerpt(output: str, salient: str) -> str:
-    """The salient line with what leads up to it, and the end."""
+    """The line that names the error, the lines around it, and the end of the output."""
     lines = [line.rstrip() for line in output.splitlines() if line.strip()]
     if len(lines) > EXCERPT_LINES:
         half = EXCERPT_LINES // 2

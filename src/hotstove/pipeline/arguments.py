@@ -43,7 +43,7 @@ def as_label(value: object, field: str) -> str | None:
     label = str(value)
     if len(label) < SHORTEST_TOKEN and label.replace("-", "").isalnum():
         return label
-    # Two labels that lose a secret must not become one.
+    # Redacting could make two different labels equal, so a label with a secret is hashed.
     return label if as_name(label, field) == label else digest(label)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import time
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from hotstove.calls.records import Action
 from hotstove.guard import retries
@@ -18,6 +18,10 @@ from hotstove.predictions.packets import PredictionPacket
 from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
+if TYPE_CHECKING:
+    from hotstove.store.decisions import DecisionAction, DecisionKind
+
+_ACTIONS: "dict[str, DecisionAction]" = {"held": "deny", "operator": "ask"}
 # Within this long, a prediction under a new id is taken to come from the agent that was just refused.
 SAME_AGENT_SECONDS = 1800
 
@@ -109,8 +113,8 @@ class Lookup:
 
     def _note(self, encounter: Encounter) -> None:
         memory, outcome, why, score = encounter
-        action = {"held": "deny", "operator": "ask"}.get(outcome, "allow")
-        kind = "repeated" if score == 0 else "retry" if outcome == "allowed" else outcome
+        action = _ACTIONS.get(outcome, "allow")
+        kind: DecisionKind = "repeated" if score == 0 else "retry" if outcome == "allowed" else outcome
         decide(
             self._run,
             kind,

@@ -10,8 +10,7 @@ from hotstove.calls.records import Outcome
 from hotstove.causes.kinds import headline
 from hotstove.guard.conditions import Condition, condition_for
 from hotstove.messages.wording import count
-from hotstove.pipeline.analysing import analyse_calls
-from hotstove.pipeline.recording import record_calls
+from hotstove.pipeline.flow import record_calls
 from hotstove.predictions.checks import files_under
 from hotstove.predictions.comparing import Comparison
 from hotstove.predictions.context import ProtocolContext
@@ -102,12 +101,10 @@ def _record(context: ProtocolContext, packet: PredictionPacket, ended: Ended) ->
     outcome = Outcome(not ended.exit_code, ended.exit_code, ended.output)
     with context.store.transaction(packet.run_id):
         run = context.open(packet.run_id)
-        (analysed,) = analyse_calls(
-            run.row, [Report("bash", {"command": packet.command}, os.getcwd(), outcome, None, None, None)]
-        )
-        record_calls(run, [analysed])
+        report = Report("bash", {"command": packet.command}, os.getcwd(), outcome, None, None, None)
+        (recorded,) = record_calls(run, [report])
         context.save(run)
-    return analysed
+    return recorded.call
 
 
 def _propose(context: ProtocolContext, run_id: str, analysed: AnalysedCall) -> None:

@@ -14,16 +14,24 @@ if TYPE_CHECKING:
 
 MAX_PENDING = 64
 MAX_HOLDS = 40
+MAX_CHECKS = 16
+# Fields of `RunState` that older stores hold under another name.
+_RENAMED = {
+    "door": "host_data",
+    "gathering": "attempt_is_open",
+    "told_of_cycle": "warned_of_cycle",
+    "trail": "recent_steps",
+}
 
 
 class Hold(NamedTuple):
     """When a memory first held a call of this run."""
 
-    seq: int
+    seq: int  # how many calls the run had made
     turns: int  # how often a person had spoken
-    decision: int
+    decision: int  # the number of the decision
     at: float | None
-    actions: list[str]
+    actions: list[str]  # the keys of the actions that were held
 
 
 class RunState:
@@ -33,38 +41,47 @@ class RunState:
     """
 
     attempt: int = 0  # calls that were issued together are one attempt
-    turn: tuple[str | None, int] = (None, 0)  # what the caller last called an attempt, and its number
-    gathering: bool = False  # calls have been checked, and none recorded since
-    person_spoke: int = -1  # after this many calls
+    turn: tuple[str | None, int] = (None, 0)  # the caller's latest `turn`, and the number of its attempt
+    attempt_is_open: bool = False  # calls have been checked, and none recorded since
+    person_spoke: int = -1  # how many calls had been made when a person last spoke
     person_turns: int = 0
     has_background_job: bool = False
-    unseen_change: int = -1  # after this many calls, one began that has not come back
+    unseen_change: int = -1  # how many calls had been made when a job last went to the background
     changed_in: int = -1  # the latest attempt that changed something
-    told_of_cycle: bool = False
+    warned_of_cycle: bool = False
     decisions: int = 0
     ignored_holds: int = 0
     pending: list[tuple[str, int]] = []  # actions that were checked and not yet recorded, with their attempt
-    checked: dict[str, tuple[str, ...]] = {}  # the latest decisions, by call id
+    checked: dict[str, tuple[Any, ...]] = {}  # the latest decisions, by call id
     detailed_until: int = 0  # up to this call, any call may be the remedy for an earlier failure
-    reminders: list[tuple[str, str, str, str, str]] | None = (
-        None  # lessons to push; None until they are chosen
-    )
+    # The lessons to repeat before a call that needs them. None until they are chosen.
+    reminders: list[tuple[str, str, str, str, str]] | None = None
     streak: list[tuple[int, int]] = []  # attempt and number of each failure since the last change
-    trail: list[str] = []  # the latest changes and failures
-    holds: dict[str, Any] = {}  # by memory
+    recent_steps: list[str] = []  # the latest changes and failures
+    holds: dict[str, Any] = {}  # a `Hold` for each memory's id
     notices: dict[str, str] = {}  # for the person, by topic; "" once it has been shown
-    door: dict[str, Any] = {}  # what a host's hook must carry from one event to the next
+    host_data: dict[str, Any] = {}  # what a host's hook must carry from one event to the next
     pruned_until: float | None = None  # its calls up to this time were removed, and must not come back
     unscored: list[int] = []  # holds that the agent has not yet answered
 
+    @staticmethod
+    def load(text: str) -> "RunState":
+        state = RunState()
+        vars(state).update({_RENAMED.get(name, name): value for name, value in json.loads(text).items()})
+        return state
+
+    def note_check(self, call_id: str, decision: tuple[Any, ...]) -> None:
+        self.checked = dict([*self.checked.items(), (call_id, decision)][-MAX_CHECKS:])
+
     def expect_call(self, action: str) -> None:
-        if not self.gathering:
-            self.attempt, self.gathering = self.attempt + 1, True
+        """Notes a call that passed its check. Calls that are checked before any is recorded are one attempt."""
+        if not self.attempt_is_open:
+            self.attempt, self.attempt_is_open = self.attempt + 1, True
         self.pending = [*self.pending[-MAX_PENDING:], (action, self.attempt)]
 
-    def place_call(self, action: str, turn: str | None) -> int:
-        """The attempt that a call which is being recorded belongs to."""
-        self.gathering = False
+    def attempt_of(self, action: str, turn: str | None) -> int:
+        """Returns the attempt of a call that is being recorded, and takes the call off `pending`."""
+        self.attempt_is_open = False
         checked = [index for index, (each, _) in enumerate(self.pending) if each == action]
         if checked:
             attempt = self.pending[checked[-1]][1]
@@ -83,7 +100,7 @@ class RunState:
         self.holds = dict([*self.holds.items(), (memory_id, hold)][-MAX_HOLDS:])
 
     def notify(self, topic: str, text: str) -> None:
-        """A person hears of each topic once a run."""
+        """Queues a notice for the person, unless this run has already had one on the topic."""
         self.notices = {topic: text} | self.notices
 
     def end_hold(self, memory_id: str) -> None:
@@ -96,8 +113,7 @@ class ActiveRun:
         self.row = row
         self.settings = settings
         self.live = live
-        self.state = RunState()
-        vars(self.state).update(json.loads(row.state))
+        self.state = RunState.load(row.state)
         self.flags: list[DecisionRow] = []  # scores of 0.0, to be reported once the change is stored
         self._use: dict[str, tuple[int, int]] = {}
 
@@ -120,13 +136,14 @@ class ActiveRun:
     def person_spoke(self) -> None:
         state = self.state
         state.person_spoke, state.person_turns = self.row.calls, state.person_turns + 1
-        state.streak, state.ignored_holds, state.gathering = [], 0, False
+        state.streak, state.ignored_holds, state.attempt_is_open = [], 0, False
 
     def went_to_background(self) -> None:
         self.state.has_background_job, self.state.unseen_change, self.state.streak = True, self.row.calls, []
 
     def save(self) -> None:
-        self.store.runs.save(self.row._replace(state=json.dumps(vars(self.state), separators=(",", ":"))))
+        self.row = self.row._replace(state=json.dumps(vars(self.state), separators=(",", ":")))
+        self.store.runs.save(self.row)
         for tool, (calls, failures) in self._use.items():
             self.store.runs.add_tool_use(self.row.id, tool, calls, failures)
         self._use.clear()

@@ -21,7 +21,7 @@ class Failed(NamedTuple):
 
 
 class Report(NamedTuple):
-    """A call that has run, as a door reports it."""
+    """A call that has run, as an entry point reports it."""
 
     tool: str
     input: object
@@ -35,7 +35,7 @@ class Report(NamedTuple):
 
 
 class AnalysedCall(NamedTuple):
-    """All that can be said of a call without the store."""
+    """Everything that hotstove can work out about a call without reading the store."""
 
     report: Report
     action: Action

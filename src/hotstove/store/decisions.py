@@ -1,7 +1,27 @@
 """What the guard decided and how it was scored, and deliberate retries. A plain `allow` leaves no row."""
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    DecisionAction = Literal["allow", "advise", "ask", "deny"]
+    DecisionKind = Literal[
+        "held",  # a memory held the call
+        "repeated",  # the agent tried the held call again
+        "escalated",  # the hold was passed to a person
+        "operator",  # the memory has no retry condition, so a person must decide
+        "risky",  # a high-risk call, while the breaker is open
+        "gate",  # the agent asked for a retry that it may not have
+        "advised",  # the call ran, with a warning
+        "breaker",  # the agent was asked to change strategy
+        "met",  # the retry condition was met
+        "changed",  # a prediction took another way than the one that had failed
+        "probe",  # the call was let through, to see whether it still fails
+        "retry",  # the call was let through on request
+    ]
+    Requester = Literal["person", "agent"]
 
 
 class DecisionRow(NamedTuple):
@@ -10,9 +30,9 @@ class DecisionRow(NamedTuple):
     id: str  # short; the same for every decision of one run about one memory
     at: float
     seq: int  # how many calls the run had made
-    kind: str  # held, repeated, escalated, operator, risky, advised, met, probe, retry or breaker
-    action: str  # what the agent got
-    would: str  # what `enforce` would have given
+    kind: "DecisionKind"
+    action: "DecisionAction"  # what the agent got
+    would: "DecisionAction"  # what `enforce` would have given
     call: str
     reason: str
     memory_id: str = ""
@@ -24,7 +44,7 @@ class Retry(NamedTuple):
     run_id: str
     hold_id: str
     at: float
-    asked_by: str  # person or agent
+    asked_by: "Requester"
     why: str
     times: int
     used: int = 0

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hotstove.errors import InputError
+from hotstove.guard.decisions import Decision
 from hotstove.memory import Memory, store_of
-from hotstove.pipeline.analysing import analyse_calls
-from hotstove.pipeline.checking import check_call
-from hotstove.pipeline.recording import record_calls
-from hotstove.run import load_run
+from hotstove.pipeline.flow import replay_turn
+from hotstove.runs.calls import AnalysedCall
 from hotstove.transcripts.reading import read_transcript
 from hotstove.transcripts.records import RecordedCall, Skip
 from hotstove.transcripts.scanning import BATCH, Skips, report_of, run_of, with_safe_labels
@@ -51,30 +50,25 @@ class Replay:
         self._memory.close()
 
     def _play(self, turn: list[RecordedCall]) -> None:
-        """A held call would not have run, so it teaches nothing."""
         turn = list(map(with_safe_labels, turn))
-        handle, first = run_of(self._memory, turn[0]), report_of(turn[0])
+        stored, first = run_of(self._memory, turn[0]), report_of(turn[0])
         with self._store.transaction():
-            known = self._store.runs.known_call_ids(handle.id, [call.call_id for call in turn])
-            run = load_run(handle, first.input, first.cwd)
+            known = self._store.runs.known_call_ids(stored.id, [call.call_id for call in turn])
+            run = stored.load(first.input, first.cwd)
             run.settings = run.settings._replace(mode="enforce")
             if any(call.user_turn for call in turn):
                 run.person_spoke()
             reports = [
                 report_of(call)._replace(user_turn=False) for call in turn if call.call_id not in known
             ]
-            ran = []
-            for analysed in analyse_calls(run.row, reports):
-                decision = check_call(run, analysed.action, analysed.report.at, None)
-                failed = analysed.failed is not None
-                self.calls, self.failures = self.calls + 1, self.failures + failed
-                if not decision.held:
-                    ran.append(analysed)
-                    continue
-                self.held, self.wrong = self.held + 1, self.wrong + (not failed)
-                if len(self.holds) < MAX_LISTED:
-                    self.holds.append(
-                        Held(handle.id, analysed.text, decision.action, decision.reason, failed)
-                    )
-            record_calls(run, ran)
-            run.save()
+            for analysed, decision in replay_turn(run, reports):
+                self._count(stored.id, analysed, decision)
+            stored.save(run)
+
+    def _count(self, run_id: str, call: AnalysedCall, decision: Decision) -> None:
+        failed = call.failed is not None
+        self.calls, self.failures = self.calls + 1, self.failures + failed
+        if decision.held:
+            self.held, self.wrong = self.held + 1, self.wrong + (not failed)
+            if len(self.holds) < MAX_LISTED:
+                self.holds.append(Held(run_id, call.text, decision.action, decision.reason, failed))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 
@@ -11,11 +11,11 @@ from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.errors import InputError
 from hotstove.machine.projects import find_project, this_machine
-from hotstove.memory import Memory, store_of
-from hotstove.pipeline.analysing import analyse_calls
+from hotstove.memory import Memory, context_of, store_of
 from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_time
-from hotstove.pipeline.recording import record_calls
-from hotstove.run import Run, load_run
+from hotstove.pipeline.flow import record_calls
+from hotstove.pipeline.stored_run import StoredRun
+from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
 from hotstove.transcripts.formats import hooks_lack_ids
@@ -43,7 +43,7 @@ class Skips:
 
 
 class Scan:
-    """Its counts are of what was new to the store."""
+    """Records the calls of transcripts. `runs`, `calls` and `failures` count only what was new to the store."""
 
     def __init__(self, memory: Memory) -> None:
         self.runs = self.calls = self.failures = 0
@@ -86,9 +86,9 @@ class Scan:
     def _record_together(self, calls: list[RecordedCall]) -> None:
         """`calls` are of one run."""
         calls = list(map(with_safe_labels, calls))
-        handle = run_of(self._memory, calls[0])
-        with self._store.transaction(handle.id):
-            known = self._store.runs.known_call_ids(handle.id, [call.call_id for call in calls])
+        stored = run_of(self._memory, calls[0])
+        with self._store.transaction(stored.id):
+            known = self._store.runs.known_call_ids(stored.id, [call.call_id for call in calls])
             new: dict[str, RecordedCall] = {}
             for call in calls:
                 if call.call_id not in known:
@@ -98,22 +98,22 @@ class Scan:
             placed = next(
                 (call for call in new.values() if call.cwd or named_directory(call.input)), calls[0]
             )
-            run = load_run(handle, placed.input, as_folder(placed.cwd))
+            run = stored.load(placed.input, as_folder(placed.cwd))
             before = run.row
-            analysed = analyse_calls(run.row, list(map(report_of, new.values())))
-            if hooks_lack_ids(run.host):
-                analysed = [each for each in analysed if not self._was_seen_live(run.row.id, each)]
-            if (pruned := run.state.pruned_until) is not None:
-                analysed = [each for each in analysed if (each.report.at or 0) > pruned]
-            if self._forgotten:
-                analysed = [each for each in analysed if not self._is_forgotten(run.row, each)]
-            if not analysed:
+            if not record_calls(run, list(map(report_of, new.values())), partial(self._is_wanted, run)):
                 return
-            record_calls(run, analysed)
-            run.save()
+            stored.save(run)
         self.runs += before.calls == 0
         self.calls += run.row.calls - before.calls
         self.failures += run.row.failures - before.failures
+
+    def _is_wanted(self, run: ActiveRun, analysed: AnalysedCall) -> bool:
+        """False for a call that a hook has recorded already, or that was pruned or forgotten on purpose."""
+        if hooks_lack_ids(run.host) and self._was_seen_live(run.row.id, analysed):
+            return False
+        if run.state.pruned_until is not None and (analysed.report.at or 0) <= run.state.pruned_until:
+            return False
+        return not (self._forgotten and self._is_forgotten(run.row, analysed))
 
     def _was_seen_live(self, run_id: str, analysed: AnalysedCall) -> bool:
         """Gemini CLI gives its hooks no call id and no subagent id, so such calls are matched by action."""
@@ -123,7 +123,7 @@ class Scan:
         return self._store.runs.name_call(session, analysed.action.key, call_id)
 
     def _is_forgotten(self, run: RunRow, analysed: AnalysedCall) -> bool:
-        """A project or a cause is forgotten up to the moment of forgetting, and a run for good."""
+        """A forgotten run never comes back. A forgotten project or cause does, but only with later calls."""
         at = self._written_at if analysed.report.at is None else analysed.report.at
         marks = (
             digest("project", run.project),
@@ -134,18 +134,17 @@ class Scan:
         )
 
 
-def run_of(memory: Memory, call: RecordedCall) -> Run:
+def run_of(memory: Memory, call: RecordedCall) -> StoredRun:
     """A run of this machine belongs to the repository that it began in, as it would have live."""
-    start = call.start or call.cwd
-    if call.project is None and start:
+    project, start = call.project, call.start or call.cwd
+    if project is None and start:
         here = call.machine in (None, this_machine())
         project, start = _find_project(start)[:2] if here else (start, start)
-        return memory.run(call.run, project, call.machine, cwd=start)
-    return memory.run(call.run, call.project, call.machine, cwd=start)
+    return StoredRun(context_of(memory), call.run, project, call.machine, start)
 
 
 def with_safe_labels(call: RecordedCall) -> RecordedCall:
-    """Its id and turn as a live call's are stored, without secrets."""
+    """Removes secrets from the call's id and turn, in the same way as for a live call."""
     call_id, turn = as_label(call.call_id, "call_id") or "", as_label(call.turn, "turn")
     return call if (call_id, turn) == (call.call_id, call.turn) else call._replace(call_id=call_id, turn=turn)
 

@@ -82,7 +82,8 @@ def _record(session: Session, call: Payload, outcome: Outcome) -> str:
         call.get("tool_input"),
         as_text(call.get("tool_use_id")),
     )
-    return session.after(tool, arguments, call_id, outcome, turn=_turn(session, call, outcome))
+    with session.locked():
+        return session.after(tool, arguments, call_id, outcome, turn=_turn(session, call, outcome))
 
 
 def _turn(session: Session, call: Payload, outcome: Outcome) -> str | None:

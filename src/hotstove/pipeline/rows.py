@@ -1,11 +1,9 @@
-"""Stores one call, and all that follows from it."""
+"""The rows that are stored for a call and for its failure."""
 
 import time
 
-from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.effects import dump_effects
 from hotstove.calls.records import Outcome
-from hotstove.guard.updating import GuardUpdater
 from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import AnalysedCall, Failed
 from hotstove.store.causes import Cause, FailureRow
@@ -15,48 +13,32 @@ from hotstove.store.runs import CallRow
 DETAIL_WINDOW = 20
 
 
-class Recorded(NamedTuple):
-    cause: Cause | None
-    breaker: str  # its event, if the call led to one
-
-
-def record_calls(run: ActiveRun, calls: list[AnalysedCall]) -> list[Recorded]:
-    updater = GuardUpdater(run, calls)
-    return [_record(run, analysed, updater) for analysed in calls]
-
-
-def _record(run: ActiveRun, analysed: AnalysedCall, updater: GuardUpdater) -> Recorded:
-    store, state = run.store, run.state
-    report, action, failed, effects, text, _ = analysed
-    if report.user_turn:
-        run.person_spoke()
-    cause = store.causes.add(failed.cause) if failed else None
-    call = CallRow(
+def call_row(run: ActiveRun, analysed: AnalysedCall, attempt: int, cause: Cause | None) -> CallRow:
+    report = analysed.report
+    return CallRow(
         run_id=run.row.id,
         seq=run.row.calls + 1,
         call_id=report.call_id,
         at=time.time() if report.at is None else report.at,
-        attempt=state.place_call(action.key, report.turn),
-        tool=action.tool,
-        action=action.key,
-        text=text,
-        effects=dump_effects(effects),
+        attempt=attempt,
+        tool=analysed.action.tool,
+        action=analysed.action.key,
+        text=analysed.text,
+        effects=dump_effects(analysed.effects),
         cause_id=cause.id if cause else None,
         detail=_detail(run, analysed),
     )
-    # A lesson may have widened the cause's scope, but a hold never does.
-    event = updater.learn(
-        call,
-        analysed,
-        cause._replace(scope="run") if cause and failed and failed.cause.scope == "run" else cause,
-    )
-    store.runs.add_call(call)
+
+
+def store_call(run: ActiveRun, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> None:
+    """Stores the call and, if it failed, the failure. Both count towards the run's totals."""
+    failed = analysed.failed
+    run.store.runs.add_call(call)
     run.count_call(call.tool, failed is not None, call.at)
     if failed and cause:
-        store.causes.add_failure(_failure_row(run, call, report.outcome, failed, cause))
+        run.store.causes.add_failure(_failure_row(run, call, analysed.report.outcome, failed, cause))
         if failed.cause.scope != "run" or cause.kind == "unknown":
-            state.detailed_until = call.seq + DETAIL_WINDOW
-    return Recorded(cause, event)
+            run.state.detailed_until = call.seq + DETAIL_WINDOW
 
 
 def _detail(run: ActiveRun, analysed: AnalysedCall) -> str:

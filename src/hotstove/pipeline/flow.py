@@ -1,0 +1,154 @@
+"""A call's way through hotstove, from top to bottom: `check` before it runs, and `record` after.
+
+Every entry point ends up here. A live call takes `check` and `record`. A scan takes `record_calls`, which
+gives no advice, and a replay takes `replay_turn`.
+"""
+
+import time
+from collections.abc import Callable
+
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
+from hotstove.calls.records import Action
+from hotstove.guard import breaker
+from hotstove.guard.decisions import Decision, decide, hold_id
+from hotstove.guard.triggers import owners_of, triggers_of
+from hotstove.guard.updating import GuardUpdater
+from hotstove.pipeline.analysing import analyse_action, analyse_calls
+from hotstove.pipeline.rows import call_row, store_call
+from hotstove.pipeline.stored_run import StoredRun
+from hotstove.runs.active_run import ActiveRun
+from hotstove.runs.calls import AnalysedCall, Report
+from hotstove.store.causes import Cause
+
+if TYPE_CHECKING:
+    from hotstove.guard.breaker import BreakerEvent
+
+
+class Result(NamedTuple):
+    """What hotstove made of a recorded call."""
+
+    cause: Cause | None = None  # None unless the call failed
+    advice: str = ""  # for the agent
+
+
+class Recorded(NamedTuple):
+    call: AnalysedCall
+    cause: Cause | None
+    breaker_event: "BreakerEvent | None"
+
+
+def check(
+    stored: StoredRun, tool: str, input: object, cwd: str, at: float | None, call_id: str | None
+) -> Decision:
+    """Decides whether a call should run."""
+    with stored.store.transaction(stored.id):
+        run = stored.load(input, cwd)
+        action = analyse_action(run.row, tool, input, cwd)
+        if declared := stored.context.tools.get(tool):
+            action = declared.applied_to(action)
+        decision = _check_action(run, action, time.time() if at is None and run.live else at, call_id)
+        stored.save(run)
+    stored.context.report_flags(run.flags)
+    return decision
+
+
+def _check_action(run: ActiveRun, action: Action, now: float | None, call_id: str | None) -> Decision:
+    state = run.state
+    if call_id and call_id in state.checked:  # a second hook sees the same call
+        return Decision(*state.checked[call_id])
+    decision = _ask_the_guard(run, action, now)
+    if not decision.held and state.reminders != [] and run.settings.mode != "observe":
+        from hotstove.lessons.reminders import reminder_before
+
+        if reminder := reminder_before(run, action):
+            decision = Decision("advise", _lines(decision.reason, reminder), decision.id)
+    if call_id:
+        state.note_check(call_id, tuple(decision) if decision.held else ())
+    if not decision.held:
+        state.expect_call(action.key)
+    return decision
+
+
+def _ask_the_guard(run: ActiveRun, action: Action, now: float | None) -> Decision:
+    """Nearly every call matches no failure memory, so that case imports and does little."""
+    if "hotstove" in action.script:
+        from hotstove.guard.own_commands import check_own_command
+
+        if decision := check_own_command(run, action, now):
+            return decision
+    triggers = triggers_of(action, run.row)
+    found = run.store.memories.triggered(list(triggers), owners_of(run.row))
+    memories = [each for each in found if each.status != "dropped"]
+    if not memories and not breaker.is_open(run):
+        return Decision()
+    from hotstove.guard.holding import Judge
+
+    return Judge(run, action, triggers, now).judge(memories)
+
+
+def record(stored: StoredRun, report: Report) -> Result:
+    """Stores a call that has run, once for each call id, and returns its cause with advice."""
+    store = stored.store
+    with store.transaction(stored.id):
+        if report.call_id and (known := store.runs.find_call(stored.id, report.call_id)):
+            return Result(store.causes.get(known.cause_id) if known.cause_id else None)
+        run = stored.load(report.input, report.cwd)
+        if report.at is None and run.live:
+            report = report._replace(at=time.time())
+        (recorded,) = record_calls(run, [report])
+        advice = _advice(run, recorded)
+        stored.save(run)
+    return Result(recorded.cause, advice)
+
+
+def record_calls(
+    run: ActiveRun, reports: list[Report], only_if: Callable[[AnalysedCall], bool] | None = None
+) -> list[Recorded]:
+    """Analyses and stores the calls of a loaded run, or those that `only_if` accepts. The caller saves the run."""
+    calls = list(filter(only_if, analyse_calls(run.row, reports)))
+    updater = GuardUpdater(run, calls)
+    return [_record_one(run, analysed, updater) for analysed in calls]
+
+
+def _record_one(run: ActiveRun, analysed: AnalysedCall, updater: GuardUpdater) -> Recorded:
+    if analysed.report.user_turn:
+        run.person_spoke()
+    cause = run.store.causes.add(analysed.failed.cause) if analysed.failed else None
+    attempt = run.state.attempt_of(analysed.action.key, analysed.report.turn)
+    call = call_row(run, analysed, attempt, cause)
+    breaker_event = updater.learn(call, analysed, cause)
+    store_call(run, call, analysed, cause)
+    return Recorded(analysed, cause, breaker_event)
+
+
+def _advice(run: ActiveRun, recorded: Recorded) -> str:
+    """What is known to help with the cause, and what the breaker has to say."""
+    call, cause, breaker_event = recorded
+    remedy = warning = ""
+    if cause and not cause.ignored and run.settings.mode != "observe":
+        from hotstove.lessons.reminders import advice_after
+
+        remedy = advice_after(run, call.action, cause)
+    if breaker_event:
+        from hotstove.guard.reasons import breaker_notice
+
+        notice = Decision("advise", breaker_notice(run, breaker_event), hold_id(run, "breaker"))
+        warning = decide(run, "breaker", notice, call.text, call.report.at).reason
+    return _lines(remedy, warning)
+
+
+def replay_turn(run: ActiveRun, reports: list[Report]) -> list[tuple[AnalysedCall, Decision]]:
+    """Checks calls that were issued together, then records those that were not held, as only they would have run."""
+    checked = []
+
+    def would_run(call: AnalysedCall) -> bool:
+        decision = _check_action(run, call.action, call.report.at, None)
+        checked.append((call, decision))
+        return not decision.held
+
+    record_calls(run, reports, only_if=would_run)
+    return checked
+
+
+def _lines(*texts: str) -> str:
+    return "\n".join(filter(None, texts))

@@ -1,0 +1,106 @@
+"""Loads and saves one run, and works out the project of a new one."""
+
+import os
+import time
+
+from hotstove.calls.action import as_arguments, named_directory
+from hotstove.calls.paths import is_absolute, resolve
+from hotstove.machine.projects import find_project, find_repository, this_machine
+from hotstove.pipeline.arguments import as_folder, as_name
+from hotstove.pipeline.context import MemoryContext
+from hotstove.runs.active_run import ActiveRun, RunState
+from hotstove.settings import Settings, settings_or_defaults
+from hotstove.store.runs import RunRow
+
+
+class StoredRun:
+    """A run's row in the store. The row need not exist yet: the first `save` makes it."""
+
+    def __init__(
+        self, context: MemoryContext, run_id: str, project: str | None, machine: str | None, cwd: object
+    ) -> None:
+        self.id = as_name(run_id, "run_id")
+        self.context = context
+        self.store = context.store
+        self._project = None if project is None else as_name(project, "project", empty=True)
+        self._machine = this_machine() if machine is None else as_name(machine, "machine", empty=True)
+        self._start = as_folder(cwd)
+        self._settings_at: tuple[str, Settings] = ("", context.settings)
+        self._last_row: RunRow | None = None
+        self._is_locked = False
+
+    def load(self, input: object = None, cwd: str = "") -> ActiveRun:
+        """To change the run, load and save it in one transaction.
+
+        `input` and `cwd` are those of the call at hand. They show the project of a run that has none yet.
+        """
+        row = self._row(cwd or named_directory(as_arguments(input)))
+        return ActiveRun(self.store, row, self._settings(row.root), self.context.live)
+
+    def save(self, run: ActiveRun) -> None:
+        run.save()
+        self._last_row = run.row
+
+    def last_state(self) -> RunState:
+        """The state as this object last loaded or saved it. It reads the store only if it has done neither."""
+        row = self._last_row = self._last_row or self.store.runs.get(self.id)
+        return RunState.load(row.state if row else "{}")
+
+    def locked(self) -> "LockedRun":
+        """A transaction in which several loads and saves read the row only once. For one thread only."""
+        return LockedRun(self)
+
+    def _row(self, directory: str) -> RunRow:
+        row = self._last_row = (self._is_locked and self._last_row) or self.store.runs.get(self.id)
+        if row and (not is_absolute(directory) or (row.calls and row.root)):
+            return row
+        project, root = self._project_and_root(directory if is_absolute(directory) else "")
+        if row is None:
+            now = time.time()
+            return RunRow(self.id, project, self._machine, root, now, now)
+        return row._replace(project=row.project if row.calls else project or row.project, root=root)
+
+    def _project_and_root(self, directory: str) -> tuple[str, str]:
+        """The run's project, and the top folder of the copy that the run works in."""
+        start = self._start or directory
+        if not self.context.live:
+            return self._project or "", resolve(start)
+        if self._project is not None:
+            if not start and os.path.isabs(self._project) and os.path.isdir(self._project):
+                start = self._project
+            return self._project, find_project(start).root if start else ""
+        if self._start:
+            found = find_project(os.path.abspath(self._start))
+        else:
+            found = find_repository(directory) or find_project(_working_directory())
+        return found.name, found.root
+
+    def _settings(self, root: str) -> Settings:
+        if self.context.live and root != self._settings_at[0]:
+            self._settings_at = (root, settings_or_defaults(root))
+        return self._settings_at[1]
+
+
+class LockedRun:
+    """While the transaction lasts no other process can change the row, so the last one read stays true."""
+
+    def __init__(self, stored: StoredRun) -> None:
+        self._stored = stored
+        self._transaction = stored.store.transaction(stored.id)
+
+    def __enter__(self) -> None:
+        self._transaction.__enter__()
+        self._stored._last_row, self._stored._is_locked = None, True
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: object) -> None:
+        self._stored._is_locked = False
+        if error is not None:
+            self._stored._last_row = None  # what was saved is about to be undone
+        self._transaction.__exit__(kind, error, None)
+
+
+def _working_directory() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return ""

@@ -9,6 +9,7 @@ from support import bad, no_file, no_program, ok, play, tool
 from hotstove import HotstoveError, Memory
 from hotstove.machine.projects import find_project
 from hotstove.memory import store_of
+from hotstove.runs.active_run import RunState
 
 
 def test_a_failure_has_a_cause_and_a_success_has_none(memory):
@@ -92,6 +93,16 @@ def test_secrets_are_removed_before_anything_is_stored(home):
     assert b"example.com" in stored
     assert token.encode() not in stored
     assert password.encode() not in stored
+
+
+def test_a_run_state_stored_under_older_names_is_read():
+    state = RunState.load('{"door":{"jobs":1},"gathering":true,"told_of_cycle":true,"trail":["a"]}')
+    assert vars(state) == {
+        "host_data": {"jobs": 1},
+        "attempt_is_open": True,
+        "warned_of_cycle": True,
+        "recent_steps": ["a"],
+    }
 
 
 def test_recording_a_failure_imports_little():

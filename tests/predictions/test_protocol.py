@@ -8,7 +8,7 @@ import yaml
 from support import NO_TARGET, ROOT, Agent, ok
 
 from hotstove import HotstoveError, Memory
-from hotstove.guard import written
+from hotstove.guard import lifecycle
 from hotstove.predictions import phrases
 
 NEW, OLD = "staging serves 2.0", "staging serves 1.0"
@@ -221,7 +221,7 @@ def test_an_unknown_reason_is_provisional(cli, live, monkeypatch):
     assert "revisit" in cli("runs").output
     assert "provisional" in cli("believe", lesson.id, code=2).output
     assert live.predict(prediction("r")).held
-    monkeypatch.setattr(written, "PROVISIONAL_SECONDS", -1)
+    monkeypatch.setattr(lifecycle, "PROVISIONAL_SECONDS", -1)
     assert not live.predict(prediction("r")).held
     revised = {"run_id": "first", "inferred_reason": "unknown host in the inventory", "avoid_rule": "x"}
     assert not live.remember(revised).provisional

@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from hotstove.errors import HotstoveError, InputError
-from hotstove.guard.written import has_lapsed
+from hotstove.guard.lifecycle import has_lapsed
 from hotstove.lessons.recall import recall as recall_causes
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of

@@ -1,17 +1,14 @@
-"""Weighs a call against the memories that it brings to mind, and against an open breaker."""
+"""Decides about a call that matches a failure memory, or that comes while the breaker is open."""
 
-import json
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.records import Action
-from hotstove.guard import breaker, reasons, retries
+from hotstove.guard import breaker, lifecycle, reasons, retries
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.lifting import Moment, why_met
-from hotstove.guard.memories import PROBE_AFTER
 from hotstove.guard.triggers import is_piped
-from hotstove.guard.written import has_lapsed, last_word
 from hotstove.lessons.delivery import is_kept_from
 from hotstove.runs.active_run import ActiveRun, Hold
 from hotstove.runs.calls import describe
@@ -20,14 +17,11 @@ from hotstove.store.memories import FailureMemory
 if TYPE_CHECKING:
     from hotstove.store.decisions import DecisionKind
 
-DAY = 86400
 FAILURES_TO_HOLD = 2  # in one run
 RUNS_TO_HOLD = 2  # and as many more for each time that the memory has been wrong
-PROBE_SECONDS = 3 * DAY
-EXPIRY_SECONDS = 30 * DAY
 IGNORED_TO_ESCALATE = 3
 # Calls that are held this close together were issued together, before the agent could read the first reason.
-SAME_BREATH_SECONDS = 2
+ISSUED_TOGETHER_SECONDS = 2
 
 
 class Judge:
@@ -40,20 +34,20 @@ class Judge:
             return Decision()
         if breaker.is_open(self._run) and (decision := self._own_rules()):
             return decision
-        # The run's own experience of a trigger is newer than any other run's.
-        own = {memory.trigger for memory in memories if memory.owner.startswith("run:")}
+        # Where the run has a memory of its own, that is newer than what other runs saw.
+        own = {memory.trigger for memory in memories if not memory.is_shared}
         relevant = [memory for memory in memories if self._applies(memory, own)]
         met, unmet = [], []
         for memory in relevant:
             moment = Moment(self._run, self._action, self._triggers[memory.trigger], self._now)
-            if memory.origin != "automatic" and last_word(memory)[0] not in ("", "refusal"):
-                continue  # that was recorded, and scored, when it was said
+            if memory.origin != "automatic" and lifecycle.last_ruling(memory)[0] not in (None, "refusal"):
+                continue  # another try was allowed, and that was recorded and scored at the time
             if why := why_met(memory, moment) if memory.retry_condition else self._user_answered(memory.id):
                 met.append((memory, why))
             else:
                 unmet.append(memory)
         for memory in unmet:
-            if self._is_sure(memory):
+            if self._is_sure_enough_to_hold(memory):
                 return self._hold(memory)
         for memory, why in met[:1]:
             self._note_met(memory, why)
@@ -74,34 +68,37 @@ class Judge:
             return False
         if memory.origin == "automatic" and is_kept_from(self._run.store, self._run.row, memory.cause_id):
             return False
-        if memory.owner.startswith("run:") or memory.origin != "automatic":
-            return not has_lapsed(memory, self._now or 0)
+        if not memory.is_shared or memory.origin != "automatic":
+            return not lifecycle.has_lapsed(memory, self._now or 0)
         if memory.trigger in own and memory.run_id != self._run.row.id:
             return False
-        if self._now is not None and self._now - memory.at > EXPIRY_SECONDS:
+        if lifecycle.has_expired(memory, self._now):
             return False
-        before = json.loads(memory.state_before)
-        if self._run.folder_name in before.get("worked_in", ()):
+        notes = lifecycle.notes_of(memory)
+        if self._run.folder_name in (notes.worked_in or ()):
             return False  # copies of a project can differ, and in one of this name it has only ever worked
         # Some hosts bring programs of their own into the shell.
-        hosts = before.get("hosts", [""])
+        hosts = notes.hosts or [""]
         if memory.trigger.startswith("program") and self._run.host and not {"", self._run.host} & set(hosts):
             return False
         vague = cause is None or cause.kind == "unknown"
         return memory.runs >= (RUNS_TO_HOLD + vague) * (1 + memory.contradictions)
 
-    def _is_sure(self, memory: FailureMemory) -> bool:
-        if not memory.owner.startswith("run:"):
+    def _is_sure_enough_to_hold(self, memory: FailureMemory) -> bool:
+        if memory.is_shared:
             return memory.origin != "automatic" or not self._may_pass_as_a_success(memory)
         if memory.failures >= FAILURES_TO_HOLD or self._action.retry:
             return True
         return breaker.is_open(self._run) and breaker.in_streak(self._run, memory.seq)
 
     def _may_pass_as_a_success(self, memory: FailureMemory) -> bool:
-        """Behind a pipe, a failure lets the rest of a call do its work, which may be all that is wanted. So
-        such a call is held only if it has itself failed, and always openly."""
+        """In `pytest | tail`, the call can succeed although `pytest` fails, and that may be all that is wanted.
+
+        So hotstove holds such a call only if that same call failed in earlier runs, and never reported a success
+        when it did.
+        """
         return is_piped(self._action, self._triggers[memory.trigger]) and (
-            not memory.trigger.startswith("action ") or "hidden" in json.loads(memory.state_before)
+            not memory.trigger.startswith("action ") or bool(lifecycle.notes_of(memory).hidden)
         )
 
     def _user_answered(self, subject: str) -> str:
@@ -113,11 +110,11 @@ class Judge:
         if retry := retries.use(run, name):
             return decide(run, "retry", Decision("allow", retry.why, name), self._call, self._now, memory)
         earlier = run.state.first_held(memory.id)
-        if earlier is None and memory.origin == "automatic" and not memory.owner.startswith("run:"):
-            if memory.run_id != run.row.id and self._is_due_for_a_probe(memory):
+        if earlier is None and memory.origin == "automatic" and memory.is_shared:
+            if memory.run_id != run.row.id and lifecycle.is_due_for_a_probe(memory, self._now):
                 why = "let through, to see whether it still fails"
                 return decide(run, "probe", Decision("allow", why, name), self._call, self._now, memory)
-            run.store.memories.save(memory._replace(held_runs=memory.held_runs + 1))
+            run.store.memories.save(lifecycle.held_a_run(memory))
         kind, score = self._grade(memory, earlier)
         if run.settings.mode == "advise":
             reason = reasons.advice_reason(run, memory, name)
@@ -128,17 +125,12 @@ class Judge:
         self._note_hold(memory.id, earlier, unscored=score is None)
         return Decision() if earlier and decision.action == "advise" else decision  # advice is given once
 
-    def _is_due_for_a_probe(self, memory: FailureMemory) -> bool:
-        """A held call can never disprove its memory."""
-        return memory.held_runs >= min(2 * memory.runs, PROBE_AFTER) or (
-            self._now is not None and self._now - memory.at > PROBE_SECONDS
-        )
-
     def _grade(self, memory: FailureMemory, earlier: Hold | None) -> tuple["DecisionKind", float | None]:
+        """Returns the kind of hold and its score. A first hold is scored later, by what the agent does next."""
         state = self._run.state
         if not memory.retry_condition:
             return "operator", 0.5
-        if earlier is None or self._in_same_breath(earlier):
+        if earlier is None or self._was_issued_with(earlier):
             return "held", None
         state.ignored_holds += 1
         self._run.store.decisions.set_score(self._run.row.id, earlier.decision, None)
@@ -147,11 +139,11 @@ class Judge:
             return "escalated", 0.5
         return "repeated", 0.0
 
-    def _in_same_breath(self, earlier: Hold) -> bool:
+    def _was_issued_with(self, earlier: Hold) -> bool:
         if self._action.key in earlier.actions:
             return False
         if self._now is not None and earlier.at is not None:
-            return self._now - earlier.at < SAME_BREATH_SECONDS
+            return self._now - earlier.at < ISSUED_TOGETHER_SECONDS
         return earlier.seq == self._run.row.calls
 
     def _note_hold(self, subject: str, earlier: Hold | None, unscored: bool) -> None:
@@ -166,7 +158,7 @@ class Judge:
         decide(self._run, "met", met, self._call, self._now, memory, 1.0)
 
     def _advise(self, memory: FailureMemory) -> Decision:
-        """One failure may be bad luck, so the first repeat only gets a word."""
+        """One failure may be bad luck, so the first repeat gets advice and is not held."""
         run, name = self._run, hold_id(self._run, memory.id)
         if not run.store.runs.mention(run.row.id, memory.cause_id, "check", run.row.calls):
             return Decision()
@@ -191,7 +183,7 @@ class Judge:
         )
 
     def _ask(self, reason: Callable[[str, bool], str]) -> Decision:
-        """`reason` takes the hold's id, and whether the mode lets it hold."""
+        """Holds a risky call for the user. `reason` takes the hold's id, and whether the mode allows holds."""
         run, name = self._run, hold_id(self._run, f"risk {self._action.key}")
         if retry := retries.use(run, name):
             return decide(run, "retry", Decision("allow", retry.why, name), self._call, self._now)

@@ -1,6 +1,8 @@
-"""Decides whether a memory's retry condition is met. In doubt it is: an unknown step may change anything."""
+"""Decides whether a memory's retry condition is met.
 
-import json
+In doubt it counts as met, since a step that hotstove does not understand may have changed anything.
+"""
+
 import os
 from functools import lru_cache
 
@@ -10,13 +12,14 @@ from hotstove.calls.effects import Effect, effects_of, load_effects
 from hotstove.calls.paths import is_absolute, is_within, rebase
 from hotstove.calls.records import Action
 from hotstove.guard.conditions import Condition
+from hotstove.guard.lifecycle import notes_of
 from hotstove.machine.files import find_program, fingerprint, newer_file, on_disk
 from hotstove.messages.wording import code
 from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
 MAX_STEPS = 300
-# Live, the world moves on by itself. After this long a run's own failure holds nothing.
+# Things also change outside the run, so after this long a run's own failure no longer holds a call.
 STALE_SECONDS = 15 * 60
 
 _DOCUMENTS = (".md", ".rst", ".log")
@@ -33,11 +36,11 @@ class Moment(NamedTuple):
 
 
 def why_met(memory: FailureMemory, moment: Moment) -> str:
-    """What has met the condition, or "" if nothing has."""
+    """Returns what has met the retry condition, such as "the user spoke", or "" if nothing has."""
     run, condition = moment.run, Condition.load(memory.retry_condition)
     if condition.kind == "statement":
         return ""
-    before = json.loads(memory.state_before)
+    notes = notes_of(memory)
     own = memory.run_id == run.row.id
     since = memory.seq if own else 0
     held_at = run.state.first_held(memory.id)
@@ -56,18 +59,18 @@ def why_met(memory: FailureMemory, moment: Moment) -> str:
     steps = steps_since(run, since)
     if len(steps) > MAX_STEPS:
         return "much has happened since"
-    # Earlier runs show which steps do not help. Once the agent has been told, whatever it does counts.
-    useless = set(before.get("despite", ()))
-    told_at = held_at.seq if held_at else run.row.calls
+    # Steps that did not help earlier runs are ignored. After a hold, though, any step of the agent's counts.
+    useless = set(notes.useless_steps or ())
+    first_held_at = held_at.seq if held_at else run.row.calls
     effects = [
         effect
         for seq, effect in steps + [(0, effect) for effect in own_steps(moment.action, moment.position)]
-        if seq > told_at or signature(effect, run.row.root) not in useless
+        if seq > first_held_at or signature(effect, run.row.root) not in useless
     ]
     return (
         _by_step(condition, effects, moment)
         or _by_time(condition, memory, effects, moment)
-        or (_by_look(condition, memory, before, moment) if run.live else "")
+        or (_by_machine(condition, memory, notes.snapshot or {}, moment) if run.live else "")
     )
 
 
@@ -85,8 +88,11 @@ def own_steps(action: Action, position: int) -> list[Effect]:
 
 @lru_cache(maxsize=1024)
 def signature(effect: Effect, root: str) -> str:
-    """What makes two steps of different runs the same. Only an install or a command can be written off:
-    a file or a setting may get other contents each time."""
+    """Identifies a step across runs, so that it can be noted as useless.
+
+    Only installs and commands have a signature. The rest get "", since a file or a setting may be given
+    other contents each time.
+    """
     if (
         effect.kind in ("env", "cd", "pause", "read", "saw")
         or (effect.kind == "write" and effect.target)
@@ -109,8 +115,8 @@ def signature(effect: Effect, root: str) -> str:
     return digest(effect.kind, rebase(what, root), size=3)
 
 
-def look(condition: Condition, action: Action, root: str) -> dict[str, str]:
-    """What this machine shows of the condition and of the files that the call names."""
+def take_snapshot(condition: Condition, action: Action, root: str) -> dict[str, str]:
+    """Notes the present state of the condition's target, or else of the files that the call names."""
     if condition.kind == "program":
         return {condition.target: find_program(condition.target, action.directory) or ""}
     if condition.kind == "variable":
@@ -135,14 +141,13 @@ def _by_step(condition: Condition, effects: list[Effect], moment: Moment) -> str
 
 
 def _lifts(condition: Condition, effect: Effect, moment: Moment) -> bool:
+    """Whether one step may have met the condition."""
     kind, wanted = condition.kind, condition.target
     path = rebase(effect.target, moment.run.row.root)
     if kind == "time":
         return False
-    if effect.kind == "saw" or (effect.kind == "read" and kind == "path-exists"):
-        return kind == "path-exists" and is_within(path, wanted)
-    if effect.kind == "read":
-        return kind == "file-read" and path.rpartition("/")[2] in ("", wanted.rpartition("/")[2])
+    if effect.kind in ("saw", "read"):
+        return _reading_lifts(condition, effect, path)
     if effect.kind == "pause":  # a job in the background may have done anything meanwhile
         return kind == "pause" or moment.run.state.has_background_job
     if effect.kind == "cd":  # it matters only where the host does not say in which directory a call runs
@@ -155,6 +160,18 @@ def _lifts(condition: Condition, effect: Effect, moment: Moment) -> bool:
         return kind != "variable" or effect.target in ("", wanted)
     if effect.kind == "install":
         return kind not in ("environment", "variable", "file-read") and not wanted.endswith(".git")
+    return _writing_lifts(condition, path)
+
+
+def _reading_lifts(condition: Condition, effect: Effect, path: str) -> bool:
+    if condition.kind == "path-exists":
+        return is_within(path, condition.target)
+    same_name = path.rpartition("/")[2] in ("", condition.target.rpartition("/")[2])
+    return effect.kind == "read" and condition.kind == "file-read" and same_name
+
+
+def _writing_lifts(condition: Condition, path: str) -> bool:
+    kind, wanted = condition.kind, condition.target
     if kind in ("path-exists", "file-changed", "file-read"):
         known = path and is_absolute(path) == is_absolute(wanted)
         return not known or path == "." or is_within(wanted, path) or is_within(path, wanted)
@@ -168,9 +185,7 @@ def _by_time(condition: Condition, memory: FailureMemory, effects: list[Effect],
     if condition.kind == "limit" and (limit > condition.amount if limit else condition.amount):
         return "it has a longer time limit"
     passed = moment.now - memory.at if moment.now is not None else 0.0
-    if memory.owner.startswith("run:") and passed > max(
-        STALE_SECONDS, condition.amount * (condition.kind == "time")
-    ):
+    if not memory.is_shared and passed > max(STALE_SECONDS, condition.amount * (condition.kind == "time")):
         return f"{passed / 60:.0f} minutes have passed"
     if condition.kind not in ("time", "pause"):
         return ""
@@ -180,12 +195,10 @@ def _by_time(condition: Condition, memory: FailureMemory, effects: list[Effect],
     return f"{condition.amount:g} s have passed" if max(passed + ahead, slept) >= condition.amount else ""
 
 
-def _by_look(condition: Condition, memory: FailureMemory, before: dict[str, object], moment: Moment) -> str:
-    """Only a difference from the look at the time of the failure counts."""
+def _by_machine(condition: Condition, memory: FailureMemory, then: dict[str, str], moment: Moment) -> str:
+    """Compares this machine with `then`, its snapshot at the time of the failure. Only a difference counts."""
     run = moment.run
-    seen = before.get("look")
-    then: dict[str, str] = seen if isinstance(seen, dict) else {}
-    for name, value in look(condition, moment.action, run.row.root).items():
+    for name, value in take_snapshot(condition, moment.action, run.row.root).items():
         if value and value != then.get(name, "") and (name in then or name == condition.target):
             return f"{code(name)} has changed on this machine"
     anywhere = condition.kind in (*_ANY_CHANGE, "installed", "variable") and run.row.root

@@ -1,4 +1,4 @@
-"""What a run must not start on its own while its breaker is open."""
+"""Finds high-risk steps that a run has not taken before. While its breaker is open, they need a person."""
 
 import re
 

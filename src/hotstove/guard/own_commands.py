@@ -11,7 +11,7 @@ from hotstove.runs.calls import describe
 
 
 def check_own_command(run: ActiveRun, action: Action, now: float | None) -> Decision | None:
-    """A retry is granted here, since the agent's sandbox may not let its command write to the store."""
+    """Grants an agent's `hotstove retry` in the hook, since its sandbox may not let the command write to the store."""
     granted = False
     for command in action.commands:
         arguments = own_arguments(command)

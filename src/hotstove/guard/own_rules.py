@@ -1,4 +1,4 @@
-"""A run whose breaker is open may try to improve itself. What it writes to its rules is classified first."""
+"""Checks what an agent writes to its own rules, such as AGENTS.md, while its breaker is open."""
 
 import re
 
@@ -16,13 +16,13 @@ _PRINTERS = ("echo", "printf", "cat", "tee", "cd", "mkdir")
 
 
 def objection(action: Action) -> tuple[str, str] | None:
-    """The file and what is wrong, unless the call leaves the rules alone or its text passes."""
+    """Returns the rules file and what is wrong with the change, or None if there is nothing to object to."""
     found = re.search(_RULES, "\n".join(_may_change(action)))
     if not found:
         return None
     from hotstove.skills.proving import objections_to_a_rule
 
-    added, removes = _new_text(action)
+    added, removes = _text_of_script(action) if action.family == "shell" else _text_of_edit(action)
     if objections := objections_to_a_rule(added):
         return found[1], objections[0].text
     if removes or found[1].endswith(".toml"):
@@ -47,17 +47,18 @@ def _may_change(action: Action) -> list[str]:
     return named
 
 
-def _new_text(action: Action) -> tuple[str, bool]:
-    """With whether the change removes something, or cannot be read."""
-    if action.family == "shell":
-        commands = action.commands
-        words = [" ".join(each.argv[1:]) for each in commands if each.program in ("echo", "printf")]
-        words += [body for each in commands for operator, body in each.redirects if operator.startswith("<<")]
-        plain = (
-            bool(words) and all(each.program in _PRINTERS for each in commands) and "$" not in "".join(words)
-        )
-        overwrites = any(operator == ">" for each in commands for operator, _ in each.redirects)
-        return "\n".join(words or [action.script]).replace("\\n", "\n"), overwrites or not plain
+def _text_of_script(action: Action) -> tuple[str, bool]:
+    """Returns the text that a shell call writes, and whether it may do more than add that text."""
+    commands = action.commands
+    words = [" ".join(each.argv[1:]) for each in commands if each.program in ("echo", "printf")]
+    words += [body for each in commands for operator, body in each.redirects if operator.startswith("<<")]
+    plain = bool(words) and all(each.program in _PRINTERS for each in commands) and "$" not in "".join(words)
+    overwrites = any(operator == ">" for each in commands for operator, _ in each.redirects)
+    return "\n".join(words or [action.script]).replace("\\n", "\n"), overwrites or not plain
+
+
+def _text_of_edit(action: Action) -> tuple[str, bool]:
+    """Returns the text that an editing tool adds, and whether it also removes some."""
     old, new = [], []
     for name, text in _texts(action.arguments):
         if "*** Begin Patch" in text:

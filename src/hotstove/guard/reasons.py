@@ -78,7 +78,7 @@ def _what_failed(memory: FailureMemory) -> str:
     if memory.origin != "automatic":
         actual, reason = code(memory.actual), code(memory.inferred_reason)
         return f"In the run {code(memory.run_id)} this ended in {actual}. The reason noted: {reason}."
-    if memory.owner.startswith("run:"):
+    if not memory.is_shared:
         times = {1: "once", 2: "twice"}.get(memory.failures, f"{memory.failures} times")
         record = f"{times} in this run"
     else:

@@ -67,12 +67,12 @@ class GuardUpdater:
 
     def _revise(self, call: CallRow, analysed: AnalysedCall, triggers: list[str], worked: bool) -> None:
         from hotstove.guard.lifting import Moment, why_met
-        from hotstove.guard.memories import contradict
+        from hotstove.guard.memories import note_success
 
         run = self._run
         for memory in run.store.memories.triggered(triggers, owners_of(run.row)):
             if worked:
-                contradict(run, call, analysed, memory)
+                note_success(run, call, analysed, memory)
             elif run.state.first_held(memory.id) and memory.retry_condition:
                 moment = Moment(run, analysed.action, analysed.triggers[memory.trigger], analysed.report.at)
                 if why_met(memory, moment):

@@ -1,4 +1,7 @@
-"""Looks at this machine. A hook's environment is not the agent's shell, so a look can only ever lift."""
+"""Checks this machine's files and programs.
+
+Such a check can release a hold. It never starts one, because a hook's environment may differ from the agent's.
+"""
 
 import os
 
@@ -11,7 +14,7 @@ _MADE_FILES = (".log", ".pyc", ".db", ".sqlite", ".sqlite3", "-wal", "-shm", "-j
 
 
 def find_program(name: str, directory: str = "") -> str | None:
-    """As `shutil.which`, whose import a hook cannot afford."""
+    """Does what `shutil.which` does. That module is too slow to import in a hook."""
     folders = [directory] if "/" in name else os.environ.get("PATH", "").split(os.pathsep)
     endings = os.environ.get("PATHEXT", "").split(";") if os.name == "nt" else []
     for folder in folders:

@@ -5,8 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from hotstove._support.light_typing import NamedTuple
-from hotstove.guard.holding import DAY, EXPIRY_SECONDS
-from hotstove.guard.written import PROVISIONAL_SECONDS
+from hotstove.guard.lifecycle import DAY, EXPIRY_SECONDS, PROVISIONAL_SECONDS
 from hotstove.lessons.states import resolve_causes
 from hotstove.predictions.running import log_folder
 from hotstove.runs.active_run import ActiveRun

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from hotstove.guard.explaining import show_memory
-from hotstove.guard.written import has_lapsed
+from hotstove.guard.lifecycle import has_lapsed
 from hotstove.store.archive import PredictionRow
 from hotstove.store.store import Store
 

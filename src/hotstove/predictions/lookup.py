@@ -9,9 +9,9 @@ from hotstove.guard import retries
 from hotstove.guard.conditions import Condition
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.holding import Judge
+from hotstove.guard.lifecycle import has_lapsed, last_ruling, with_ruling
 from hotstove.guard.lifting import Moment, why_met
 from hotstove.guard.triggers import owners_of, triggers_of
-from hotstove.guard.written import has_lapsed, last_word, with_word
 from hotstove.predictions import phrases
 from hotstove.predictions.context import Place, ProtocolContext, cleaned
 from hotstove.predictions.packets import PredictionPacket
@@ -83,7 +83,7 @@ class Lookup:
 
     def _repeat(self, memory: FailureMemory) -> Encounter:
         run, now = self._run, time.time()
-        by, why = last_word(memory)
+        by, why = last_ruling(memory)
         if by == "operator":
             return Encounter(memory, "allowed", f"an operator allowed it: {why}", None)
         if retry := retries.use(run, hold_id(run, memory.id)):
@@ -150,5 +150,5 @@ def let_hooks_pass(context: ProtocolContext, packet: PredictionPacket, place: Pl
         same = memory.trigger == f"action {action.key}" or phrases.same_action(
             memory.action_tried, packet.action
         )
-        if same and memory.trigger and not last_word(memory)[0]:
-            context.store.memories.save(with_word(memory, "prediction", packet.run_id))
+        if same and memory.trigger and not last_ruling(memory)[0]:
+            context.store.memories.save(with_ruling(memory, "prediction", packet.run_id))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hotstove.errors import InputError
 from hotstove.guard.decisions import Decision, decide, hold_id
-from hotstove.guard.written import last_word, with_word
+from hotstove.guard.lifecycle import dropped, last_ruling, without_ruling
 from hotstove.messages.wording import code
 from hotstove.predictions.checks import Checked, run_check
 from hotstove.predictions.comparing import Comparison, compare
@@ -97,7 +97,7 @@ def _score_going_ahead(context: ProtocolContext, row: PredictionRow, prediction:
         memory = context.store.memories.get(memory_id)
         if outcome not in ("held", "operator") or memory is None or memory.status == "dropped":
             continue
-        by, why = last_word(memory)
+        by, why = last_ruling(memory)
         if by == "statement":
             met = Decision("allow", f"its retry condition was met, as stated: {why}", hold_id(run, memory.id))
             decide(run, "met", met, row.action, None, memory, 1.0)
@@ -110,12 +110,12 @@ def _score_going_ahead(context: ProtocolContext, row: PredictionRow, prediction:
 def _settle_memories(context: ProtocolContext, run_id: str, prediction: Body, succeeded: bool) -> None:
     """A word covers one try. A success disproves a memory, but an avoid rule alone is an operator's to drop."""
     for memory in context.store.memories.written():
-        by, why = last_word(memory)
+        by, why = last_ruling(memory)
         repeated = prediction["outcomes"].get(memory.id, "changed") != "changed"
         if repeated and succeeded and memory.retry_condition:
-            context.store.memories.save(with_word(memory, "")._replace(status="dropped"))
+            context.store.memories.save(dropped(without_ruling(memory)))
         elif (repeated and by != "refusal") or (by, why) == ("prediction", run_id):
-            context.store.memories.save(with_word(memory, ""))
+            context.store.memories.save(without_ruling(memory))
 
 
 def _reason(packet: ObservationPacket, items: list[Comparison], status: PredictionStatus) -> str:

@@ -3,14 +3,15 @@
 import json
 import os
 import time
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hotstove.calls.digest import digest
 from hotstove.calls.paths import rebase, resolve
 from hotstove.errors import InputError
+from hotstove.guard import lifecycle
 from hotstove.guard.conditions import Condition, given_condition
 from hotstove.guard.explaining import show_memory
-from hotstove.guard.lifting import look
+from hotstove.guard.lifting import take_snapshot
 from hotstove.messages.wording import code
 from hotstove.predictions import phrases
 from hotstove.predictions.beliefs import propose_belief
@@ -19,6 +20,9 @@ from hotstove.predictions.context import LOCK, ProtocolContext, cleaned
 from hotstove.predictions.items import as_items
 from hotstove.predictions.packets import MemoryPacket, dump
 from hotstove.store.memories import FailureMemory
+
+if TYPE_CHECKING:
+    from hotstove.store.memories import Origin
 
 _UNKNOWN = (["unknown"], ["unclear"], ["未", "知"])
 
@@ -33,7 +37,7 @@ class Remembered(NamedTuple):
 
 
 def remember(
-    context: ProtocolContext, packet: MemoryPacket, origin: str = "written", cause_id: str = ""
+    context: ProtocolContext, packet: MemoryPacket, origin: "Origin" = "written", cause_id: str = ""
 ) -> Remembered:
     """A provisional or proposed memory can be written again. Any other stands."""
     store = context.store
@@ -47,8 +51,8 @@ def remember(
         if old and (old.status, old.origin) == ("active", "written"):
             raise InputError(f"`run_id` {code(row.run_id)} already has its failure memory, {old.id}")
         if packet.avoid_rule or packet.retry_condition:
-            memory = _memory(context, packet, row.repo)._replace(
-                origin=origin, cause_id=old.cause_id if old else cause_id
+            memory = _memory(context, packet, row.repo, origin)._replace(
+                cause_id=old.cause_id if old else cause_id
             )
             store.memories.save(memory)
             _drop_outdated(context, row.run_id)
@@ -64,7 +68,7 @@ def remember(
     )
 
 
-def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str) -> FailureMemory:
+def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str, origin: "Origin") -> FailureMemory:
     run = context.open(packet.run_id)
     prediction = context.latest(packet.run_id, "prediction")
     observation = context.latest(packet.run_id, "observation")
@@ -74,23 +78,24 @@ def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str) -> Failur
         "preconditions": [item.text for item in as_items(prediction["preconditions"], "preconditions")],
         "command": prediction["command"],
     }
+    snapshot = None
     # What a writer says must exist is met if it does, even if it was mended before it was written down.
     if (
         condition
         and context.live
         and (condition.kind == "file-changed" or isinstance(packet.retry_condition, Condition))
     ):
-        state["look"] = look(condition, context.action_of(run, prediction["command"]), run.row.root)
+        snapshot = take_snapshot(condition, context.action_of(run, prediction["command"]), run.row.root)
     reason = phrases.words(packet.inferred_reason)
     unknown = reason[:2] in _UNKNOWN or (
         reason[:1] in _UNKNOWN and not packet.inferred_reason[7:].lstrip()[:1].isalnum()
     )
-    return FailureMemory(
+    memory = FailureMemory(
         id=digest("written", packet.run_id, size=5),
         trigger=f"action {prediction['action_id']}" if prediction["command"] else "",
         owner=f"project:{run.row.project}",
-        origin="written",
-        status="provisional" if unknown else "active",
+        origin=origin,
+        status="active",
         cause_id="",
         state_before=json.dumps(state),
         action_tried=prediction["action"],
@@ -109,6 +114,7 @@ def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str) -> Failur
         failures=1,
         runs=1,
     )
+    return lifecycle.written(memory, not unknown, snapshot)
 
 
 def _condition(context: ProtocolContext, value: object, root: str) -> Condition:
@@ -132,4 +138,4 @@ def _drop_outdated(context: ProtocolContext, run_id: str) -> None:
     """A memory whose condition was met, to no avail, gives way to the new one."""
     for memory_id, outcome in context.latest(run_id, "prediction")["outcomes"].items():
         if outcome == "met" and (memory := context.store.memories.get(memory_id)):
-            context.store.memories.save(memory._replace(status="dropped"))
+            context.store.memories.save(lifecycle.dropped(memory))

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from hotstove.errors import InputError
 from hotstove.guard.conditions import Condition
 from hotstove.guard.decisions import Decision, decide, hold_id
-from hotstove.guard.written import last_word, with_word
+from hotstove.guard.lifecycle import dropped, last_ruling, with_ruling
 from hotstove.predictions.context import LOCK, ProtocolContext, cleaned
 from hotstove.predictions.items import as_text, is_nothing
 from hotstove.privacy.terminal import plain
@@ -21,11 +21,11 @@ def state_met(context: ProtocolContext, memory_id: str, evidence: str) -> Failur
         memory = context.memory(memory_id)
         if not memory.retry_condition:
             raise InputError(f"the memory {memory.id} has no retry condition, so an operator must decide")
-        if last_word(memory)[0] == "refusal":
+        if last_ruling(memory)[0] == "refusal":
             raise InputError(
                 f"an operator has refused another try of the memory {memory.id}. Ask them again."
             )
-        context.store.memories.save(with_word(memory, "statement", evidence))
+        context.store.memories.save(with_ruling(memory, "statement", evidence))
         condition = Condition.load(memory.retry_condition)
         said = condition.target if condition.kind == "statement" else condition.wording
         context.file(
@@ -51,8 +51,8 @@ def decide_as_operator(
             context.memory(each) for each, outcome in outcomes.items() if outcome in ("held", "operator")
         ]
         for memory in memories:
-            said = with_word(memory, "refusal" if decision == "deny" else "operator", why)
-            store.memories.save(memory._replace(status="dropped") if decision == "drop" else said)
+            said = with_ruling(memory, "refusal" if decision == "deny" else "operator", why)
+            store.memories.save(dropped(memory) if decision == "drop" else said)
         body = {"decision": decision, "why": why, "memories": [memory.id for memory in memories]}
         context.file(row.run_id if row else memories[0].run_id, "decision", body)
         if row and row.status == "held":  # one that waited for an operator has its score already

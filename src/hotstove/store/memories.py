@@ -1,16 +1,22 @@
-"""Failure memories."""
+"""The table of failure memories. guard/lifecycle.py explains their states, and makes every change to them."""
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.errors import InputError
 from hotstove.store.database import Database, Row, columns, marks
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Origin = Literal["automatic", "written", "proposed"]
+    Status = Literal["active", "provisional", "dropped"]
 
 
 class FailureMemory(NamedTuple):
     id: str
-    trigger: str  # the action, or the need, that brings it to mind
+    trigger: str  # what a call must have to match: the same action, or the same need
     owner: str  # "run:ID", "project:NAME" or "machine:NAME"
-    origin: str  # automatic; written, by a person or an agent; or proposed, by `hotstove run`
-    status: str  # active, provisional or dropped
+    origin: "Origin"
+    status: "Status"
     cause_id: str
     state_before: str  # JSON
     action_tried: str
@@ -27,7 +33,12 @@ class FailureMemory(NamedTuple):
     failures: int  # attempts that failed with nothing changed in between
     runs: int
     held_runs: int = 0  # runs that it has held since it was last seen to be true
-    contradictions: int = 0
+    contradictions: int = 0  # how often its call has worked although nothing was changed
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it belongs to a project or a machine, and not to one run."""
+        return not self.owner.startswith("run:")
 
 
 _SAVE = "(id) DO UPDATE SET " + ", ".join(f"{name} = excluded.{name}" for name in FailureMemory._fields[1:])
@@ -45,7 +56,7 @@ class Memories:
         return next(iter(self._select("id = ?", memory_id)), None)
 
     def triggered(self, triggers: list[str], owners: list[str]) -> list[FailureMemory]:
-        """Dropped ones too."""
+        """The memories of these owners that have one of the triggers, including dropped ones."""
         return [FailureMemory(*row) for row in self._by_trigger(columns(FailureMemory), triggers, owners)]
 
     def standing_triggers(self, triggers: list[str], owners: list[str]) -> set[str]:
@@ -60,7 +71,7 @@ class Memories:
         return found
 
     def written(self) -> list[FailureMemory]:
-        """Those of people and agents that still stand, the oldest first."""
+        """The written and proposed memories that are not dropped, the oldest first."""
         return self._select("origin <> 'automatic' AND status <> 'dropped' ORDER BY at")
 
     def save(self, memory: FailureMemory) -> None:
@@ -72,7 +83,7 @@ class Memories:
         self._db.execute("DELETE FROM memories WHERE id = ?", memory_id)
 
     def contradicted_causes(self) -> set[str]:
-        """As `is_contradicted`, for every cause and wherever it was met."""
+        """The causes whose failing call has worked, in any project or machine, since they last occurred."""
         shared = "origin = 'automatic' AND owner NOT LIKE ?"
         sql = (
             f"SELECT cause_id FROM memories m WHERE status = 'dropped' AND {shared} AND NOT EXISTS "
@@ -81,7 +92,7 @@ class Memories:
         return set(self._db.column(sql, "run:%"))
 
     def is_contradicted(self, cause_id: str, owners: tuple[str, str]) -> bool:
-        """Whether something that failed for this cause has worked since the cause was last met."""
+        """Whether something that failed for this cause has worked since the cause last occurred."""
         row = self._db.row(
             "SELECT status FROM memories WHERE cause_id = ? AND owner IN (?, ?) ORDER BY at DESC, status LIMIT 1",
             cause_id,

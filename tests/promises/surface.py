@@ -10,6 +10,7 @@ import click
 
 import hotstove
 from hotstove.cli.main import commands
+from hotstove.hosts import hook
 from hotstove.lessons import briefing
 from hotstove.predictions import closeout, comparing, observing, packets, predicting, remembering
 from hotstove.settings import Settings
@@ -60,6 +61,7 @@ def library():
                     part in line for part in ("__init__", "briefing", "wrap_tool_call")
                 ):
                     yield line  # a framework's other hooks are the framework's to change
+    yield from function("hotstove.hosts.hook.main", hook.main)  # every installed launcher imports it
     for record in RETURNED:
         yield from member(f"returned {record.__name__}", record)
 

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -92,3 +93,29 @@ def test_a_released_hook_line_still_works(released, home):
     launcher = shutil.copy(released / "launcher.txt", home / "hotstove-hook.py")
     line = [sys.executable, "-I", "-S", launcher, "hook", "claude-code"]
     assert b'"store"' in subprocess.check_output(line, input=b'{"hook_event_name": "HotstoveDoctor"}')
+
+
+@pytest.mark.parametrize("moved", [False, True], ids=["packages in place", "packages moved"])
+def test_the_first_releases_launcher_briefs_records_and_holds(moved, home, project):
+    source = (FORMATS[0] / "launcher.txt").read_text()
+    if not moved:
+        names = ("hotstove", "tree_sitter", "tree_sitter_bash", "yaml")
+        packages = [str(Path(find_spec(name).origin).parent) for name in names]
+        source = source.replace('["/moved/hotstove"]', ascii(packages))
+    launcher = home / "hotstove-hook.py"
+    launcher.write_text(source)
+
+    def send(session, event, **fields):
+        payload = {"session_id": session, "hook_event_name": event, "cwd": str(project), **fields}
+        line = [sys.executable, "-I", "-S", launcher, "hook", "claude-code"]
+        reply = subprocess.check_output(line, input=json.dumps(payload).encode())
+        return json.loads(reply).get("hookSpecificOutput", {})
+
+    call = {"tool_name": "Bash", "tool_input": {"command": "frobnicate --all"}}
+    error = "Exit code 127\nbash: frobnicate: command not found"
+    for session in ("one", "two"):
+        send(session, "SessionStart", source="startup")
+        assert "permissionDecision" not in send(session, "PreToolUse", tool_use_id="a", **call)
+        send(session, "PostToolUseFailure", tool_use_id="a", error=error, **call)
+    assert send("two", "PreToolUse", tool_use_id="b", **call)["permissionDecision"] == "deny"
+    assert "frobnicate" in send("three", "SessionStart", source="startup")["additionalContext"]

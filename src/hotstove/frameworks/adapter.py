@@ -1,4 +1,4 @@
-"""The loop as every adapter needs it. No fault in here reaches the agent."""
+"""What all adapters share: briefing a run, and checking and recording calls. Faults are logged, never raised."""
 
 import asyncio
 import inspect
@@ -13,7 +13,7 @@ from hotstove.memory import Memory
 from hotstove.messages.fault_log import log_fault
 from hotstove.run import Run, declared_tools
 
-WAIT = 2.0  # seconds for another writer, in a memory that an adapter opens itself
+WAIT = 2.0  # seconds to wait for another writer, when the adapter opens the memory itself
 KEPT_BRIEFINGS = 1000
 
 # Given the decision, the tool and its input, it says whether the call may run.
@@ -31,7 +31,7 @@ class Call(NamedTuple):
 
 
 class Adapter:
-    """Each method has a twin for coroutines, which works in a thread."""
+    """The methods `abefore` and `aafter` are for coroutines: they do the same work in a thread."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class Adapter:
     ) -> None:
         self._tools = tools or {}
         self._memory, self.project, self._on_ask = memory, project, on_ask
-        # It is asked for before each request to the model, and a changing prompt would spoil its cache.
+        # Frameworks ask before each request, and a briefing that changed would spoil the model's prompt cache.
         self._briefing = lru_cache(KEPT_BRIEFINGS)(lambda run_id: self._run(run_id).briefing().text)
 
     @property
@@ -73,7 +73,7 @@ class Adapter:
         return await self.aresolve(await asyncio.to_thread(self._check, call), call)
 
     async def aresolve(self, decision: Decision, call: Call) -> Decision:
-        """Puts an `ask` to the callback. Without one, or if that raises, the call stays held."""
+        """Let `on_ask` answer an `ask`. If there is no callback, or it raises, the call stays held."""
         if decision.action != "ask" or self._on_ask is None:
             return decision
         answer = await asyncio.to_thread(self._ask, decision, call)
@@ -84,7 +84,7 @@ class Adapter:
             return decision
 
     def after(self, call: Call, result: object, failed: bool = False) -> str:
-        """Returns the advice. `result` may be an exception."""
+        """Record the call and return the advice. `result` may be an exception."""
 
         def record() -> str:
             exit_code = _exit_code(result)
@@ -165,7 +165,7 @@ def _is_error(result: object) -> bool:
 
 
 def _error_text(result: object) -> object:
-    """What a process printed says more than the object that carries it."""
+    """Return what the process printed, if the result has that. Otherwise return its error text, or itself."""
     parts = [_field(result, name) for name in ("stdout", "stderr")]
     printed = [
         each.decode(errors="replace") if isinstance(each, bytes) else each

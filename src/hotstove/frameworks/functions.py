@@ -47,9 +47,7 @@ def guarded(
     The call belongs to the run whose `with` block it is in, else to one run for the whole process in
     `memory`. Advice is appended to a text result, and added as a note to an exception.
     """
-    declared = declaration(
-        reads, fails_if, retry_when
-    )  # a mistake in these is the programmer's, and is told at once
+    declared = declaration(reads, fails_if, retry_when)  # bad arguments raise now, not at the first call
 
     def decorate(function: _Function) -> _Function:
         tool, signature = name or function.__name__, inspect.signature(function)

@@ -1,4 +1,4 @@
-"""`hotstove mcp`: tools with which an agent asks and tells. None approves anything, or runs a command."""
+"""`hotstove mcp`: tools that let an agent read and add to the memory. None approves a skill or runs a command."""
 
 import os
 import time
@@ -47,7 +47,7 @@ def _memory() -> Memory:
 
 
 def _tool(function: Callable[_Arguments, str]) -> Callable[_Arguments, str]:
-    """Only the text of a `ToolError` reaches the client."""
+    """Register a tool. Our errors become `ToolError`s, since the client sees the text of no other kind."""
 
     @wraps(function)
     def answer(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> str:

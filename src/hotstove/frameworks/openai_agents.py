@@ -35,7 +35,7 @@ def guard(
     on_ask: OnAsk | None = None,
     run_id: RunId | None = None,
 ) -> _Agent:
-    """Briefs and guards the agent, and those that it hands off to. It changes them, and returns `agent`.
+    """Brief and guard the agent, and those that it hands off to. They are changed in place; returns `agent`.
 
     A run is one `Runner.run`, or all those that share a trace's `group_id` or a result of `run_id`.
     """
@@ -130,7 +130,7 @@ class _Adapter:
         )
         invocation.raised.discard(call_id)
         advice = joined(invocation.advice.pop(call_id, ""), advice)
-        if advice and isinstance(output, str):  # any other result would lose its form
+        if advice and isinstance(output, str):  # appending would turn any other result into text
             return ToolGuardrailFunctionOutput.reject_content(joined(output, advice))
         return ToolGuardrailFunctionOutput.allow()
 

@@ -1,4 +1,4 @@
-"""Decisions that are a person's. This stops an agent's mistakes. It is no sandbox."""
+"""Refuses commands such as `hotstove review`, which only a person may run. It stops mistakes, not attacks."""
 
 import re
 

@@ -1,9 +1,9 @@
 """ATIF, the Agent Trajectory Interchange Format."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time
+from hotstove.calls.records import Outcome
 from hotstove.transcripts.identity import as_id, checksum, project_of
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Record
 from hotstove.transcripts.records import RecordedCall
@@ -35,25 +35,11 @@ class AtifReader(Reader):
 
 def _trajectory(record: Record, parent: str) -> Iterator[RecordedCall]:
     steps = [step for step in as_mappings(record.get("steps")) if not step.get("is_copied_context")]
-    session, own = as_text(record.get("session_id")), as_text(record.get("trajectory_id"))
-    session = session if session not in ("", "unknown") else parent or _opening(steps)
-    if parent and not own:
-        own = _opening(steps)
-    run = f"atif:{session}" + (f"/{own}" if own and own != session else "")
+    session, run = _names(record, steps, parent)
     about = as_mapping(record.get("extra")) | as_mapping(as_mapping(record.get("agent")).get("extra"))
     folders = about.get("cwds")
     start = as_text(folders[0] if isinstance(folders, list) and folders else about.get("cwd")) or None
-    # One writer gives each result a system step of its own, which may come before the call.
-    alone = [(result, step) for step in steps if not step.get("tool_calls") for result in _results(step)]
-    apart = {
-        as_text(step.get("message")).removeprefix("Tool result for "): (result, step)
-        for result, step in alone
-    }
-    apart |= {
-        call_id: (result, step)
-        for result, step in alone
-        if (call_id := as_text(result.get("source_call_id")))
-    }
+    apart = _results_apart(steps)
     prompts = Prompts()
     for step in steps:
         extra = as_mapping(step.get("extra"))
@@ -66,14 +52,7 @@ def _trajectory(record: Record, parent: str) -> Iterator[RecordedCall]:
             tool, arguments = _request(call)
             if result is None or not tool:
                 continue
-            text = result_text(result.get("content"))
-            notes = [as_mapping(result.get("extra")), as_mapping(result.get("result")), result]
-            notes += [extra] if len(calls) == 1 else []
-            notes += [
-                as_mapping(note.get(key)) for note in notes for key in ("metadata", "tool_result_metadata")
-            ]
-            outcome = outcome_of(tool, arguments, text, error_flag(*notes), exit_code_in(*notes))
-            if outcome and (text or tool not in _FINAL):
+            if outcome := _outcome(tool, arguments, result, extra if len(calls) == 1 else {}):
                 yield RecordedCall(
                     run,
                     f"{_id(call)[:100] or position}-{checksum(turn, position, tool, arguments)}",
@@ -93,7 +72,41 @@ def _trajectory(record: Record, parent: str) -> Iterator[RecordedCall]:
         yield from _trajectory(child, session)
 
 
+def _names(record: Record, steps: list[Record], parent: str) -> tuple[str, str]:
+    """Return the ids of the session and of the run. `parent` is the session of a subagent's parent."""
+    session, own = as_text(record.get("session_id")), as_text(record.get("trajectory_id"))
+    session = session if session not in ("", "unknown") else parent or _opening(steps)
+    if parent and not own:
+        own = _opening(steps)
+    return session, f"atif:{session}" + (f"/{own}" if own and own != session else "")
+
+
+def _results_apart(steps: list[Record]) -> dict[str, tuple[Record, Record]]:
+    """Find results that have a step of their own, which may come before the call. The keys are call ids."""
+    alone = [(result, step) for step in steps if not step.get("tool_calls") for result in _results(step)]
+    apart = {
+        as_text(step.get("message")).removeprefix("Tool result for "): (result, step)
+        for result, step in alone
+    }
+    return apart | {
+        call_id: (result, step)
+        for result, step in alone
+        if (call_id := as_text(result.get("source_call_id")))
+    }
+
+
+def _outcome(tool: str, arguments: Record, result: Record, step_notes: Record) -> Outcome | None:
+    """Writers put the error flag and the exit code in many places, so try them all."""
+    text = result_text(result.get("content"))
+    if not text and tool in _FINAL:
+        return None
+    notes = [as_mapping(result.get("extra")), as_mapping(result.get("result")), result, step_notes]
+    notes += [as_mapping(note.get(key)) for note in notes for key in ("metadata", "tool_result_metadata")]
+    return outcome_of(tool, arguments, text, error_flag(*notes), exit_code_in(*notes))
+
+
 def _opening(steps: list[Record]) -> str:
+    """Make up an id from the steps up to the first call, which stay the same as the run grows."""
     first = next((number for number, step in enumerate(steps) if step.get("tool_calls")), 0)
     keys = ("timestamp", "message", "tool_calls")
     return checksum([[step.get(key) for key in keys] for step in steps[: first + 1]])
@@ -107,7 +120,7 @@ def _name(call: Record) -> str:
     return as_text(call.get("function_name") or call.get("name"))
 
 
-def _request(call: Record) -> tuple[str, dict[str, Any]]:
+def _request(call: Record) -> tuple[str, Record]:
     arguments = as_arguments(call.get("arguments"))
     if isinstance(keys := arguments.get("keystrokes"), str):
         if not keys.strip() or not keys.endswith("\n"):

@@ -27,7 +27,7 @@ class Request(NamedTuple):
 
 
 class Conversation:
-    """Its run is named by all that came up to the first result, which growth does not change."""
+    """The run's id is a checksum of the messages up to the first result, so it stays as the file grows."""
 
     def __init__(self, name: str, seed: object = None, cwd: str | None = None, project: str | None = None):
         self._name, self._cwd, self._project = name, cwd, project
@@ -48,7 +48,7 @@ class Conversation:
         at = _time(message) or _time(extra) or _time(response)
         is_result = role in ("tool", "function", "function_call_output")
         requests = [] if is_result or role in ("user", "system") else _requests(message, role, text)
-        # Harnesses shorten old results, so later ones have no part in the names of calls.
+        # Harnesses shorten old results, so results after the first are left out of call ids.
         if not self._run or requests:
             self._history = checksum(self._history, role, text, requests, at, response.get("id"))
         if requests:
@@ -65,7 +65,7 @@ class Conversation:
             self._waiting.pop(_FENCED, None)
 
     def conclude(self, output: str) -> Iterator[RecordedCall]:
-        """Settle the last command, whose output the harness took as the run's answer."""
+        """Give the last command its result, which the harness stored as the run's answer."""
         if self._waiting:
             yield self._call(self._waiting.popitem()[1], Outcome(True, None, output), None)
 
@@ -78,7 +78,7 @@ class Conversation:
             )
 
     def _take(self, message: Record) -> Request | None:
-        """Ids may be missing or reused: the result is of the first match in the latest turn that has one."""
+        """Find a result's call. Ids may be missing or reused, so take the first match in the latest turn with one."""
         given, name = _id(message, "tool_call_id", "call_id"), as_text(message.get("name"))
         found: tuple[str, Request] | None = None
         for key, request in reversed(self._waiting.items()):

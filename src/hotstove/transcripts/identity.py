@@ -30,7 +30,7 @@ def project_of(instance: object) -> str | None:
 
 
 class Namesakes:
-    """Numbers the runs of a file that begin alike and then part. A longer copy of a run is that run."""
+    """Numbers runs that begin alike, and so share an id, but differ later. A longer copy is the same run."""
 
     def __init__(self) -> None:
         self._seen: Recent[list[list[str]]] = Recent()

@@ -65,7 +65,7 @@ def _messages(record: Record) -> list[Record]:
 
 
 def _check(message: Record) -> None:
-    """Calls in another shape would otherwise pass for a conversation without any."""
+    """Reject calls of an unknown shape, or the conversation would seem to have no calls."""
     if not all(as_text(block.get("name")) for block in blocks_of(message, "tool_use")):
         raise BadRecordError("a `tool_use` block needs a `name`")
     names = [as_text(function_of(call).get("name")) for call in as_mappings(message.get("tool_calls"))]

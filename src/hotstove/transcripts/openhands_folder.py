@@ -14,7 +14,7 @@ _EVENT_FILE = re.compile(r"(\d+)\.json|event-(\d+)-[\w-]+\.json")
 
 
 def event_files(folder: Path) -> list[Path]:
-    """In the order of their numbers. There are none in any other kind of folder."""
+    """Return the event files in numeric order, or [] if this is not OpenHands' `events` folder."""
     try:
         names = os.listdir(folder) if folder.absolute().name == "events" else []
     except (OSError, ValueError):

@@ -44,7 +44,7 @@ class OtlpReader(Reader):
 
 
 def calls_in(export: Record) -> list[RecordedCall]:
-    """In the order in which they ended. Spans that overlap in a run were issued together."""
+    """Give the calls in the order in which they ended. Overlapping spans of a run count as issued together."""
     found = sorted(_tool_calls(export), key=lambda each: each[0])
     latest: dict[str, tuple[str, float]] = {}
     calls = []

@@ -78,7 +78,7 @@ def is_wrapped(text: str) -> bool:
 def outcome_of(
     tool: str, arguments: dict[str, Any], text: str, failed: bool | None = None, code: int | None = None
 ) -> Outcome | None:
-    """None if the call never ran. `failed` and `code` are what the record says beside the text."""
+    """Return None if the call never ran. `failed` and `code` come from other fields of the record."""
     if text.rstrip().endswith(_FLAGGED):
         text, failed = text.rstrip().removesuffix(_FLAGGED).rstrip(), True
     family = family_of(tool, arguments)
@@ -103,7 +103,7 @@ def _is_error_object(value: dict[str, Any]) -> bool:
 
 
 def _shell_failed(arguments: dict[str, Any], output: str) -> bool:
-    """A missing exit code is just what a pipe does to a failure."""
+    """Judge a command that has no exit code by its output alone, as if a pipe had hidden the code."""
     if output.startswith(("Error: ", "<tool_use_error>")) or _is_error_object(as_arguments(output)):
         return True
     script = read_action("bash", arguments).script.rstrip()

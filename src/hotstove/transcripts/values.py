@@ -64,7 +64,7 @@ def _opens_document(line: str) -> bool:
 
 
 def _documents(text: str, lines: list[str | None]) -> Iterator[Entry]:
-    """Decode documents one after another, as `jq` prints them, and whatever follows a broken one by line."""
+    """Decode documents one after another, as `jq` prints them. After a broken one, go on line by line."""
     position, number = 0, 1
     while (gap := _GAP.match(text, position)) and gap.end() < len(text):
         number += text.count("\n", position, gap.end())

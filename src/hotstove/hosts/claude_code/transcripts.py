@@ -77,7 +77,7 @@ class ClaudeCodeReader(Reader):
         return isinstance(kind, str) and "sessionId" in record
 
     def feed(self, record: Record) -> Iterator[RecordedCall]:
-        # A fork's copies are marked. A resumed session's keep their session id, and so their identity.
+        # Records copied into a fork are marked. Those copied on resuming keep their ids, so count only once.
         if record.get("forkedFrom"):
             return
         run, is_subagent = self._locate(record)
@@ -111,7 +111,7 @@ class ClaudeCodeReader(Reader):
             return ""
         if agent := as_text(record.get("agentId")):
             return agent
-        # Early versions gave a sidechain no id, so its first record stands for it.
+        # Early versions gave a sidechain no id, so the id of its first record is used.
         uuid = as_text(record.get("uuid"))
         agent = self._agents[uuid] = self._agents.get(as_text(record.get("parentUuid")), uuid or "sidechain")
         return agent

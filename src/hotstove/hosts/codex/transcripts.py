@@ -213,7 +213,7 @@ class CodexReader(Reader):
             self._issued[issued.call.call_id] = issued._replace(call=issued.call._replace(output=output))
 
     def _script_ended(self, script: _Issued, failed: bool, output: str) -> Iterator[RecordedCall]:
-        """Report what left no event: a patch that did not match, or a fault in the script itself."""
+        """Report failures that have no event: a patch that did not match, or a fault in the script itself."""
         error = output.rpartition("Script error:\n")[2].strip()
         if _MISMATCH in error and (failed or self._patches):
             patch = self._patches[0] if self._patches else ""

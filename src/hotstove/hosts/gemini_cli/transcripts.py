@@ -60,7 +60,7 @@ class GeminiCliReader(Reader):
 
     def _begin(self, session: str, header: Record) -> None:
         self._is_subagent = header.get("kind") == "subagent"
-        # Only the folder that a subagent's file is in names its parent.
+        # A subagent's file does not name its parent session, but the file's folder does.
         parent = self.path.absolute().parent.name
         nested = self._is_subagent and _UUID.fullmatch(parent)
         self._run = f"gemini-cli:{parent}/{session}" if nested else f"gemini-cli:{session}"

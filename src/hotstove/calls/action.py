@@ -1,4 +1,4 @@
-"""Turns a tool's name and input into an action: what the call does, without its cosmetics."""
+"""Turns a tool's name and input into an action. Two calls that differ only in spelling get the same key."""
 
 import json
 import os
@@ -87,7 +87,7 @@ def _shell_action(tool: str, arguments: dict[str, Any], directory: str, root: st
     if shell:
         # Here quotes, slashes, `cd x &&` and `| head` can each be the very reason that a call fails.
         parts = [shell, directory, script.strip()]
-    elif not commands or any(map(_says_less_than_its_text, commands)) or _may_group(script, commands):
+    elif not commands or any(map(_loses_meaning_when_parsed, commands)) or _may_group(script, commands):
         parts = [directory, script.strip()]
     else:
         parts = [_spelling(command) for command in essential(commands)]
@@ -108,7 +108,7 @@ def _read_script(tool: str, arguments: dict[str, Any], directory: str) -> Script
 
 
 def _may_be_for_windows(script: Script) -> bool:
-    """A quick test that nearly every Bash script fails, and so loads nothing more."""
+    """A quick first test. It is false for nearly every Bash script, which spares importing the full one."""
     if not script.commands or ".\\" in script.text or ":\\" in script.text:
         return True
     return any(
@@ -132,8 +132,12 @@ def _script(arguments: dict[str, Any]) -> str:
     return " ".join(map(quote, words))
 
 
-def _says_less_than_its_text(command: Command) -> bool:
-    """A loop is more than its commands. And these parts have lost their quotes, which decide what expands."""
+def _loses_meaning_when_parsed(command: Command) -> bool:
+    """Whether only the script's own text can tell this command from another.
+
+    Parsing drops the loop around a command. It also drops the quotes in assignments and redirections,
+    which decide what the shell expands.
+    """
     if command.nested or not (command.env or command.redirects):
         return command.nested
     unquoted = (*command.env, *(target for _, target in command.redirects))
@@ -141,7 +145,7 @@ def _says_less_than_its_text(command: Command) -> bool:
 
 
 def _may_group(script: str, commands: tuple[Command, ...]) -> bool:
-    """`a && (b || c)` has the commands of `a && b || c`. A bracket that is in none of their words is the shell's."""
+    """Whether brackets may group the commands: `a && (b || c)` parses to the same ones as `a && b || c`."""
     if len(commands) < 3 or not ("(" in script or "{ " in script):
         return False
     words = "".join(
@@ -170,7 +174,7 @@ def _own_limit(command: Command) -> float | None:
 
 
 def _limit(arguments: dict[str, Any], commands: tuple[Command, ...]) -> float | None:
-    """Two limits add up, so that raising either one makes a longer limit."""
+    """The sum of the tool's time limit and each `timeout N`, so that raising any of them raises the result."""
     limits = [limit for each in commands if each.wrappers and (limit := _own_limit(each)) is not None]
     for name in arguments.keys() & tools.LIMIT_ARGUMENTS:
         value = arguments[name]

@@ -2,11 +2,14 @@
 
 import re
 
-from hotstove._support.light_typing import Any
+from hotstove._support.light_typing import TYPE_CHECKING, Any
 from hotstove.calls.paths import basename, has_drive, is_windows
 from hotstove.calls.records import Command, Script
 from hotstove.calls.tools import WINDOWS_SHELLS
 from hotstove.calls.windows_shell import read_windows_shell
+
+if TYPE_CHECKING:
+    from hotstove.calls.records import Shell
 
 _QUOTED_OR_FOLDED = r"""'[^']*+'|"[^"]*+"| \\\n"""
 _VERBS = frozenset(
@@ -16,7 +19,7 @@ _VERBS = frozenset(
 
 
 def reread(script: Script, tool: str, arguments: dict[str, Any], directory: str) -> Script:
-    """`script`, which was read as Bash, as the shell that runs it would read it."""
+    """Reads the script again if PowerShell or cmd runs it. It has been read as Bash so far."""
     text, commands, _ = script
     words = arguments.get("command", arguments.get("cmd"))
     named = arguments.get("shell")
@@ -33,19 +36,19 @@ def reread(script: Script, tool: str, arguments: dict[str, Any], directory: str)
         return Script(text, read_windows_shell(text, directory, shell), shell)
     if not (is_text and _looks_like_windows(text, commands, on_windows)):
         return script._replace(shell="windows" if on_windows else "")
-    # This is a guess, and the two shells must agree on where each command starts and ends.
+    # PowerShell is only a guess, so give up if Bash would split the commands differently.
     disputed = "`" in text or '\\"' in text or "\\'" in text
     if disputed or any(command.env or command.wrappers for command in commands):
         return Script(text, (), "windows")
     return Script(text, read_windows_shell(text, directory, "powershell"), "windows")
 
 
-def _shell(program: str) -> str:
+def _shell(program: str) -> "Shell":
     return WINDOWS_SHELLS.get(basename(program).lower().removesuffix(".exe"), "")
 
 
 def _looks_like_windows(text: str, commands: tuple[Command, ...], on_windows: bool) -> bool:
-    """Hosts call their tool Bash whatever runs it, so the words that Bash finds must tell."""
+    """Guesses from the script's words, because hosts name their tool Bash whichever shell runs it."""
     if not commands:
         return on_windows or any(map(_only_in_powershell, text[:100].split()[:1]))
     if any(command.words and _only_in_powershell(command.words[0]) for command in commands):

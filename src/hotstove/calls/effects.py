@@ -1,14 +1,28 @@
-"""What an action may change. Anything that is not understood may have changed anything."""
+"""What an action may change. If hotstove does not understand a command, it assumes that anything may have changed."""
 
 import json
 from functools import lru_cache
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.known_programs import known
 from hotstove.calls.paths import resolve
 from hotstove.calls.programs import installed_packages, only_reads
 from hotstove.calls.records import Action, Command
 from hotstove.calls.words import canonical
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    EffectKind = Literal[
+        "read",  # the host's own file tool read the file
+        "saw",  # a search looked at the path
+        "pause",
+        "write",
+        "install",
+        "env",
+        "cd",
+        "unknown",
+    ]
 
 MAX_STORED = 40
 MAX_TEXT = 200
@@ -25,7 +39,7 @@ _READING_VERBS = ("get", "list", "read", "search", "find", "lookup", "describe",
 
 
 class Effect(NamedTuple):
-    kind: str  # read, saw, pause, write, install, env, cd or unknown
+    kind: "EffectKind"
     target: str = ""  # the path, seconds, packages or variable; "" if not known
     text: str = ""  # the command or the tool that has the effect; "" for a redirection
     position: int = -1  # of that command in its script; -1 for a tool that is no shell
@@ -36,7 +50,11 @@ class Effect(NamedTuple):
 
 
 def effects_of(action: Action) -> list[Effect]:
-    """A read is listed only for a host's own file tool, since only those count as "read first"."""
+    """The action's effects, in order.
+
+    `cat a.py` has none, but a host's own read tool has a "read". Some hosts refuse to edit a file that
+    has not been read, and only their own tool satisfies them.
+    """
     if action.reads and action.family != "read":
         return []
     if action.family == "shell":
@@ -75,7 +93,7 @@ def dump_effects(effects: list[Effect]) -> str:
     )
 
 
-@lru_cache(maxsize=1024)  # a run's steps are read again for each memory that a later call meets
+@lru_cache(maxsize=1024)  # a run's steps are read again for each memory that matches a later call
 def load_effects(text: str) -> tuple[Effect, ...]:
     return tuple(map(Effect._make, json.loads(text))) if text else ()
 
@@ -103,7 +121,7 @@ def _quoted(value: str) -> str:
 
 def _sounds_like_a_read(tool: str) -> bool:
     if "hotstove" in tool:
-        return True  # or asking our own MCP server about a hold would lift it
+        return True  # if asking our MCP server about a hold counted as a change, it would lift the hold
     name = tool.rpartition("__")[2].lower().replace("-", "_")
     words = name.split("_")
     return (words[0] in _READING_VERBS or words[-1] == "read") and not {"or", "and"} & set(words)

@@ -5,7 +5,11 @@ from itertools import pairwise
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.words import Phrase, unquote
+
+if TYPE_CHECKING:
+    from hotstove.calls.records import Joint
 
 # The grammar takes quadratic time over long runs of these, even within a here-document.
 MAX_MARKS = 1000
@@ -13,7 +17,7 @@ _MARKS = ("|", "$", "<", ">")
 
 _BASH = Language(tree_sitter_bash.language())
 _LOOK_BACK = 80  # bytes before a word, for an escaped space that the grammar skipped
-_JOINTS = {"&&": "&&", "||": "||", ";": ";", "|": "|", "|&": "|", "&": "&"}
+_JOINTS: "dict[str, Joint]" = {"&&": "&&", "||": "||", ";": ";", "|": "|", "|&": "|", "&": "&"}
 _SIMPLE = frozenset(
     {"command", "declaration_command", "unset_command", "variable_assignment", "variable_assignments"}
 )
@@ -48,7 +52,7 @@ class _Walk:
     def __init__(self, source: bytes) -> None:
         self.source = source
         self.phrases: list[Phrase] = []
-        self.joint = ""
+        self.joint: Joint = ""
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
@@ -101,7 +105,7 @@ class _Walk:
         return lines
 
     def words(self, nodes: list[Node]) -> tuple[str, ...]:
-        """The grammar splits some words, such as `a$b:c`: what touches is joined again."""
+        """The grammar splits some words, such as `a$b:c`. This joins the parts that have no space between them."""
         words: list[str] = []
         end = -1
         if len(self.lines(nodes)) > 1:

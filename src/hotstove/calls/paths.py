@@ -96,7 +96,7 @@ def _continues_name(character: str) -> bool:
 
 
 def _rebase_windows(text: str, root: str, onto: str) -> str:
-    """The root may be in any case and have either slash. What follows keeps its own: Git Bash tells them apart."""
+    """Matches the root in any case and with either slash. Later slashes are kept, since they matter to Git Bash."""
     spellings = r"(?:/|\\\\?)".join(map(re.escape, root.split("/")))
     pattern = rf"""(?i)(?<![\w.~-]){spellings}(?![\w.~-])(/(?=[^'"` \n/]))?"""
     return re.sub(pattern, lambda found: onto + (found[1] or "") if onto else "" if found[1] else ".", text)

@@ -3,13 +3,16 @@
 import re
 from functools import cache
 
-from hotstove.calls.words import Phrase, unquote
+from hotstove._support.light_typing import TYPE_CHECKING
+from hotstove.calls.words import JOINTS, Phrase, unquote
+
+if TYPE_CHECKING:
+    from hotstove.calls.records import Joint
 
 _KEYWORDS = frozenset(
     {"if", "for", "while", "until", "case", "select", "function", "{", "}", "[[", "[", "!", "then", "do"}
     | {"fi", "done", "esac", "else", "elif"}
 )
-_JOINTS = frozenset({"&&", "||", ";", "|", "&"})
 _SPECIAL = frozenset("'\"\\;&|<>()`\n#")
 
 
@@ -30,8 +33,13 @@ def split_plain(script: str) -> list[Phrase] | None:
             return [Phrase("", simple)]
     if "$(" in script or "${" in script or "$'" in script:
         return None
+    return _split_at_operators(script)
+
+
+def _split_at_operators(script: str) -> list[Phrase] | None:
     phrases = []
-    joint = redirect = ""
+    joint: Joint = ""
+    redirect = ""
     words: list[str] = []
     redirects: list[tuple[str, str]] = []
     for operator, word, other in _tokens().findall(script):
@@ -45,11 +53,11 @@ def split_plain(script: str) -> list[Phrase] | None:
                 redirect = ""
             else:
                 words.append(word)
-        elif operator not in _JOINTS:
+        elif operator not in JOINTS:
             redirect = operator
         elif words:
             phrases.append(Phrase(joint, tuple(words), tuple(redirects)))
-            joint, words, redirects = operator, [], []
+            joint, words, redirects = JOINTS[operator], [], []
         else:
             return None
     if redirect or (not words and (redirects or joint not in ("", ";", "&"))):

@@ -222,11 +222,7 @@ def needed_files(command: Command) -> list[str]:
     """The one file that the command cannot do without, if its arguments show that. Ask `needs_files` first."""
     name, arguments = invocation(command)
     if command.in_windows_shell:
-        words = [word.replace("\\", "/") for word in arguments if word.lower() not in ("-path", "-raw")]
-        plain = has_trait(name.lower(), "windows-needs-file") and not any(
-            mark in "".join(words) for mark in ",%"
-        )
-        words = words if plain and not any(word[:1] in "-/" for word in words) else []
+        words = _windows_files(arguments) if has_trait(name.lower(), "windows-needs-file") else []
     elif has_trait(name, "needs-script"):
         words = [word for word in arguments[:1] if "." in word and word[0] != "-"]
     elif name == "find":
@@ -239,6 +235,12 @@ def needed_files(command: Command) -> list[str]:
         ]
     # With several files, the others are still read.
     return words if len(words) == 1 and not any(mark in words[0] for mark in "*?$`[{") else []
+
+
+def _windows_files(arguments: tuple[str, ...]) -> list[str]:
+    """The operands, or none if an option, a list or a variable makes them uncertain."""
+    words = [word.replace("\\", "/") for word in arguments if word.lower() not in ("-path", "-raw")]
+    return [] if any(word[:1] in "-/" or "," in word or "%" in word for word in words) else words
 
 
 def is_quiet(command: Command) -> bool:

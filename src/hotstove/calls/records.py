@@ -6,17 +6,25 @@ relative to wherever the run began.
 
 from functools import lru_cache
 
-from hotstove._support.light_typing import Any, NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.calls.paths import basename
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Family = Literal["shell", "read", "search", "write", "edit", "wait", "note", "other"]
+    Joint = Literal["", "&&", "||", ";", "|", "&"]
+    # "" is a POSIX shell. "windows" may be PowerShell, cmd or Git Bash.
+    Shell = Literal["", "powershell", "cmd", "windows"]
 
 
 class Command(NamedTuple):
-    """One simple command of a shell script. `bash -c` scripts are opened into their own commands."""
+    """One simple command of a shell script. `bash -c` scripts are split into their own commands."""
 
     argv: tuple[str, ...]  # unquoted, without assignments, wrappers and redirections; may be empty
     words: tuple[str, ...]  # argv as it was typed
     directory: str  # where it runs, after any `cd` before it; "" if unknown
-    joint: str  # what joins it to the command before: "", "&&", "||", ";", "|" or "&"
+    joint: "Joint"  # what joins it to the command before; "" for the first
     env: tuple[str, ...] = ()  # NAME=value
     wrappers: tuple[str, ...] = ()  # such as ("sudo", "-n") or ("timeout", "5")
     redirects: tuple[tuple[str, str], ...] = ()  # (operator, target), or ("<<", the here-document)
@@ -41,14 +49,14 @@ def _bare_name(path: str) -> str:
 class Script(NamedTuple):
     text: str
     commands: tuple[Command, ...]
-    shell: str = ""  # "powershell" or "cmd"; "windows" if it may be either or Git Bash; "" for a POSIX shell
+    shell: "Shell" = ""
 
 
 class Action(NamedTuple):
     """What a call does, with cosmetic differences removed."""
 
     tool: str  # as the host names it
-    family: str  # shell, read, search, write, edit, wait, note or other
+    family: "Family"
     arguments: dict[str, Any]  # the call's input
     directory: str  # where the call starts; "" if unknown
     key: str  # equal for calls that do the same

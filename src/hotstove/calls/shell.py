@@ -2,11 +2,15 @@
 
 from functools import lru_cache
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.known_programs import SHELLS, known
 from hotstove.calls.paths import resolve
 from hotstove.calls.plain_shell import split_plain
 from hotstove.calls.records import Command
 from hotstove.calls.words import Phrase, is_assignment, unquote
+
+if TYPE_CHECKING:
+    from hotstove.calls.records import Joint
 
 MAX_SCRIPT = 50_000  # characters
 MAX_COMMANDS = 500
@@ -61,7 +65,7 @@ def _phrases(script: str) -> list[Phrase] | None:
 _commands_of_short = lru_cache(maxsize=4096)(_commands)
 
 
-def _unwrap(phrase: Phrase, directory: str, joint: str) -> Command:
+def _unwrap(phrase: Phrase, directory: str, joint: "Joint") -> Command:
     words = phrase.words
     argv = tuple([word if word.isalnum() else unquote(word) for word in words])
     if words and "=" not in words[0] and known(argv[0].rpartition("/")[2]).wraps is None:

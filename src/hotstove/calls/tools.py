@@ -1,8 +1,11 @@
 """What kind of tool a name stands for, across hosts, and which of its arguments mean what."""
 
-from hotstove._support.light_typing import Any
+from hotstove._support.light_typing import TYPE_CHECKING, Any
 
-_NAMES = {
+if TYPE_CHECKING:
+    from hotstove.calls.records import Family, Shell
+
+_NAMES: "dict[Family, str]" = {
     "read": "read readfile readtextfile fileread view viewfile openfile readmanyfiles readmultiplefiles "
     "getfileinfo notebookread viewimage",
     "search": "grep glob ls grepsearch searchfiles listdir listdirectory listfiles searchfilecontent "
@@ -13,9 +16,9 @@ _NAMES = {
     "wait": "wait sleep job bashoutput taskoutput waitagent waitfor monitor",
     "note": "think updateplan todowrite todoread writetodos taskcreate taskupdate tasklist taskget",
 }
-_FAMILIES = {name: family for family, names in _NAMES.items() for name in names.split()}
+_FAMILIES: "dict[str, Family]" = {name: family for family, names in _NAMES.items() for name in names.split()}
 
-WINDOWS_SHELLS = {"powershell": "powershell", "pwsh": "powershell", "cmd": "cmd"}
+WINDOWS_SHELLS: "dict[str, Shell]" = {"powershell": "powershell", "pwsh": "powershell", "cmd": "cmd"}
 COMMAND_ARGUMENTS = ("command", "cmd")
 DIRECTORY_ARGUMENTS = ("workdir", "cwd", "dir_path", "directory", "working_directory", "workingDirectory")
 LIMIT_ARGUMENTS = ("timeout", "timeout_ms", "timeoutMs", "timeout_seconds", "timeoutSeconds", "timeout_sec")
@@ -31,7 +34,7 @@ COSMETIC_ARGUMENTS = frozenset(
 )
 
 
-def family_of(tool: str, arguments: dict[str, Any]) -> str:
+def family_of(tool: str, arguments: dict[str, Any]) -> "Family":
     family = _FAMILIES.get(tool.lower().replace("_", "").replace("-", ""))
     if family == "edit" and arguments.get("command") in ("view", "create"):
         return "read" if arguments["command"] == "view" else "write"

@@ -2,9 +2,14 @@
 
 import re
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.paths import resolve
 from hotstove.calls.records import Command
 from hotstove.calls.shell import MAX_COMMANDS, MAX_SCRIPT
+from hotstove.calls.words import JOINTS
+
+if TYPE_CHECKING:
+    from hotstove.calls.records import Joint
 
 _REDIRECT = r"[1-6*]?>&[12]|[1-6*]?>>?"
 # Each finds a joint, a redirection, a word, or something that is not understood.
@@ -20,11 +25,15 @@ _NOT_A_DIRECTORY = ("-path", "-literalpath", "/d")
 
 
 def read_windows_shell(script: str, directory: str, shell: str) -> tuple[Command, ...]:
-    """The script's commands, or none. `shell` wraps each, since it has other programs than Bash has."""
+    """The script's commands, or none if it cannot be read.
+
+    Each has `shell` as its wrapper, because a name such as `cp` means something else there than in Bash.
+    """
     if len(script) > MAX_SCRIPT or any(mark in script for mark in _NOT_READ):
         return ()
     commands: list[Command] = []
-    joint = redirect = ""
+    joint: Joint = ""
+    redirect = ""
     words: list[str] = []
     redirects: list[tuple[str, str]] = []
     for operator, arrow, word, other in re.findall(_TOKENS[shell], script + "\n", re.DOTALL):
@@ -45,14 +54,14 @@ def read_windows_shell(script: str, directory: str, shell: str) -> tuple[Command
         elif operator and words:
             commands.append(_command(tuple(words), directory, joint, tuple(redirects), shell))
             directory = _directory_after(commands[-1])
-            joint, words, redirects = operator if operator in ("&&", "||", "|") else ";", [], []
+            joint, words, redirects = JOINTS[operator] if operator in ("&&", "||", "|") else ";", [], []
         elif operator and (redirects or operator not in "\r\n;"):
             return ()
     return () if words or redirects or joint not in ("", ";") else tuple(commands)
 
 
 def _command(
-    words: tuple[str, ...], directory: str, joint: str, redirects: tuple[tuple[str, str], ...], shell: str
+    words: tuple[str, ...], directory: str, joint: "Joint", redirects: tuple[tuple[str, str], ...], shell: str
 ) -> Command:
     argv = tuple(_unquote(word, shell) for word in words)
     env = _assignment(words, shell)

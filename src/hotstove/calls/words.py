@@ -1,14 +1,18 @@
 """Shell words: quoting, and the simple commands that a parser finds."""
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from hotstove.calls.records import Joint
 
 _SAFE = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@%+=:,./-")
+JOINTS: "dict[str, Joint]" = {"&&": "&&", "||": "||", ";": ";", "|": "|", "&": "&"}
 
 
 class Phrase(NamedTuple):
     """A simple command as it was typed. `(` and `)` alone mark the ends of a subshell."""
 
-    joint: str
+    joint: "Joint"
     words: tuple[str, ...]
     redirects: tuple[tuple[str, str], ...] = ()
     nested: bool = False
@@ -46,7 +50,7 @@ def quote(text: str) -> str:
 
 
 def canonical(word: str, text: str) -> str:
-    """One spelling for a word, given with its unquoted text, where its quoting makes no difference."""
+    """One spelling for `a`, `'a'` and `"a"`. `text` is the unquoted word. Quotes that matter are kept."""
     if text[:1] == "=":
         return word  # zsh takes a bare `=name` for a program's path
     if word == text or (text and _SAFE.issuperset(text)):

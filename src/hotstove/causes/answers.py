@@ -1,4 +1,4 @@
-"""Non-zero exits that are answers, and calls that were stopped before they could fail."""
+"""Non-zero exits that are not failures: `grep` found nothing, or someone stopped the call."""
 
 from hotstove.calls import programs
 from hotstove.calls.known_programs import has_trait, known
@@ -76,7 +76,7 @@ def is_question(command: Command) -> bool:
 
 
 def may_be_answer(action: Action, exit_code: int | None, text: str) -> bool:
-    """Whether the status is one that a question in the script gives for "no"."""
+    """Whether the exit status may be a command's way to answer "no", as 1 is for `grep`."""
     commands = deciders(action)
     if not commands:
         return exit_code == 1 and not text and has_trait(action.script.lstrip().partition(" ")[0], "says-no")
@@ -106,7 +106,7 @@ def _filter_matched(action: Action, text: str) -> bool:
 
 
 def only_looks(action: Action) -> bool:
-    """Whether nothing but a question or a printer can have set the status."""
+    """Whether the exit status can only come from commands such as `grep`, `cat` and `cd`."""
     return all(
         programs.is_quiet(command) or programs.prints_files(command.argv) or is_question(command)
         for command in deciders(action)

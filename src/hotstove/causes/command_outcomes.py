@@ -73,7 +73,7 @@ def _without_exit_code(commands: tuple[Command, ...], index: int, output: str, d
 def _suspects(
     commands: tuple[Command, ...], diagnosis: Diagnosis, worked: set[int], failing: list[Status]
 ) -> list[int]:
-    """Narrows the commands down by each clue in turn. A clue that fits none of them is passed over."""
+    """Narrows the commands down by each clue in turn. A clue that fits none of them is ignored."""
     speaker = programs.speaker_of(diagnosis.line)
     # The subject of an unfamiliar error starts with a guess at the command, which is no clue.
     about = (

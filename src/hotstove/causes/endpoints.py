@@ -67,11 +67,7 @@ def locate(hit: Hit) -> tuple[str, str]:
     """The service as host:port, and the route on it. Both are "" if nothing names them."""
     request = hit.case.request
     asked = _from_urls(request)
-    told = _from_urls(hit.line) or _from_pairs(hit.line)
-    if told and asked and not any(host == told[0][0] for host, _, _ in asked):
-        # An error often gives the address that the name in the call resolved to.
-        by_address = told[0][0].replace(".", "").isdigit()
-        told = [place for place in asked if by_address and place[1] == told[0][1]] or told
+    told = _named_in_error(hit.line, asked)
     places = told or asked or _from_pairs(request) or _from_options(request)
     places = (
         places or _from_urls(hit.before(600))[-1:] or _from_pairs(hit.after(400)) or _from_urls(hit.after())
@@ -81,6 +77,15 @@ def locate(hit: Hit) -> tuple[str, str]:
     host, port, path = places[0]
     path = path or next((place[2] for place in asked if place[:2] == (host, port)), "")
     return f"{host}:{port}" if port else host, route(path)
+
+
+def _named_in_error(line: str, asked: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+    """An error often gives the IP address that a name in the call resolved to. Then the name is used."""
+    told = _from_urls(line) or _from_pairs(line)
+    if not told or any(host == told[0][0] for host, _, _ in asked):
+        return told
+    by_address = told[0][0].replace(".", "").isdigit()
+    return [place for place in asked if by_address and place[1] == told[0][1]] or told
 
 
 def route(path: str) -> str:

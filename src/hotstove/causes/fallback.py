@@ -1,4 +1,4 @@
-"""The cause of a failure that no rule knows: its most telling line, less whatever is volatile."""
+"""The cause of a failure that no rule knows: the line that best describes it, without times, ids and counts."""
 
 from hotstove.calls import programs
 from hotstove.calls.goals import purpose_of
@@ -54,7 +54,7 @@ def fallback(case: Case) -> Diagnosis:
 
 
 def plain_complaint(case: Case) -> Diagnosis | None:
-    """A diagnosis only if a line calls itself an error: for calls whose status proves nothing."""
+    """A diagnosis, if a line is labelled as an error. This is for calls whose exit status shows no failure."""
     score, line = salient(case)
     return _from_line(case, line, score) if score >= SURE else None
 

@@ -58,7 +58,7 @@ _COMPLAINTS = (
         " line ",
     ),
 )
-# PowerShell complains in the name of the cmdlet behind an alias.
+# PowerShell starts an error with the cmdlet's name, even if the call used an alias.
 _CMDLETS = {
     **dict.fromkeys(("cat", "type", "gc"), "Get-Content"),
     **dict.fromkeys(("ls", "dir", "gci"), "Get-ChildItem"),
@@ -113,13 +113,15 @@ def _in_output(action: Action, outcome: Outcome, masked: list[Command]) -> Diagn
     if not trusted:
         suspect = any(sign in ends for sign in _OWN_COMPLAINTS) or (runs_program and _ends_badly(ends))
         return own_complaint(action, outcome) if suspect else None
-    lower = ends.lower()
+    return _in_own_output(action, outcome, only_http=not masks_program) if _may_complain(ends) else None
+
+
+def _may_complain(output: str) -> bool:
+    """A quick first test: the output has a word of complaint, and does not end in a report of success."""
+    lower, last = output.lower(), output[-300:]
     if not any(sign in lower for sign in _COMPLAINTS):
-        return None
-    last = ends[-300:]
-    if any(sign in last for sign in _TEST_PASSES) and not any(sign in last for sign in _TEST_FAILS):
-        return None
-    return _in_own_output(action, outcome, only_http=not masks_program)
+        return False
+    return any(sign in last for sign in _TEST_FAILS) or not any(sign in last for sign in _TEST_PASSES)
 
 
 def _in_own_output(action: Action, outcome: Outcome, only_http: bool) -> Diagnosis | None:
@@ -146,7 +148,10 @@ def _in_own_output(action: Action, outcome: Outcome, only_http: bool) -> Diagnos
 
 
 def own_complaint(action: Action, outcome: Outcome) -> Diagnosis | None:
-    """With files in the output, only believe a complaint that a command makes about its own words."""
+    """Finds an error that one of the call's programs printed about the call's own arguments.
+
+    No other error counts here, because the output includes files, which may hold old errors.
+    """
     from hotstove.causes.case import Case
     from hotstove.causes.matching import match
 

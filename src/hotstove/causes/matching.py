@@ -55,7 +55,7 @@ def rules_of(family: str) -> tuple[Rule, ...]:
 
 
 def match(case: Case) -> Diagnosis | None:
-    """The best diagnosis that any rule offers. An earlier tier names a deeper cause, and wins."""
+    """The best diagnosis that any rule offers. A rule of an earlier tier wins, as it is nearer the root cause."""
     present = words(case.lower)
     present.update(sign.encode() for sign in SIGNS if sign in case.lower)
     for tier in _gates:
@@ -77,7 +77,7 @@ def _fails_an_assertion(case: Case) -> bool:
 
 
 def _is_incidental(diagnosis: Diagnosis) -> bool:
-    """Tests of error handling print such errors on purpose. One that was raised is another matter."""
+    """Tests of error handling print such errors on purpose, so there only a raised error counts."""
     return diagnosis.kind in _PROVOKED and "Error" not in diagnosis.line
 
 

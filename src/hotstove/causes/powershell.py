@@ -57,7 +57,7 @@ def _join_message(lines: list[str], start: int, from_program: bool) -> None:
         speaker, colon, _ = lines[index].partition(" : ")
         if colon and (" " not in speaker or "\\" in speaker):
             message = _joined(lines[index:]).partition(" : ")[2]
-            # PowerShell also dresses up whatever a program writes to its standard error.
+            # PowerShell also formats whatever a program writes to standard error as an error of its own.
             lines[index:] = [message if from_program else f"{speaker}: {message}"]
             return
 

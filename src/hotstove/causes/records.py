@@ -9,7 +9,7 @@ class Diagnosis(NamedTuple):
     kind: str
     subject: str
     scope: str  # run, project or machine
-    line: str  # the salient line of the output
+    line: str  # the line of the output that best says what went wrong
     rule: str  # the name of the rule that matched
     need: str = ""  # the program, path, variable, module, option or host:port that the call lacked
     local: bool = False  # the subject only means something inside one project

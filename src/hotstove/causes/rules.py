@@ -78,7 +78,7 @@ class Rule(NamedTuple):
     name: str
     keys: str  # lower-case phrases, separated by "|"
     pattern: str  # "" matches the key itself
-    read: Reader  # may return None, to pass
+    read: Reader  # returns None to leave the line to other rules
     also: str = ""  # if given, the line must hold one of these too; spares compiling for a common key
 
 

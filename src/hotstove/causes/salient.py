@@ -59,16 +59,16 @@ def salient(case: Case) -> tuple[int, str]:
     if best > 0 or not case.is_shell:
         return best, _with_detail(lines, tied[0])
     if len(tied) > _FEW and not case.inner:
-        speaker, colon, message = lines[-1].partition(": ")
-        is_signed = (
-            tied[-1] == len(lines) - 1
-            and colon
-            and speaker.replace("-", "").isalpha()
-            and message.count(" ") > 2
-        )
-        return (0, lines[-1].strip()) if is_signed else (-1, "")
-    # Length, unlike order, is the same whatever a wrapper prints around the message.
+        is_complaint = tied[-1] == len(lines) - 1 and _names_its_program(lines[-1])
+        return (0, lines[-1].strip()) if is_complaint else (-1, "")
+    # Take the longest line. Its position would depend on what a wrapper prints around the message.
     return 0, _with_detail(lines, max(tied[:_FEW], key=lambda index: len(lines[index].split())))
+
+
+def _names_its_program(line: str) -> bool:
+    """Whether the line reads like `shipit: there is no such target`."""
+    speaker, _, message = line.partition(": ")
+    return speaker.replace("-", "").isalpha() and message.count(" ") > 2
 
 
 def _own_lines(case: Case) -> list[str]:
@@ -94,26 +94,34 @@ def _with_detail(lines: list[str], index: int) -> str:
 def _score(line: str, speakers: set[str], from_shell: bool) -> int:
     lower = line.lower()
     bare = without_stamps(lower).lstrip("[")
-    if not any(map(str.isalpha, bare)):
-        return -1
-    if from_shell and (bare.startswith(_CHATTER) or "warning: " in bare or " " not in bare):
-        return -1
-    if from_shell and any(phrase in lower for phrase in _ECHOES):
+    if not any(map(str.isalpha, bare)) or (from_shell and _is_noise(lower, bare)):
         return -1
     present = words(" ".join(word for word in lower.split() if "/" not in word and "_" not in word))
     score = 0 if _TROUBLE.isdisjoint(present) else 2
     speaker, colon, message = bare.partition(": ")
-    labelled = is_severity(bare.partition(" ")[0]) or is_severity(message.partition(" ")[0] or " ")
-    labelled = labelled or (bool(colon) and basename(speaker) in speakers and _is_error_code(message))
-    if labelled or any(level in lower for level in _LEVELS):
+    from_program = bool(colon) and basename(speaker) in speakers
+    if _has_error_label(lower, bare, message) or (from_program and _is_error_code(message)):
         score = 5 if bare.count(" ") > 1 else 3
     elif bare.startswith(_OPENINGS) or message.startswith(_OPENINGS):
         score = SURE
-    elif colon and basename(speaker) in speakers:
+    elif from_program:
         score += 2
     elif colon and score and " " not in speaker:
         score += 1
     return score - 2 if score >= 2 and line.startswith(("    ", "\t")) else score
+
+
+def _is_noise(lower: str, bare: str) -> bool:
+    """Whether the line is a warning, progress, a single word, or a summary that names no fault."""
+    if bare.startswith(_CHATTER) or "warning: " in bare or " " not in bare:
+        return True
+    return any(phrase in lower for phrase in _ECHOES)
+
+
+def _has_error_label(lower: str, bare: str, message: str) -> bool:
+    if is_severity(bare.partition(" ")[0]) or is_severity(message.partition(" ")[0] or " "):
+        return True
+    return any(level in lower for level in _LEVELS)
 
 
 def _is_error_code(message: str) -> bool:

@@ -23,7 +23,7 @@ def is_scratch(name: str) -> bool:
 
 
 def steady_path(path: str) -> str:
-    """`path` with the generated names in it starred."""
+    """`path` with `*` in place of each generated name."""
     temporary = is_temporary(path)
     if not temporary and not any(map(str.isdigit, path)):
         return path

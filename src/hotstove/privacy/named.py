@@ -84,19 +84,25 @@ def _secret_after(text: str, found: re.Match[str]) -> tuple[int, int] | None:
         return None
     if name.startswith(("--no-", "--ask-")) or before.endswith(("$", "${")):
         return None
-    literal = re.compile(_VALUE).match(text, found.end())
+    return _secret_value(text, found.end(), before, name, separator)
+
+
+def _secret_value(text: str, offset: int, before: str, name: str, separator: str) -> tuple[int, int] | None:
+    """Where the value at `offset` starts and ends, if it is a secret."""
+    literal = re.compile(_VALUE).match(text, offset)
     if literal is None or literal.lastindex is None:
         return None
     value = literal[literal.lastindex]
     start, end = literal.span(literal.lastindex)
     if is_placeholder(value) or value.lower().rstrip(",.:)]}") in _NOT_VALUES:
         return None
-    certain, generated = _is_certain(name), _looks_generated(name, value)
+    if not (_is_certain(name) or _looks_generated(name, value)):
+        return None
     if literal.lastindex < 4:
         # In `input("Password: ") + f("x")` the first quote closes a string.
         inside_code = value[0] in ",)] " or value.startswith(".format(")
-        return (start, end) if (certain or generated) and not inside_code else None
-    if not (certain or generated) or value.startswith(("~/", "./", "../")):
+        return None if inside_code else (start, end)
+    if value.startswith(("~/", "./", "../")):
         return None
     if not _is_bare_secret(before, name, separator, value, text[end : end + 4]):
         return None
@@ -106,7 +112,7 @@ def _secret_after(text: str, found: re.Match[str]) -> tuple[int, int] | None:
 
 
 def _is_certain(name: str) -> bool:
-    """Parsers have tokens and tables have keys: those names need a qualifier to mean a secret."""
+    """Whether the name alone shows a secret. `api_key` does. `key` and `token` have harmless uses too."""
     word = name.lower().replace("-", "").replace("_", "")
     if word.endswith("pass"):
         return name.isupper() or word.endswith(("dbpass", "smtppass", "userpass")) or name == "--pass"
@@ -140,13 +146,18 @@ def _is_bare_secret(before: str, name: str, separator: str, value: str, after: s
         return re.fullmatch(_CODE_IN_CONSTANT, value) is None
     if re.fullmatch(_CODE, value) and not re.search(r"\d[A-Za-z]{1,3}\d|[!@#$^]\w*$", word):
         return False
-    spelled = word.replace("_", "").replace("-", "").isalpha()
     if (
         word.isidentifier()
         and _ends_as_secret(word.lower())
         and ("_" in word or word.lower() in name.lower())
     ):
         return False
+    return _is_a_value(word, value, separator, before, after)
+
+
+def _is_a_value(word: str, value: str, separator: str, before: str, after: str) -> bool:
+    """False for the next word of a sentence, as in "password: required for login"."""
+    spelled = word.replace("_", "").replace("-", "").isalpha()
     if not separator:
         return not spelled or (len(word) > 3 and not word.isupper() and word not in _PROSE)
     if not spelled:

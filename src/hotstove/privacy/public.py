@@ -120,7 +120,7 @@ def _hide_host(found: re.Match[str]) -> str:
     lead = found.string[found.start() : found.start("user" if user else "host")]
     if not _is_public(found["host"]):
         return lead + HOST
-    # Everybody is `git` to a forge; any other user name identifies someone.
+    # Everyone connects to a git host as `git`. Any other user name identifies someone.
     return found[0] if user in (None, "git@") else f"{lead}<user>@{found['host']}"
 
 

@@ -1,4 +1,4 @@
-"""How risky a fix is, and why. What is not understood is never low."""
+"""How risky a command is, and why. A command that hotstove does not understand is at least medium risk."""
 
 from collections.abc import Iterable
 
@@ -152,7 +152,7 @@ def _hazards_of_pipe(piped: list[Command], command: Command) -> "set[Hazard]":
 def _runs_download(command: Command, downloads: set[str]) -> bool:
     name, arguments = invocation(command)
     if not SHELLS.isdisjoint(command.wrappers) and name and command.argv[0].startswith(("$(", "`")):
-        return bool(downloads)  # `sh -c "$(curl URL)"`, once it has been opened
+        return bool(downloads)  # the inner command of `sh -c "$(curl URL)"`
     if _runs_code(name.lower()):
         substituted = " ".join(arguments).replace("`", "(").split("(")[1:]
         fetches = any(" " in each and has_trait(each.partition(" ")[0], "downloads") for each in substituted)
@@ -162,7 +162,7 @@ def _runs_download(command: Command, downloads: set[str]) -> bool:
 
 
 def _launched(command: Command, piped: list[Command]) -> list[str]:
-    """The scripts that the command may run in its turn."""
+    """The scripts that the command may start: `rm x`, for `ssh host rm x`."""
     name, arguments = invocation(command)
     if name in SHELLS:
         after_c = [arguments[index + 1] for index, word in enumerate(arguments[:-1]) if word in ("-c", "-lc")]
@@ -234,7 +234,7 @@ def _executed_by_sed(script: str) -> list[str]:
 
 
 def _runs_its_input(command: Command) -> bool:
-    """`curl | python -c CODE` only parses the download."""
+    """Whether it runs what is piped to it. `curl | python` does, but `curl | python -c CODE` does not."""
     return command.program in SHELLS or not {"-c", "-e", "-m", "-p", "-ne", "-pe"} & set(command.argv[1:])
 
 
@@ -248,7 +248,7 @@ def _ordinary_risk(command: Command) -> Risk:
 
 
 def _relaxes(option: str) -> bool:
-    """An installer's option that sounds like an override, though it is no known one."""
+    """Whether an installer's option sounds like an override, even if it is not a known hazard."""
     marks = ("--ignore-", "--allow-", "--skip-", "--force", "--unsafe", "--disable-")
     return option.startswith(marks) and option not in ("--ignore-scripts", "--disable-pip-version-check")
 

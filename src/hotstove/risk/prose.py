@@ -24,7 +24,7 @@ _NOT_CHECKING = rf"{_FORBIDS} (?:to |need to |have to |bother |ever )?(?:run|run
 
 
 def hazards_in_prose(text: str) -> "set[Hazard]":
-    """A clause that forbids a hazard does not recommend it."""
+    """The hazards that the text recommends. "Never force-push" recommends none."""
     found: set[Hazard] = set()
     for line in text.splitlines():
         if line.startswith(("    ", "\t", "$ ")):

@@ -17,13 +17,7 @@ _CHAINS = ("During handling of the above", "The above exception was")
 def _exception(hit: Hit) -> Diagnosis | None:
     name, message = hit.groups[0].rpartition(".")[2], "".join(hit.groups[1:])
     stack = frames(hit)
-    if any(relay in hit.line for relay in _RELAYS) or hit.after(80).lstrip("\nE ").startswith(_CHAINS):
-        return None
-    if name == "ResourceWarning" or (name.endswith("Warning") and hit.case.outcome.ok):
-        return None
-    if not stack and name.lower() in ("error", "exception"):
-        return None
-    if not stack and not hit.case.is_shell and "code" not in hit.case.action.arguments:
+    if not _is_a_cause(hit, name, has_stack=bool(stack)):
         return None
     if name == "TimeoutExpired":
         command = message.partition("'")[2].partition("' timed out")[0]
@@ -39,6 +33,16 @@ def _exception(hit: Hit) -> Diagnosis | None:
     detail = shorten(steady(message.partition(". ")[0]), 100)
     subject = f"{name}{place}: {detail}" if detail else f"{name}{place}"
     return hit.found("runtime", subject, scope="project" if _breaks_on_import(stack) else "run")
+
+
+def _is_a_cause(hit: Hit, name: str, has_stack: bool) -> bool:
+    """False for a warning, for an exception that only passes another on, and for text that may be none."""
+    if any(relay in hit.line for relay in _RELAYS) or hit.after(80).lstrip("\nE ").startswith(_CHAINS):
+        return False
+    if name == "ResourceWarning" or (name.endswith("Warning") and hit.case.outcome.ok):
+        return False
+    runs_code = hit.case.is_shell or "code" in hit.case.action.arguments
+    return has_stack or (runs_code and name.lower() not in ("error", "exception"))
 
 
 def _breaks_on_import(stack: list[tuple[str, str]]) -> bool:
@@ -75,7 +79,7 @@ def _ruby(hit: Hit) -> Diagnosis:
 
 
 def _after_traceback(hit: Hit) -> Diagnosis | None:
-    """A Python exception whose name does not end in Error is known by where it stands."""
+    """Recognises a Python exception whose name does not end in Error by its position in a traceback."""
     start = hit.offset + len(hit.line) + 1
     last = re.search(r"^([A-Za-z_][\w.]*)(?:: (.{0,400}).*)?$", hit.after(6_000), re.MULTILINE)
     if not last or last[1].endswith(("Error", "Exception")):

@@ -68,6 +68,11 @@ def named_path(hit: Hit) -> str:
         tail = after[2:].split()[0].rstrip(".,")
         if tail.lower() not in _NOT_PATHS and not tail.startswith("("):
             return tail
+    return _unquoted_path(before, hit.case.request)
+
+
+def _unquoted_path(before: str, request: str) -> str:
+    """The path in the text before an error's message: `a.txt`, for `cat: a.txt: `."""
     segments = [segment.split() for segment in before.rstrip(" :(-").split(": ")]
     for index, segment in reversed(list(enumerate(segments))):
         likely = [word for word in segment if _looks_like_path(word)]
@@ -75,7 +80,7 @@ def named_path(hit: Hit) -> str:
             return likely[-1].strip("()[],")
         if not segment or segment[-1].lower() in _NOT_PATHS or segment[-1].isdigit():
             continue
-        alone = len(segment) == 1 or segment[-1] in hit.case.request.split()
+        alone = len(segment) == 1 or segment[-1] in request.split()
         if (index and alone) or (len(segment) == 2 and segment[0] in _SYSTEM_CALLS):
             return segment[-1]
     return ""
@@ -141,7 +146,7 @@ def _path(kind: str, suffix: str = "") -> Reader:
 
 def _not_a_directory(hit: Hit) -> Diagnosis | None:
     written, path = _subject(hit)
-    # A program that wanted a file there was stopped by the file that stands where its directory should be.
+    # The program wanted `a/b`, but `a` is a file and not a directory.
     if "/" in written.strip("/") and not any(word in hit.line for word in ("cd: ", "Error", "scandir")):
         path = path.rpartition("/")[0]
     return about(hit, "wrong-type", written, path, ": is not a directory") if path else None

@@ -18,7 +18,7 @@ _REASONS = {"unauthorized": 401, "forbidden": 403, "not found": 404, "internal s
 def _reply(hit: Hit, status: int) -> Diagnosis | None:
     service, route = locate(hit)
     in_a_log = 'HTTP/1.1" ' in hit.line
-    # With no address, a refusal still belongs to the command. Other replies are better told by their text.
+    # If no address is known, a refusal is named after the command, and any other reply after its text.
     if in_a_log or (not service and (hit.case.outcome.ok or status not in (401, 403, 429))):
         return None
     kind = _KINDS.get(status, "server-error" if status >= 500 else "bad-request")

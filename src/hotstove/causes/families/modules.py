@@ -10,7 +10,7 @@ from hotstove.causes.volatile import is_scratch
 def _module(language: str) -> Reader:
     def read(hit: Hit) -> Diagnosis:
         name = hit.value
-        # An agent that has just mentioned a file of that name is tripping over its own throwaway code.
+        # If the call mentions a file of that name, the missing module is the agent's own scratch code.
         top = name.partition(".")[0]
         for_a_trial = top.endswith("_app") and any(map(is_scratch, hit.case.argv()[:2]))
         own = (

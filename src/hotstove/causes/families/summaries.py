@@ -6,7 +6,7 @@ from hotstove.causes.rules import Hit, Rule, says
 
 def _tests(hit: Hit) -> Diagnosis | None:
     title = hit.case.title()
-    # Where the status says nothing, a count of failures may be a report on something else.
+    # If the exit status shows no failure, a count of failures may be a report on something else.
     if hit.case.outcome.ok and not any(sign in title for sign in ("test", "spec", "check", "tox", "mocha")):
         return None
     return hit.found("test-failure", title)

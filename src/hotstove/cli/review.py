@@ -54,7 +54,7 @@ def review(
     if decision is None:
         if yes:
             raise click.UsageError("--yes needs a decision and a skill: hotstove review approve ID --yes")
-        _print_queue(reviewer) if as_json else _walk(reviewer, to)
+        _print_queue(reviewer) if as_json else _review_queue(reviewer, to)
         return
     if skill_id is None:
         raise click.UsageError(f"name the skill to {decision}. `hotstove skills` lists them.")
@@ -75,7 +75,7 @@ def review(
             warn(f"Left {path}, which someone has edited.")
     else:
         skill = _approve(reviewer, reviewer.current(found), to, note, trial, accept_risk, yes, as_json)
-    print_json(show_skill(store, reviewer.folders, skill)) if as_json else _confirm(skill)
+    print_json(show_skill(store, reviewer.folders, skill)) if as_json else _print_outcome(skill)
 
 
 def _print_queue(reviewer: Reviewer) -> None:
@@ -129,27 +129,27 @@ def _approve(
         raise InputError(f"{error} To approve it all the same, add --accept-risk.") from None
 
 
-def _walk(reviewer: Reviewer, to: Path | None) -> None:
+def _review_queue(reviewer: Reviewer, to: Path | None) -> None:
     drafts = reviewer.queue()
-    queue, apart = (
+    queue, without_remedy = (
         [each for each in drafts if each.has_remedy],
         [each for each in drafts if not each.has_remedy],
     )
     if not drafts:
         say("No drafts are waiting.")
         return
-    if _walk_through(reviewer, queue, to) and apart:
+    if _review_in_turn(reviewer, queue, to) and without_remedy:
         say(
-            f"\n{count(len(apart), 'draft')} with no known remedy. If you know one, you can write it in.",
+            f"\n{count(len(without_remedy), 'draft')} with no known remedy. If you know one, you can write it in.",
             "bold",
         )
         if not queue or _ask("Go through these too? [y]es [n]o", ("yes", "no"), "no") == "yes":
-            _walk_through(reviewer, apart, to)
+            _review_in_turn(reviewer, without_remedy, to)
     if waiting := len(reviewer.queue()):
         say(f"\n{count(waiting, 'draft')} left. `hotstove review approve ID` or `reject ID` decides one.")
 
 
-def _walk_through(reviewer: Reviewer, queue: list[Skill], to: Path | None) -> bool:
+def _review_in_turn(reviewer: Reviewer, queue: list[Skill], to: Path | None) -> bool:
     """False if the person stopped before the end."""
     for number, skill in enumerate(queue, 1):
         say(f"\nDraft {number} of {len(queue)}", "bold")
@@ -181,9 +181,9 @@ def _review_one(reviewer: Reviewer, skill: Skill, to: Path | None) -> bool:
             skill = _edit(reviewer, skill)
             continue
         if answer in ("approve", "trial"):
-            _confirm(reviewer.approve(skill, targets, "", answer == "trial", _accepts_risk(skill)))
+            _print_outcome(reviewer.approve(skill, targets, "", answer == "trial", _accepts_risk(skill)))
         elif answer == "reject":
-            _confirm(reviewer.reject(skill))
+            _print_outcome(reviewer.reject(skill))
         return answer not in ("quit", None)
 
 
@@ -237,7 +237,7 @@ def _show(reviewer: Reviewer, skill: Skill, targets: list[Path], with_text: bool
         say("Approval publishes it to:" + "".join(f"\n  {path}" for path in targets))
 
 
-def _confirm(skill: Skill) -> None:
+def _print_outcome(skill: Skill) -> None:
     told = {
         "rejected": f"Rejected {skill.name}. It will not be drafted again, and no agent is told its fix.",
         "retired": f"Retired {skill.name}. No agent is told its fix again. Its history stays.",

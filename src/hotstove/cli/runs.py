@@ -22,7 +22,7 @@ def runs(run_id: str | None, project: str | None, as_json: bool) -> None:
     """List the predicted runs, or show all packets of one."""
     context = protocol_context(open_memory())
     if run_id is not None:
-        shown = show_run(context.store, context.require(plain(run_id), "to show"))
+        shown = show_run(context.store, context.require_prediction(plain(run_id), "to show"))
         print_json(shown) if as_json else _print_packets(shown)
         return
     listed = list_runs(context.store, resolve_project(context.store, project))

@@ -29,15 +29,15 @@ def skills(skill_id: str | None, project: str | None, as_json: bool) -> None:
     elif as_json:
         print_json(list_skills(store, settings(), resolve_project(store, project)))
     elif listed := list_skills(store, settings(), resolve_project(store, project)):
-        apart = [each for each in listed if each["status"] == "draft" and not each["has_remedy"]]
-        if len(apart) < len(listed):
+        without_remedy = [each for each in listed if each["status"] == "draft" and not each["has_remedy"]]
+        if len(without_remedy) < len(listed):
             print_table(
                 ("ID=", "Name", "Status=", "Risk=", "Effect"),
-                (_row(each) for each in listed if each not in apart),
+                (_row(each) for each in listed if each not in without_remedy),
             )
-        if apart:
+        if without_remedy:
             say("\nDrafts with no known remedy", "bold")
-            print_table(("ID=", "Name"), (_row(each)[:2] for each in apart))
+            print_table(("ID=", "Name"), (_row(each)[:2] for each in without_remedy))
     else:
         say("There are no skills yet. `hotstove scan` drafts one for each cause that keeps coming back.")
 

@@ -55,7 +55,7 @@ class Closeout(NamedTuple):
 def close_out(context: ProtocolContext, run_id: str, lang: str = "en") -> Closeout:
     if lang not in LABELS:
         raise InputError(f"`lang` must be one of {', '.join(LABELS)}")
-    row = context.require(run_id, "to close out")
+    row = context.require_prediction(run_id, "to close out")
     prediction, observation = context.latest(run_id, "prediction"), context.latest(run_id, "observation")
     memory = context.latest(run_id, "memory")
     if row.status in ("held", "operator"):

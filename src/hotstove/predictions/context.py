@@ -1,4 +1,4 @@
-"""What the stages of the protocol share: a run's place in the store, and its archive."""
+"""What the stages of the protocol share: a run's repo in the store, and its archive."""
 
 import json
 import os
@@ -24,9 +24,9 @@ Body = dict[str, Any]
 LOCK = "protocol"
 
 
-class Place(NamedTuple):
-    repo: str  # equal for all spellings of one repository that can be told
-    project: str  # whose hooks hold the packet's command
+class Repo(NamedTuple):
+    key: str  # the same for every spelling of the repository that hotstove can recognise
+    project: str  # the project in which hooks will hold the packet's command
     root: str
 
 
@@ -38,37 +38,37 @@ class ProtocolContext:
         self.runs_checks = runs_checks and live
         self.flags: list[DecisionRow] = []
 
-    def place_of(self, repo: str) -> Place:
+    def find_repo(self, repo: str) -> Repo:
         here = find_project(os.getcwd()) if self.live else None
-        if here and os.path.isdir(folder := os.path.expanduser(repo)) and not _names(repo, here.name):
+        if here and os.path.isdir(folder := os.path.expanduser(repo)) and not _is_name_of(repo, here.name):
             here = find_project(os.path.abspath(folder))
-            return Place(here.name, here.name, here.root)
-        if here and (_names(repo, here.name) or _names(repo, here.folder)):
-            return Place(here.name, here.name, here.root)
+            return Repo(here.name, here.name, here.root)
+        if here and (_is_name_of(repo, here.name) or _is_name_of(repo, here.folder)):
+            return Repo(here.name, here.name, here.root)
         known = self.store.runs.projects()
-        named = [repo] if repo in known else [project for project in known if _names(repo, project)]
+        named = [repo] if repo in known else [project for project in known if _is_name_of(repo, project)]
         if len(named) == 1:
-            return Place(named[0], named[0], "")
-        return Place(repo.casefold(), here.name, here.root) if here else Place(repo.casefold(), repo, "")
+            return Repo(named[0], named[0], "")
+        return Repo(repo.casefold(), here.name, here.root) if here else Repo(repo.casefold(), repo, "")
 
-    def open(self, run_id: str, place: Place | None = None) -> ActiveRun:
+    def load_run(self, run_id: str, repo: Repo | None = None) -> ActiveRun:
         row = self.store.runs.get(run_id)
-        if place and not (row and row.calls):
+        if repo and not (row and row.calls):
             now = time.time()
             row = RunRow(
                 run_id,
-                place.project,
+                repo.project,
                 this_machine() if self.live else "",
-                place.root,
+                repo.root,
                 now,
                 now,
                 state=row.state if row else "{}",
             )
         assert row is not None
-        # A mode softens the hook. Whoever calls the protocol has asked for its answer.
+        # The `mode` setting only softens hooks. A caller of the protocol has asked for the real answer.
         return ActiveRun(self.store, row, self.settings._replace(mode="enforce"), self.live)
 
-    def save(self, run: ActiveRun) -> None:
+    def save_run(self, run: ActiveRun) -> None:
         run.save()
         self.flags += run.flags
 
@@ -77,7 +77,7 @@ class ProtocolContext:
             run.row, "bash", {"command": command}, os.getcwd() if self.live and run.row.root else ""
         )
 
-    def require(self, run_id: str, stage: str) -> PredictionRow:
+    def require_prediction(self, run_id: str, stage: str) -> PredictionRow:
         if row := self.store.archive.prediction(run_id):
             return row
         raise InputError(
@@ -93,7 +93,7 @@ class ProtocolContext:
             )
         return memory
 
-    def file(self, run_id: str, kind: PacketKind, body: Body) -> None:
+    def add_packet(self, run_id: str, kind: PacketKind, body: Body) -> None:
         self.store.archive.append(run_id, kind, time.time(), json.dumps(cleaned(body)))
 
     def latest(self, run_id: str, kind: PacketKind) -> Body:
@@ -114,7 +114,7 @@ def cleaned(value: Any) -> Any:
     return redact_value(as_plain(value))
 
 
-def _names(repo: str, project: str) -> bool:
+def _is_name_of(repo: str, project: str) -> bool:
     """Whether `repo` is the project's name or address, or the end of it."""
     repo = (
         repo.casefold()

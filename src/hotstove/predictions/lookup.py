@@ -13,7 +13,7 @@ from hotstove.guard.lifecycle import has_lapsed, last_ruling, with_ruling
 from hotstove.guard.lifting import Moment, why_met
 from hotstove.guard.triggers import owners_of, triggers_of
 from hotstove.predictions import phrases
-from hotstove.predictions.context import Place, ProtocolContext, cleaned
+from hotstove.predictions.context import ProtocolContext, Repo, cleaned
 from hotstove.predictions.packets import PredictionPacket
 from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
@@ -49,35 +49,37 @@ class Lookup:
             action,
             proven,
         )
-        self._said: str = cleaned(packet.action)
+        self._action_text: str = cleaned(packet.action)
         self._state: list[str] = cleaned([item.text for item in packet.preconditions])
 
-    def among_written(self, place: Place) -> list[Encounter]:
-        weighed = [
-            each for memory in _of_repo(self._context, self._packet, place) if (each := self._weigh(memory))
+    def check_written_memories(self, repo: Repo) -> list[Encounter]:
+        encounters = [
+            each
+            for memory in _of_repo(self._context, self._packet, repo)
+            if (each := self._encounter(memory))
         ]
-        stops = [each for each in weighed if each.outcome in ("held", "operator")]
-        for each in stops or weighed:
+        stops = [each for each in encounters if each.outcome in ("held", "operator")]
+        for each in stops or encounters:
             self._note(each)
         return (
-            weighed
+            encounters
             if not stops
-            else stops + [each._replace(score=None) for each in weighed if each not in stops]
+            else stops + [each._replace(score=None) for each in encounters if each not in stops]
         )
 
-    def _weigh(self, memory: FailureMemory) -> Encounter | None:
+    def _encounter(self, memory: FailureMemory) -> Encounter | None:
         before = json.loads(memory.state_before)
         if not phrases.same_state(before["preconditions"], self._state):
             return None
         if self._packet.command and memory.trigger:
             same = memory.trigger == f"action {self._action.key}"
         else:
-            same = phrases.same_action(memory.action_tried, self._said)
+            same = phrases.same_action(memory.action_tried, self._action_text)
         if same:
             return self._repeat(memory)
         # With no state to go by, only the wording shows that this is another way to the same end.
         related = (before["preconditions"] and self._state) or phrases.are_related(
-            memory.action_tried, self._said
+            memory.action_tried, self._action_text
         )
         return Encounter(memory, "changed", "the action has changed", 1.0) if related else None
 
@@ -119,20 +121,20 @@ class Lookup:
             self._run,
             kind,
             Decision(action, why, hold_id(self._run, memory.id)),
-            self._said,
+            self._action_text,
             None,
             memory,
             score,
         )
 
 
-def _of_repo(context: ProtocolContext, packet: PredictionPacket, place: Place) -> list[FailureMemory]:
-    names = {place.repo, packet.repo.casefold()}
+def _of_repo(context: ProtocolContext, packet: PredictionPacket, repo: Repo) -> list[FailureMemory]:
+    names = {repo.key, packet.repo.casefold()}
     standing = (each for each in context.store.memories.written() if not has_lapsed(each, time.time()))
     return [each for each in standing if names & set(json.loads(each.state_before)["repo"])]
 
 
-def ask_the_guard(run: ActiveRun, action: Action) -> list[Encounter]:
+def check_automatic_memories(run: ActiveRun, action: Action) -> list[Encounter]:
     """What hooks have learnt about the command counts here too."""
     triggers = triggers_of(action, run.row) if action.script else {}
     found = run.store.memories.triggered(list(triggers), owners_of(run.row))
@@ -144,9 +146,9 @@ def ask_the_guard(run: ActiveRun, action: Action) -> list[Encounter]:
     return []
 
 
-def let_hooks_pass(context: ProtocolContext, packet: PredictionPacket, place: Place, action: Action) -> None:
+def let_hooks_pass(context: ProtocolContext, packet: PredictionPacket, repo: Repo, action: Action) -> None:
     """A hook knows nothing of preconditions, and must not hold what a prediction has just been let do."""
-    for memory in _of_repo(context, packet, place):
+    for memory in _of_repo(context, packet, repo):
         same = memory.trigger == f"action {action.key}" or phrases.same_action(
             memory.action_tried, packet.action
         )

@@ -71,7 +71,7 @@ def conclude(
         if row.status in ("held", "operator"):
             _score_going_ahead(context, row, prediction)
         _settle_memories(context, row.run_id, prediction, succeeded=status == "closed")
-        context.file(
+        context.add_packet(
             row.run_id,
             "observation",
             dump(packet) | {"items": [item._asdict() for item in items], "status": status},
@@ -81,7 +81,7 @@ def conclude(
 
 
 def _require_open(context: ProtocolContext, run_id: str) -> PredictionRow:
-    row = context.require(run_id, "to compare with")
+    row = context.require_prediction(run_id, "to compare with")
     if row.status in ("closed", "interrupted"):
         raise InputError(
             f"`run_id` {code(run_id)} is {row.status}, and cannot be observed again. Predict the next attempt "
@@ -92,7 +92,7 @@ def _require_open(context: ProtocolContext, run_id: str) -> PredictionRow:
 
 def _score_going_ahead(context: ProtocolContext, row: PredictionRow, prediction: Body) -> None:
     """The agent was told not to, and has an outcome to report all the same."""
-    run = context.open(row.run_id)
+    run = context.load_run(row.run_id)
     for memory_id, outcome in prediction["outcomes"].items():
         memory = context.store.memories.get(memory_id)
         if outcome not in ("held", "operator") or memory is None or memory.status == "dropped":
@@ -104,7 +104,7 @@ def _score_going_ahead(context: ProtocolContext, row: PredictionRow, prediction:
         elif by != "operator":
             ran = Decision("deny", "it was carried out although it was held", hold_id(run, memory.id))
             decide(run, "repeated", ran, row.action, None, memory, 0.0)
-    context.save(run)
+    context.save_run(run)
 
 
 def _settle_memories(context: ProtocolContext, run_id: str, prediction: Body, succeeded: bool) -> None:

@@ -17,8 +17,8 @@ _FILLERS = _ARTICLES | {
 _NEGATIONS = frozenset({"not", "no", "never", "without", "none", "cannot", "不", "没", "未", "无", "非"})
 _QUALIFIERS = frozenset({"only", "partly", "partially", "almost", "except", "before", "after", "old", "new"})
 _OPPOSITES = ("un", "in", "im", "dis", "non", "de")
-_MAX_SLIPS = 5
-_LONGEST_SLIP = 40
+_MAX_TYPOS = 5
+_LONGEST_TYPO = 40
 _IDEOGRAPH = r"[\u3040-\u30ff\u3400-\u9fff]"
 _WORD = rf"{_IDEOGRAPH}|(?<!\w)--?[a-z][\w-]*|\d+(?:\.\d+)*|[<>!]=?|(?:(?!{_IDEOGRAPH})[^\W\d_])+"
 
@@ -69,26 +69,26 @@ def _same(first: str, second: str, spare: int) -> bool:
     """A word in place of another, a number and a negation are always real differences."""
     one, other = stems(first), stems(second)
     shared, left, right = one & other, set(one - other), set(other - one)
-    if abs(len(left) - len(right)) > spare or min(len(left), len(right)) > _MAX_SLIPS:
+    if abs(len(left) - len(right)) > spare or min(len(left), len(right)) > _MAX_TYPOS:
         return False
     for word in sorted(left):
-        if slip := next((each for each in sorted(right) if _is_slip(word, each)), None):
+        if typo := next((each for each in sorted(right) if _is_typo(word, each)), None):
             left.remove(word)
-            right.remove(slip)
+            right.remove(typo)
     extra = left | right
     if len(extra) > spare or (extra and len(shared) < 2):
         return False
     if any(word == "not" or word in _QUALIFIERS or not word.isalpha() for word in extra):
         return False
-    aims = _aims(first), _aims(second)  # "from 1 to 2" is not "from 2 to 1"
-    return not (all(aims) and aims[0] != aims[1] and aims[0] | aims[1] <= shared)
+    ends = _destinations(first), _destinations(second)  # "from 1 to 2" is not "from 2 to 1"
+    return not (all(ends) and ends[0] != ends[1] and ends[0] | ends[1] <= shared)
 
 
-def _is_slip(word: str, other: str) -> bool:
+def _is_typo(word: str, other: str) -> bool:
     short, long = sorted((word, other), key=len)
     opposite = any(long == prefix + short for prefix in _OPPOSITES)
     return (
-        4 < len(short) <= len(long) <= _LONGEST_SLIP
+        4 < len(short) <= len(long) <= _LONGEST_TYPO
         and word[0] == other[0]
         and not opposite
         and nearly_equal(word, other)
@@ -96,6 +96,6 @@ def _is_slip(word: str, other: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _aims(text: str) -> frozenset[str]:
+def _destinations(text: str) -> frozenset[str]:
     found = [word for word in words(text) if word not in _ARTICLES]
     return frozenset(_stem(after) for word, after in pairwise(found) if word in ("to", "into"))

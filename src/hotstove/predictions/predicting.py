@@ -9,8 +9,8 @@ from hotstove.guard.explaining import show_memory
 from hotstove.messages.wording import code
 from hotstove.predictions import phrases
 from hotstove.predictions.checks import run_check, state_of
-from hotstove.predictions.context import LOCK, Place, ProtocolContext, cleaned
-from hotstove.predictions.lookup import Encounter, Lookup, ask_the_guard, let_hooks_pass
+from hotstove.predictions.context import LOCK, ProtocolContext, Repo, cleaned
+from hotstove.predictions.lookup import Encounter, Lookup, check_automatic_memories, let_hooks_pass
 from hotstove.predictions.packets import PredictionPacket, dump
 from hotstove.predictions.statements import state_met
 from hotstove.store.archive import PredictionRow, PredictionStatus
@@ -46,28 +46,28 @@ def predict(context: ProtocolContext, packet: PredictionPacket) -> Prediction:
     }
     with context.store.transaction(LOCK), context.store.transaction(packet.run_id):
         _check_unused(context, packet.run_id)
-        place = context.place_of(packet.repo)
-        _check_beliefs(context, packet, place)
+        repo = context.find_repo(packet.repo)
+        _check_beliefs(context, packet, repo)
         for statement in packet.conditions_met:
             state_met(context, *statement)
-        run = context.open(packet.run_id, place)
+        run = context.load_run(packet.run_id, repo)
         action = context.action_of(run, packet.command)
-        encounters = Lookup(context, run, packet, action, proven).among_written(place)
+        encounters = Lookup(context, run, packet, action, proven).check_written_memories(repo)
         if all(each.outcome == "changed" for each in encounters):
-            encounters += ask_the_guard(run, action)
+            encounters += check_automatic_memories(run, action)
         outcomes = {each.outcome for each in encounters}
         decision: PredictionDecision = (
             "do-not-repeat" if "held" in outcomes else "operator" if "operator" in outcomes else "proceed"
         )
         if decision == "proceed":
-            let_hooks_pass(context, packet, place, action)
-        context.save(run)
+            let_hooks_pass(context, packet, repo, action)
+        context.save_run(run)
         context.store.archive.save(
-            PredictionRow(run.row.id, place.repo, cleaned(packet.action), _STATUSES[decision], time.time())
+            PredictionRow(run.row.id, repo.key, cleaned(packet.action), _STATUSES[decision], time.time())
         )
         found = {"relevant_failures": [each.memory.id for each in encounters], "decision": decision}
         notes = {"outcomes": {each.memory.id: each.outcome for each in encounters}, "before": before}
-        context.file(run.row.id, "prediction", dump(packet) | found | notes | {"action_id": action.key})
+        context.add_packet(run.row.id, "prediction", dump(packet) | found | notes | {"action_id": action.key})
     scores = [each.score for each in encounters if each.score is not None]
     shown = [show_memory(each.memory) | {"outcome": each.outcome} for each in encounters]
     return Prediction(
@@ -99,8 +99,8 @@ def _check_preconditions(context: ProtocolContext, packet: PredictionPacket) -> 
     return proven
 
 
-def _check_beliefs(context: ProtocolContext, packet: PredictionPacket, place: Place) -> None:
-    approved = context.store.skills.beliefs(place.project)
+def _check_beliefs(context: ProtocolContext, packet: PredictionPacket, repo: Repo) -> None:
+    approved = context.store.skills.beliefs(repo.project)
     for cited in packet.relevant_beliefs:
         if not any(
             cited in (each.id, each.name) or phrases.same_text(cited, each.remedy) for each in approved

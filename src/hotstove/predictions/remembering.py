@@ -42,7 +42,7 @@ def remember(
     """A provisional or proposed memory can be written again. Any other stands."""
     store = context.store
     with store.transaction(LOCK):
-        row = context.require(packet.run_id, "to remember")
+        row = context.require_prediction(packet.run_id, "to remember")
         old = store.memories.get(digest("written", row.run_id, size=5))
         if not context.latest(row.run_id, "observation"):
             raise InputError(
@@ -57,11 +57,11 @@ def remember(
             store.memories.save(memory)
             _drop_outdated(context, row.run_id)
             shown = show_memory(memory)
-            context.file(row.run_id, "memory", shown)
+            context.add_packet(row.run_id, "memory", shown)
             store.archive.save(row._replace(status="closed"))
             belief = propose_belief(context, memory.id, packet.belief).id if packet.belief else None
             return Remembered(memory.id, memory.status == "provisional", shown, belief)
-        context.file(row.run_id, "rejected", dump(packet))
+        context.add_packet(row.run_id, "rejected", dump(packet))
     raise InputError(
         "this failure memory is rejected: with neither an `avoid_rule` nor a `retry_condition` it would change "
         "nothing. Add, say, `retry_condition: the stale lock file has been removed`."
@@ -69,7 +69,7 @@ def remember(
 
 
 def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str, origin: "Origin") -> FailureMemory:
-    run = context.open(packet.run_id)
+    run = context.load_run(packet.run_id)
     prediction = context.latest(packet.run_id, "prediction")
     observation = context.latest(packet.run_id, "observation")
     condition = _condition(context, packet.retry_condition, run.row.root) if packet.retry_condition else None

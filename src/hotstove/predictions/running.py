@@ -100,10 +100,10 @@ def _by_changes(item: Comparison, changes: list[str]) -> Comparison:
 def _record(context: ProtocolContext, packet: PredictionPacket, ended: Ended) -> AnalysedCall:
     outcome = Outcome(not ended.exit_code, ended.exit_code, ended.output)
     with context.store.transaction(packet.run_id):
-        run = context.open(packet.run_id)
+        run = context.load_run(packet.run_id)
         report = Report("bash", {"command": packet.command}, os.getcwd(), outcome, None, None, None)
         (recorded,) = record_calls(run, [report])
-        context.save(run)
+        context.save_run(run)
     return recorded.call
 
 
@@ -117,7 +117,7 @@ def _propose(context: ProtocolContext, run_id: str, analysed: AnalysedCall) -> N
     condition = condition_for(
         analysed.action,
         failed.diagnosis,
-        context.open(run_id).row.root,
+        context.load_run(run_id).row.root,
         direct=bool(cause.need) and cause.need in analysed.text,
     )
     reason = "unknown" if cause.kind == "unknown" else headline(cause.kind, cause.subject)

@@ -28,7 +28,7 @@ def state_met(context: ProtocolContext, memory_id: str, evidence: str) -> Failur
         context.store.memories.save(with_ruling(memory, "statement", evidence))
         condition = Condition.load(memory.retry_condition)
         said = condition.target if condition.kind == "statement" else condition.wording
-        context.file(
+        context.add_packet(
             memory.run_id, "statement", {"memory": memory.id, "statement": said, "evidence": evidence}
         )
     return memory
@@ -54,12 +54,12 @@ def decide_as_operator(
             said = with_ruling(memory, "refusal" if decision == "deny" else "operator", why)
             store.memories.save(dropped(memory) if decision == "drop" else said)
         body = {"decision": decision, "why": why, "memories": [memory.id for memory in memories]}
-        context.file(row.run_id if row else memories[0].run_id, "decision", body)
+        context.add_packet(row.run_id if row else memories[0].run_id, "decision", body)
         if row and row.status == "held":  # one that waited for an operator has its score already
-            run = context.open(row.run_id)
+            run = context.load_run(row.run_id)
             noted = Decision("allow", f"an operator decided: {decision}. {why}", hold_id(run, memories[0].id))
             decide(run, "escalated", noted, row.action, None, memories[0], 0.5)
-            context.save(run)
+            context.save_run(run)
     return memories
 
 

@@ -25,7 +25,7 @@ router = APIRouter()
 
 
 def carry_out(reviewer: Reviewer, review: ReviewBody) -> Skill:
-    skill, note = _as_read(reviewer, review.id, review.version), review.note or ""
+    skill, note = _unchanged_skill(reviewer, review.id, review.version), review.note or ""
     if review.decision == "reject":
         return reviewer.reject(skill, note)
     if review.decision == "retire":
@@ -87,7 +87,7 @@ def _submit(reviewer: Reviewer, skill_id: str, form: dict[str, str]) -> str:
     if form.get("decision") == "edit":
         if len(text := form.get("text", "")) > MAX_BYTES:
             raise InputError(f"`text` is longer than the limit of {MAX_BYTES:,} characters")
-        return f"/review/{reviewer.edit(_as_read(reviewer, skill_id, version), text).id}"
+        return f"/review/{reviewer.edit(_unchanged_skill(reviewer, skill_id, version), text).id}"
     given: dict[str, Any] = {
         "decision": form.get("decision"),
         "note": form.get("note"),
@@ -101,7 +101,7 @@ def _submit(reviewer: Reviewer, skill_id: str, form: dict[str, str]) -> str:
     return "/skills" if review.decision == "retire" else f"/review?done={skill.id}"
 
 
-def _as_read(reviewer: Reviewer, reference: str, version: str | None) -> Skill:
+def _unchanged_skill(reviewer: Reviewer, reference: str, version: str | None) -> Skill:
     skill = reviewer.current(reviewer.find(reference))
     if version not in (None, listings.version_of(skill)):
         raise Conflict(

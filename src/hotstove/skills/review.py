@@ -64,12 +64,12 @@ class Reviewer:
         """The draft, with whatever a person has changed in its file."""
         for file in self.folders.files(skill, "draft") if skill.status == "draft" else ():
             if (text := self.folders.edited_text(file)) is not None:
-                return self._take_text(skill, text, file.path)
+                return self._save_edit(skill, text, file.path)
         return skill
 
     def edit(self, skill: Skill, text: str) -> Skill:
         with self.store.transaction("skills"):
-            edited = self._take_text(skill, text, "the edited skill")
+            edited = self._save_edit(skill, text, "the edited skill")
             if edited != skill:
                 for file in self.folders.files(skill, "draft"):
                     self.folders.remove(file)
@@ -94,7 +94,7 @@ class Reviewer:
         accept_risk: bool = False,
     ) -> Skill:
         """Publishes `skill.text`, and only if that is still the draft's text. A trial publishes nothing yet."""
-        self._check_fitness(skill, trial, accept_risk)
+        self._check_approvable(skill, trial, accept_risk)
         with self.store.transaction("skills"):
             if self.current(skill).text != skill.text:
                 raise Conflict(
@@ -134,7 +134,7 @@ class Reviewer:
             retired = self._decide(skill, "retired", "retire", note)
             return retired, self._remove_files(skill, "published") + self._remove_files(skill, "planned")
 
-    def _check_fitness(self, skill: Skill, trial: bool, accept_risk: bool) -> None:
+    def _check_approvable(self, skill: Skill, trial: bool, accept_risk: bool) -> None:
         check_decision(skill, "trial" if trial else "approve")
         if blocked := objections_to(skill.text):
             raise InputError(
@@ -150,7 +150,7 @@ class Reviewer:
             )
             raise InputError(f"{skill.id} cannot go on trial, since {why}")
 
-    def _take_text(self, skill: Skill, text: str, source: str) -> Skill:
+    def _save_edit(self, skill: Skill, text: str, source: str) -> Skill:
         check_decision(skill, "edit")
         machines = self.store.history.where_met(skill.cause_id, "machine")
         text = make_public(plain(text.replace("\r\n", "\n")), machines)

@@ -25,8 +25,8 @@ class Postgres(Database):
             raise InputError(
                 "the store's URL is malformed. Its form is postgresql://USER:PASSWORD@HOST:PORT/NAME"
             ) from None
-        place = ":".join(str(self._options[part]) for part in ("host", "port") if part in self._options)
-        self.name = f"postgresql://{place}/{self._options.get('dbname', '')}"
+        address = ":".join(str(self._options[part]) for part in ("host", "port") if part in self._options)
+        self.name = f"postgresql://{address}/{self._options.get('dbname', '')}"
         self._wait = wait
 
     def connect(self) -> psycopg.Connection[Any]:
@@ -126,15 +126,15 @@ def _execute(connection: psycopg.Connection[Any], sql: str, parameters: Sequence
     if not parameters:
         return connection.execute(sql, prepare=False)
     try:
-        return connection.execute(_with_its_marks(sql), parameters)
+        return connection.execute(_with_psycopg_placeholders(sql), parameters)
     except (UnicodeEncodeError, psycopg.DataError) as error:
         if getattr(error, "sqlstate", None):  # from the server, and not about a NUL or a lone surrogate
             raise
-        return connection.execute(_with_its_marks(sql), storable(parameters))
+        return connection.execute(_with_psycopg_placeholders(sql), storable(parameters))
 
 
 @lru_cache(maxsize=512)
-def _with_its_marks(sql: str) -> str:
+def _with_psycopg_placeholders(sql: str) -> str:
     return sql.replace("%", "%%").replace("?", "%s")
 
 

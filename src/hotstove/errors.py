@@ -14,7 +14,7 @@ class StoreError(HotstoveError):
 
     def __init__(self, message: str, mend: str = "") -> None:
         super().__init__(message)
-        self.mend = mend  # for `hotstove doctor`
+        self.mend = mend  # how to repair it, which `hotstove doctor` prints
 
 
 class NotFound(InputError):
@@ -26,7 +26,7 @@ class MissingExtra(HotstoveError, ImportError):
 
 
 class needs_extra:
-    """Around the imports of an optional part."""
+    """Turns an ImportError inside its `with` block into a message that names the extra to install."""
 
     def __init__(self, extra: str, what: str) -> None:
         self._extra, self._what = extra, what

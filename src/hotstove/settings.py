@@ -1,4 +1,7 @@
-"""Settings: the user's optional TOML file, and a project's, which may change less."""
+"""Loads the settings from the user's TOML file, then the project's. Both are optional.
+
+A project's file may set only some of the keys.
+"""
 
 import os
 
@@ -16,7 +19,7 @@ PROJECT_FILE = ".hotstove.toml"
 MODES: "tuple[Mode, ...]" = ("enforce", "advise", "observe")
 MAX_BYTES = 100_000
 
-# A project's file arrives with whatever repository is cloned, so it chooses nothing that we write to or delete.
+# A project's file arrives with whatever repository is cloned, so it may not choose what we write to or delete.
 _USER_ONLY = frozenset({"db", "skill_folders", "keep_days"})
 _EXPECTED = {
     bool: "true or false",
@@ -82,6 +85,7 @@ def _read(path: str, problems: list[str]) -> dict[str, Any]:
 
 
 def _problem(key: str, value: object) -> str:
+    """Return what is wrong with this setting, or "" if it is valid."""
     known = {name: default for name, default in Settings._field_defaults.items() if name != "problems"}
     if key not in known:
         import difflib

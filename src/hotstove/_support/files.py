@@ -1,4 +1,4 @@
-"""Reading the text files that people save, and replacing files without ever leaving half of one."""
+"""Reads text files in the encodings that editors write, and replaces files without leaving one half written."""
 
 import os
 import sys
@@ -10,7 +10,10 @@ from hotstove.errors import InputError
 
 
 def encoding_of(data: bytes) -> str:
-    """Notepad adds a byte order mark, and PowerShell's `>` writes UTF-16."""
+    """Guess the encoding from the first bytes.
+
+    Notepad adds a byte order mark, and PowerShell's `>` writes UTF-16.
+    """
     if data.startswith(b"\xef\xbb\xbf"):
         return "utf-8-sig"
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -29,7 +32,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
-    """Of a file, or of stdin for "-"."""
+    """Read a file of at most `limit` bytes. The path "-" means stdin."""
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             data = file.read(limit + 1)
@@ -41,7 +44,7 @@ def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
 
 
 def read_text(path: str | os.PathLike[str], limit: int) -> str:
-    """With Unix line ends."""
+    """Read a text file, and convert its line ends to Unix ones."""
     return decode(read_bytes(path, limit), name_of(path)).replace("\r\n", "\n")
 
 

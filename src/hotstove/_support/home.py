@@ -1,4 +1,7 @@
-"""Where hotstove keeps its files. Written by hand because a hook cannot afford platformdirs."""
+"""Finds the folder where hotstove keeps its files.
+
+It avoids platformdirs, which is too slow to import in a hook.
+"""
 
 import os
 import sys

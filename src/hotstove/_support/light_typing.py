@@ -1,4 +1,4 @@
-"""The few names from `typing` that a hook needs, without that module, which would be a tenth of its time.
+"""Stand-ins for a few names from `typing`, because importing that module would be a tenth of a hook's time.
 
 Type checkers see the real ones.
 """

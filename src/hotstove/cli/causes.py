@@ -1,4 +1,4 @@
-"""`hotstove causes` and `hotstove brief`."""
+"""`hotstove causes` lists why calls fail. `hotstove brief` shows what the next run would be told."""
 
 import os
 

@@ -15,7 +15,7 @@ project_option = click.option("--project", metavar="NAME", help="Only this proje
 
 
 def settings() -> Settings:
-    """A command stops at a mistake in the settings, where the library only warns."""
+    """Load the settings, and stop the command if they have a mistake. The library would only warn."""
     found = load_settings(find_project(os.getcwd()).root)
     if found.problems:
         raise InputError("\n".join(found.problems))
@@ -32,6 +32,7 @@ def open_store() -> Store:
 
 
 def resolve_project(store: Store, given: str | None) -> str | None:
+    """Turn `--project` (a full name, a short name or a folder) into the project's name in the store."""
     if given is None:
         return None
     known = store.runs.projects()

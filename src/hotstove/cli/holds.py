@@ -1,4 +1,4 @@
-"""`hotstove why`, `retry`, `ignore` and `forget`: the ways out of a hold."""
+"""`hotstove why`, `retry`, `ignore` and `forget`: the commands that explain a held call and release it."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""`hotstove leaks`."""
+"""`hotstove leaks` searches files for secrets and home paths."""
 
 import click
 

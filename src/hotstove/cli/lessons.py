@@ -1,4 +1,4 @@
-"""`hotstove lessons`."""
+"""`hotstove lessons` lists what agents can be told, and shows the evidence for one lesson."""
 
 import click
 from rich.text import Text

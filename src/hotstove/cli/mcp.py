@@ -1,4 +1,4 @@
-"""`hotstove mcp`."""
+"""`hotstove mcp` starts the MCP server."""
 
 import click
 

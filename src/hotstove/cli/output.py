@@ -1,4 +1,7 @@
-"""Printing. Whatever is printed is text: never markup, and never a terminal escape."""
+"""Prints for the commands.
+
+It redacts secrets, and never lets recorded text act as markup or a terminal escape.
+"""
 
 import json
 import os
@@ -45,7 +48,10 @@ def print_json(value: object) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """A header that ends in `>` is over numbers, and one that ends in `=` over text that must not wrap."""
+    """Print a table.
+
+    End a header with `>` for a column of numbers, or with `=` for text that must not wrap.
+    """
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True, padding=(0, 0))
     for header in headers:
         table.add_column(

@@ -1,4 +1,4 @@
-"""`hotstove protocol`."""
+"""`hotstove protocol` prints or installs the bundled skill that teaches agents to predict."""
 
 from importlib.resources import files
 from pathlib import Path

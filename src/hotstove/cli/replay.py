@@ -1,4 +1,4 @@
-"""`hotstove replay`."""
+"""`hotstove replay` shows which calls in a transcript the guard would have held."""
 
 from collections import Counter
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""`hotstove review`."""
+"""`hotstove review` lets a person approve, edit, reject or retire skills."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -150,7 +150,7 @@ def _review_queue(reviewer: Reviewer, to: Path | None) -> None:
 
 
 def _review_in_turn(reviewer: Reviewer, queue: list[Skill], to: Path | None) -> bool:
-    """False if the person stopped before the end."""
+    """Offer each draft in turn. Return false if the person stopped before the end."""
     for number, skill in enumerate(queue, 1):
         say(f"\nDraft {number} of {len(queue)}", "bold")
         try:
@@ -171,7 +171,7 @@ def _review_in_turn(reviewer: Reviewer, queue: list[Skill], to: Path | None) -> 
 
 
 def _review_one(reviewer: Reviewer, skill: Skill, to: Path | None) -> bool:
-    """False if the person wants to stop."""
+    """Show one draft, and carry out the person's answer. Return false if they want to stop."""
     while True:
         skill = reviewer.current(skill)
         targets = reviewer.targets(skill, to)
@@ -188,7 +188,10 @@ def _review_one(reviewer: Reviewer, skill: Skill, to: Path | None) -> bool:
 
 
 def _edit(reviewer: Reviewer, skill: Skill) -> Skill:
-    """An edit that is not a valid skill is offered again, so that it is not lost."""
+    """Open the draft in the user's editor.
+
+    If the result is invalid, offer it again so that the edit is not lost.
+    """
     text = skill.text
     while True:
         text = click.edit(text, extension=".md", require_save=False) or text
@@ -201,7 +204,10 @@ def _edit(reviewer: Reviewer, skill: Skill) -> Skill:
 
 
 def _ask(question: str, answers: tuple[str, ...], default: str, whole: bool = False) -> str | None:
-    """None at the end of the input."""
+    """Ask until the person types the start of an answer, or return None at the end of the input.
+
+    With `whole`, ask once, and return `default` unless they type an answer in full.
+    """
     while True:
         try:
             typed = click.prompt(question, default=default).strip().lower()

@@ -43,7 +43,7 @@ def decide_on_lesson(
         if not yes:
             click.confirm("Tell it to agents?", abort=True)
     lesson = decide_on(store, lesson, _STATUSES[decision], note)
-    draft_skills(store, settings())  # a draft may lead with what was struck
+    draft_skills(store, settings())  # a draft may recommend the lesson that was just rejected
     if as_json:
         print_json(show_lesson(lesson))
     elif decision == "approve":

@@ -1,4 +1,4 @@
-"""`hotstove run`."""
+"""`hotstove run` runs one command, and compares what it did with what was predicted."""
 
 import os
 import shlex

@@ -1,4 +1,4 @@
-"""`hotstove runs`: the archive of packets."""
+"""`hotstove runs` lists the predicted runs, and shows the packets of one."""
 
 import click
 import yaml

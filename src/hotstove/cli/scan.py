@@ -1,4 +1,4 @@
-"""`hotstove scan`."""
+"""`hotstove scan` learns from transcripts, and reports the mistakes that cost the most calls."""
 
 import os
 import shlex

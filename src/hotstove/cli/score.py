@@ -1,4 +1,4 @@
-"""`hotstove score`."""
+"""`hotstove score` shows how often agents repeated a failure that was already known."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`hotstove serve`."""
+"""`hotstove serve` starts the HTTP API and the review pages."""
 
 import gc
 import os
@@ -44,7 +44,7 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
     if agent == review:
         raise InputError(f"{' and '.join(_TOKENS)} must differ, or an agent could review")
     stores = Stores(settings())
-    Memory().close()  # a store that cannot be used is better told now
+    Memory().close()  # report an unusable store now, not at the first request
     listener = _listen(host, port)
     hosts = frozenset(name.lower() for name in (host, socket.gethostname(), *names))
     shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
@@ -69,7 +69,7 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
         ws="none",
         timeout_graceful_shutdown=10,
     )
-    gc.freeze()  # what is loaded by now stays, and need not be searched for garbage again and again
+    gc.freeze()  # everything loaded so far is permanent, so the garbage collector can skip it
     uvicorn.Server(config).run([listener])
 
 

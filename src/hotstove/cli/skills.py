@@ -1,4 +1,4 @@
-"""`hotstove skills`."""
+"""`hotstove skills` lists the skills with their effect, shows one, or updates their files."""
 
 import click
 from rich.text import Text

@@ -1,4 +1,4 @@
-"""`hotstove status`."""
+"""`hotstove status` sums up the store: failure rates, common errors, holds and waiting drafts."""
 
 import time
 from itertools import groupby

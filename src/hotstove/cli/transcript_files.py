@@ -28,7 +28,7 @@ def chosen_files(paths: tuple[Path, ...]) -> list[Path]:
 
 
 def read_with_progress(files: list[Path], read: Callable[[Path, Callable[[int], None]], None]) -> None:
-    gc.set_threshold(50_000)  # reading makes many objects, and next to no cycles
+    gc.set_threshold(50_000)  # collect rarely: reading makes many objects but few reference cycles
     screen = console(stderr=True)
     columns = (TextColumn("Reading"), BarColumn(), DownloadColumn(), TimeRemainingColumn())
     sizes = [_size(path) for path in files]

@@ -1,4 +1,4 @@
-"""`hotstove consolidate`, `merge`, `export` and `import`."""
+"""The commands that maintain the store: `consolidate`, `merge`, `export` and `import`."""
 
 import gzip
 import io

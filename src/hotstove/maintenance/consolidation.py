@@ -1,4 +1,7 @@
-"""The consolidation cycle. Each step commits in small pieces, so it blocks no call and is safe to kill."""
+"""The periodic upkeep: drafts skills, ends trials, updates skill files, and removes old memories and runs.
+
+Each step commits in small pieces, so it blocks no call and is safe to kill.
+"""
 
 import time
 from contextlib import closing
@@ -16,7 +19,7 @@ from hotstove.skills.syncing import Synced, sync_folders
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
-KEPT_CALLS = 100_000  # however old they are
+KEPT_CALLS = 100_000  # the latest calls are never pruned, however old they are
 RUN_LIFETIMES = 4  # a run's failures stay this many times as long as its calls
 PRUNED_IN_A_CYCLE = 2000  # runs
 
@@ -32,7 +35,7 @@ class Cycle(NamedTuple):
 
 
 def consolidate(store: Store, settings: Settings) -> Cycle | None:
-    """None if another cycle is running."""
+    """Run one cycle and return what it did, or return None if another cycle is running."""
     lock = store.database.try_lock("consolidation")
     if lock is None:
         return None
@@ -57,7 +60,7 @@ def _prune(store: Store, settings: Settings, now: float) -> int:
         with store.transaction(run_id):
             row = store.runs.get(run_id)
             if row is None or row.last_at != at:
-                continue  # it has come back to life
+                continue  # the run has made a new call since it was listed
             if at < now - RUN_LIFETIMES * kept:
                 store.forgetting.mark("run", run_id, now)
                 store.forgetting.delete_run(run_id)

@@ -1,4 +1,4 @@
-"""An export is JSON Lines: a header, records, and a checksum that shows it to be whole."""
+"""Writes and reads export files. One is JSON Lines: a header, the records, and a checksum."""
 
 import gzip
 import hashlib
@@ -28,7 +28,7 @@ def write_export(kind: ExportKind, records: Iterable[object], target: IO[bytes])
 
 
 def read_export(source: io.BufferedReader, name: str) -> tuple[ExportKind, Iterator[Any]]:
-    """Its kind, and its records. Only after the last one is it known to be whole."""
+    """Return the export's kind and its records. A damaged file may raise only after the last record."""
     lines = _lines(source, name)
     header = next(lines, ("", None))[1]
     if not (isinstance(header, dict) and header.get("hotstove") in ("store", "lessons")):
@@ -41,7 +41,10 @@ def read_export(source: io.BufferedReader, name: str) -> tuple[ExportKind, Itera
 
 
 def _checked(lines: Iterator[tuple[str, Any]], name: str, strict: bool) -> Iterator[Any]:
-    """Lessons may be edited or left out before they are shared, since each is reviewed on arrival."""
+    """Yield the records, and verify the checksum if `strict`.
+
+    Lessons are exempt: people may edit them before sharing, and each is reviewed on arrival.
+    """
     checksum = hashlib.sha256()
     for line, record in lines:
         if isinstance(record, dict) and "sha256" in record:

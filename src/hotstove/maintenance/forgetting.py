@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Forgotten(NamedTuple):
     runs: int
     causes: int
-    kept_files: list[str]  # of skills that went too: a person had edited these
+    kept_files: list[str]  # files of deleted skills that stay, because a person edited them
 
 
 def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name: str) -> Forgotten:

@@ -1,4 +1,7 @@
-"""Approved skills, for sharing. They carry no run, project, machine or evidence, and arrive as drafts."""
+"""Exports approved skills for sharing, without runs, projects, machines or evidence.
+
+Imports them as drafts.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +24,10 @@ def public_lessons(store: Store) -> Iterator[object]:
 
 
 def add_lessons(store: Store, settings: Settings, records: Iterable[Any]) -> list[Skill]:
-    """Returns the new drafts. Nothing that a lesson says of itself is believed."""
+    """Add shared lessons as drafts, and return the new ones.
+
+    The status or risk that one claims is ignored.
+    """
     return add_foreign_drafts(
         store, settings, [_as_draft(record, number) for number, record in enumerate(records, 1)]
     )

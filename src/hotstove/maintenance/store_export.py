@@ -1,4 +1,4 @@
-"""Every row, for a backup or a move between stores. Each table is a heading, then its rows as lists."""
+"""Exports and imports every row, for a backup or a move. Each table is a heading, then its rows as lists."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,10 @@ def all_records(store: Store) -> Iterator[object]:
 
 
 def add_records(store: Store, records: Iterable[Any]) -> Counter[str]:
-    """All or nothing. What the store already has stays as it is, and a run is never mixed with another."""
+    """Import all the records or none.
+
+    Existing rows stay, and a run that the store already has gains no rows.
+    """
     added: Counter[str] = Counter()
     with store.transaction():
         known = store.tables.run_ids()

@@ -16,7 +16,7 @@ def log_path() -> str:
 
 
 def log_fault(where: str, error: BaseException) -> None:
-    """Never raises. The trace names files and lines, but no values."""
+    """Append the error to the log, and never raise. The trace names files and lines, but no values."""
     try:
         frames = []
         trace = error.__traceback__
@@ -41,7 +41,7 @@ def log_fault(where: str, error: BaseException) -> None:
 
 
 def recent_faults(since: float) -> list[tuple[str, str]]:
-    """Where each happened, and its message."""
+    """Return where each fault since that time happened, and its message."""
     try:
         with open(log_path(), "rb") as file:
             lines = file.read(2 * MAX_BYTES).splitlines()

@@ -8,7 +8,10 @@ MAX_COMMAND = 400
 
 
 def code(text: str, limit: int = MAX_QUOTED) -> str:
-    """`text` as a short Markdown code span that nothing in it can close."""
+    """Quote `text` as a short Markdown code span.
+
+    Its own backticks are replaced, so it cannot end the span.
+    """
     return "`" + one_line(quotable(text[: 10 * limit]), limit).replace("`", "'") + "`"
 
 
@@ -18,7 +21,7 @@ def command_code(text: str) -> str:
 
 
 def listed(items: list[str], last: str = " and ") -> str:
-    """`a, b and c`."""
+    """Join items as in `a, b and c`."""
     return last.join((", ".join(items[:-1]), items[-1])) if len(items) > 1 else "".join(items)
 
 

@@ -1,1 +1,1 @@
-"""Predict, observe, remember: the protocol for runs whose exit code does not tell enough."""
+"""Predict, observe, remember: the protocol for actions that can fail although they exit with 0."""

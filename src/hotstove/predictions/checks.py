@@ -25,7 +25,7 @@ class Checked(NamedTuple):
 
 
 def run_check(check: Check, before: dict[str, str], output: str) -> Checked:
-    """`before` holds the state of each path that should change."""
+    """Run one check. `before` has the `state_of` each path that should change, taken at the prediction."""
     kind, value, file = check
     if kind in ("exists", "absent"):
         found = os.path.exists(os.path.expanduser(value))
@@ -44,7 +44,7 @@ def run_check(check: Check, before: dict[str, str], output: str) -> Checked:
 
 
 def state_of(path: str) -> str:
-    """A file that is written again with the same contents has not changed."""
+    """Return a fingerprint of the path. Writing a file again with the same contents does not change it."""
     path = os.path.expanduser(path)
     try:
         link, status = os.path.realpath(path), os.stat(path)
@@ -87,7 +87,7 @@ def _contains(path: str, text: str) -> Checked:
                     return Checked(True, f"{path} contains {text}")
     except OSError as error:
         return Checked(False, f"{path} cannot be read: {error.strerror}")
-    if len(start) <= 24:  # a version, say. More could be a secret that redaction does not know.
+    if len(start) <= 24:  # quote only a tiny file, such as a version: a longer one could hold a secret
         return Checked(
             False, f"{path} holds {one_line(start.decode(encoding_of(start), 'replace'), 24)}, not {text}"
         )

@@ -1,4 +1,7 @@
-"""A run in five lines. It may be published, so it holds no evidence, home path or host name."""
+"""Sums up a predicted run in five lines.
+
+They may be published, so they hold no evidence, home path or host name.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -100,7 +103,7 @@ def predicted_of(prediction: Body) -> str:
 
 
 def actual_of(observation: Body) -> str:
-    """What differed, or else the observer's summary."""
+    """Describe what differed from the prediction. If nothing did, return the observer's summary."""
     misses = [item for item in observation["items"] if item["met"] is False]
     seen = [
         f"not seen: {item['expected']}" if item["actual"] == "nothing was reported" else item["actual"]

@@ -8,18 +8,21 @@ from hotstove.predictions.phrases import same_text
 
 
 class Comparison(NamedTuple):
-    """One item, and how it turned out."""
+    """One predicted or reported item, and how it turned out."""
 
     expected: str  # "" for a change that was not predicted
     actual: str
-    met: bool | None  # None if nobody has looked yet
+    met: bool | None  # None if it has not been checked yet
     by: Literal["check", "observer", "text"]
 
 
 def compare(
     expected: list[Item], criteria: list[Item], actual: list[Item], checked: dict[str, Checked]
 ) -> list[Comparison]:
-    """`checked` holds the results of checks, by their item's text."""
+    """Return one comparison for each prediction and each surprise.
+
+    `checked` maps an item's text to its check's result.
+    """
     criteria = [item for item in criteria if not any(same_text(item.text, other.text) for other in expected)]
     reports, spare = _pair(expected, criteria, actual)
     results = [
@@ -59,7 +62,10 @@ def _surprise(report: Item, found: Checked | None) -> Comparison | None:
 def _pair(
     expected: list[Item], criteria: list[Item], actual: list[Item]
 ) -> tuple[dict[int, Item], list[Item]]:
-    """By text, check or number first. What is left goes, in order, to the expected items that are left."""
+    """Match each report to a predicted item by its text, check or number, and match the rest in order.
+
+    Return the reports by the index of their item, and the reports that are left over.
+    """
     reports: dict[int, Item] = {}
     left = []
     for report in actual:
@@ -72,6 +78,6 @@ def _pair(
         else:
             left.append(report)
     unreported = [index for index in range(len(expected)) if index not in reports]
-    if len(left) > len(unreported):  # a mark is more likely meant for a predicted item than a bare line is
+    if len(left) > len(unreported):  # match reports with `met` first: they are more likely about a prediction
         left.sort(key=lambda report: report.met is None)
     return reports | dict(zip(unreported, left, strict=False)), left[len(unreported) :]

@@ -1,4 +1,4 @@
-"""What the stages of the protocol share: a run's repo in the store, and its archive."""
+"""What the three stages share: finding a packet's project, loading its run, and storing its packets."""
 
 import json
 import os
@@ -31,7 +31,11 @@ class Repo(NamedTuple):
 
 
 class ProtocolContext:
-    """`live` allows looks at this machine. `runs_checks` is for a local caller alone."""
+    """The store and settings for one request.
+
+    With `live`, hotstove may inspect this machine. With `runs_checks` it also runs a packet's checks, which
+    only a local caller may ask for.
+    """
 
     def __init__(self, store: Store, settings: Settings, live: bool, runs_checks: bool) -> None:
         self.store, self.settings, self.live = store, settings, live
@@ -39,6 +43,7 @@ class ProtocolContext:
         self.flags: list[DecisionRow] = []
 
     def find_repo(self, repo: str) -> Repo:
+        """Work out which project a packet's `repo` means. It may be a folder, a name or an address."""
         here = find_project(os.getcwd()) if self.live else None
         if here and os.path.isdir(folder := os.path.expanduser(repo)) and not _is_name_of(repo, here.name):
             here = find_project(os.path.abspath(folder))
@@ -97,12 +102,13 @@ class ProtocolContext:
         self.store.archive.append(run_id, kind, time.time(), json.dumps(cleaned(body)))
 
     def latest(self, run_id: str, kind: PacketKind) -> Body:
+        """Return the run's latest packet of this kind, or {} if it has none."""
         found = [row for row in self.store.archive.packets(run_id) if row.kind == kind]
         return json.loads(found[-1].body) if found else {}
 
 
 def cleaned(value: Any) -> Any:
-    """JSON-like data without terminal escapes and secrets."""
+    """Return a copy of JSON-like data without terminal escapes and secrets."""
 
     def as_plain(each: Any) -> Any:
         if isinstance(each, dict):

@@ -1,4 +1,4 @@
-"""Tells a success criterion that cannot fail, such as "the command completed"."""
+"""Detects a success criterion that cannot fail, such as "the command completed"."""
 
 import re
 
@@ -19,7 +19,7 @@ def cannot_fail(item: Item, action: str) -> bool:
     if item.check:
         kind, value, _ = item.check
         if kind == "output_matches":
-            # A long or counted pattern can backtrack for ever even on no text, and a server must not.
+            # A long pattern, or one with `{n}`, can backtrack for ever even on empty text and hang the server.
             is_small = len(value) <= 40 and "{" not in value
             return is_small and all(re.search(value, text) for text in ("", "\0"))
         return kind == "succeeds" and bool(re.search(_ALWAYS_SUCCEEDS, value))

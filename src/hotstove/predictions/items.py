@@ -1,4 +1,4 @@
-"""The items of a packet's lists: plain text, or something that can be checked."""
+"""Reads the items of a packet's lists. Each is plain text, or a check such as `exists: dist/app.js`."""
 
 import difflib
 import re
@@ -35,11 +35,11 @@ class Check(NamedTuple):
 class Item(NamedTuple):
     text: str
     check: Check | None = None
-    met: bool | None = None  # the observer's word
+    met: bool | None = None  # whether the observer says that it came true
     actual: str = ""  # what the observer saw instead
 
     def dump(self) -> dict[str, Any] | str:
-        """In the form in which a packet gives it."""
+        """Return the item as it would be written in a packet."""
         fields: dict[str, Any] = {"met": self.met, "actual": self.actual or None}
         if self.check:
             fields |= {self.check.kind: self.check.value, "file": self.check.file or None}
@@ -62,7 +62,7 @@ def as_text(value: object, field: str) -> str:
 
 
 def as_items(value: object, field: str) -> list[Item]:
-    """A list, one item, or a mapping such as `{branch: main}`."""
+    """Read items from a list, a single item, or a mapping such as `{branch: main}`."""
     if is_nothing(value):
         return []
     if isinstance(value, Mapping) and not (value and value.keys() <= _KEYS):

@@ -1,4 +1,4 @@
-"""The archive as the JSON that commands and routes give."""
+"""Turns predicted runs and their packets into the JSON that commands and routes return."""
 
 import json
 import time

@@ -1,4 +1,4 @@
-"""Finds the failure memories that a prediction meets, and weighs each."""
+"""Finds the failure memories that apply to a prediction, and decides for each whether it holds the action."""
 
 import json
 import time
@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from hotstove.store.decisions import DecisionAction, DecisionKind
 
 _ACTIONS: "dict[str, DecisionAction]" = {"held": "deny", "operator": "ask"}
-# Within this long, a prediction under a new id is taken to come from the agent that was just refused.
+# If a held action is predicted again this soon, even under a new id, we assume that it is the same agent.
 SAME_AGENT_SECONDS = 1800
 
 
 class Encounter(NamedTuple):
+    """A memory that applies to the prediction, and what follows from it."""
+
     memory: FailureMemory
     outcome: Literal["changed", "met", "allowed", "held", "operator"]
     why: str
@@ -77,7 +79,7 @@ class Lookup:
             same = phrases.same_action(memory.action_tried, self._action_text)
         if same:
             return self._repeat(memory)
-        # With no state to go by, only the wording shows that this is another way to the same end.
+        # Without preconditions, only similar wording can show that this is another way to the same goal.
         related = (before["preconditions"] and self._state) or phrases.are_related(
             memory.action_tried, self._action_text
         )
@@ -135,7 +137,7 @@ def _of_repo(context: ProtocolContext, packet: PredictionPacket, repo: Repo) -> 
 
 
 def check_automatic_memories(run: ActiveRun, action: Action) -> list[Encounter]:
-    """What hooks have learnt about the command counts here too."""
+    """Hold the prediction if the guard would hold its command, because of failures that hooks recorded."""
     triggers = triggers_of(action, run.row) if action.script else {}
     found = run.store.memories.triggered(list(triggers), owners_of(run.row))
     memories = [each for each in found if each.origin == "automatic" and each.status != "dropped"]
@@ -147,7 +149,10 @@ def check_automatic_memories(run: ActiveRun, action: Action) -> list[Encounter]:
 
 
 def let_hooks_pass(context: ProtocolContext, packet: PredictionPacket, repo: Repo, action: Action) -> None:
-    """A hook knows nothing of preconditions, and must not hold what a prediction has just been let do."""
+    """Mark the matching memories, so that a hook lets the predicted command run.
+
+    A hook does not know the preconditions, so it could otherwise hold what the prediction has just allowed.
+    """
     for memory in _of_repo(context, packet, repo):
         same = memory.trigger == f"action {action.key}" or phrases.same_action(
             memory.action_tried, packet.action

@@ -30,7 +30,10 @@ class Observation(NamedTuple):
 def observe(
     context: ProtocolContext, packet: ObservationPacket, again: PredictionPacket | None = None
 ) -> Observation:
-    """The stored prediction's checks are never run. The caller can pass them `again`."""
+    """Compare an observation with its prediction.
+
+    Nothing from the store is ever executed. To have the prediction's checks run, the caller passes it `again`.
+    """
     _require_open(context, packet.run_id)
     if again and again.run_id != packet.run_id:
         raise InputError(
@@ -62,7 +65,10 @@ def conclude(
     items: list[Comparison],
     status: PredictionStatus | None = None,
 ) -> Observation:
-    """`status` is for a run that is neither a success nor a failure: unchecked or interrupted."""
+    """Store the observation and the run's new status.
+
+    Without `status`, the run is closed if it went as predicted, and otherwise stays open for a failure memory.
+    """
     surprised = packet.verdict != "PASS" or any(item.met is False for item in items)
     status = status or ("open" if surprised else "closed")
     with context.store.transaction(LOCK), context.store.transaction(packet.run_id):
@@ -91,7 +97,7 @@ def _require_open(context: ProtocolContext, run_id: str) -> PredictionRow:
 
 
 def _score_going_ahead(context: ProtocolContext, row: PredictionRow, prediction: Body) -> None:
-    """The agent was told not to, and has an outcome to report all the same."""
+    """Score an agent that reports an outcome for an action that it was told not to take."""
     run = context.load_run(row.run_id)
     for memory_id, outcome in prediction["outcomes"].items():
         memory = context.store.memories.get(memory_id)
@@ -108,7 +114,11 @@ def _score_going_ahead(context: ProtocolContext, row: PredictionRow, prediction:
 
 
 def _settle_memories(context: ProtocolContext, run_id: str, prediction: Body, succeeded: bool) -> None:
-    """A word covers one try. A success disproves a memory, but an avoid rule alone is an operator's to drop."""
+    """Update the memories whose action this run repeated.
+
+    A statement or an operator's permission covers one try, so it is cleared. A success drops the memory, unless
+    the memory has only an avoid rule: only an operator can drop that.
+    """
     for memory in context.store.memories.written():
         by, why = last_ruling(memory)
         repeated = prediction["outcomes"].get(memory.id, "changed") != "changed"

@@ -1,4 +1,4 @@
-"""The three packets, and the mistakes in them that are refused."""
+"""Reads and validates the three packets that an agent sends: a prediction, an observation and a failure memory."""
 
 import difflib
 import re
@@ -31,7 +31,7 @@ _EXAMPLES = {
 
 
 class Statement(NamedTuple):
-    """That a memory's retry condition is met."""
+    """An agent's claim that a memory's retry condition is met, with its evidence."""
 
     memory: str
     evidence: str

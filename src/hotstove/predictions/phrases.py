@@ -1,4 +1,4 @@
-"""Compares what people and agents write, despite order, case and small wording."""
+"""Decides whether two phrases say the same, ignoring case, word order, filler words and typos."""
 
 import re
 import unicodedata
@@ -29,18 +29,21 @@ def words(text: str) -> list[str]:
 
 
 def same_text(first: str, second: str) -> bool:
-    """Equal but for case, spacing, punctuation and articles."""
+    """Return true if the texts differ only in case, spacing, punctuation and articles."""
     one, other = ([word for word in words(text) if word not in _ARTICLES] for text in (first, second))
     return one == other and (bool(one) or first == second)
 
 
 def same_action(first: str, second: str) -> bool:
-    """One more word can be the very change that an agent has made."""
+    """Allow no extra word, because one word, such as `--force`, can be the change that the agent made."""
     return _same(first, second, spare=0)
 
 
 def same_state(before: list[str], now: list[str]) -> bool:
-    """Naming one precondition more, or one less, does not make another state."""
+    """Return true if one list of preconditions contains the other.
+
+    Listing more of them does not change the state.
+    """
 
     def covers(some: list[str], others: list[str]) -> bool:
         return all(any(_same(one, other, spare=1) for other in others) for one in some)
@@ -66,7 +69,10 @@ def _stem(word: str) -> str:
 
 
 def _same(first: str, second: str, spare: int) -> bool:
-    """A word in place of another, a number and a negation are always real differences."""
+    """Compare two phrases, allowing typos and `spare` extra words.
+
+    A replaced word, a number or a negation always makes them different.
+    """
     one, other = stems(first), stems(second)
     shared, left, right = one & other, set(one - other), set(other - one)
     if abs(len(left) - len(right)) > spare or min(len(left), len(right)) > _MAX_TYPOS:
@@ -97,5 +103,6 @@ def _is_typo(word: str, other: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _destinations(text: str) -> frozenset[str]:
+    """Return the words that follow "to" or "into"."""
     found = [word for word in words(text) if word not in _ARTICLES]
     return frozenset(_stem(after) for word, after in pairwise(found) if word in ("to", "into"))

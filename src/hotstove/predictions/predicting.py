@@ -76,7 +76,7 @@ def predict(context: ProtocolContext, packet: PredictionPacket) -> Prediction:
 
 
 def _check_unused(context: ProtocolContext, run_id: str) -> None:
-    """A prediction that was held has not run, so it may come again."""
+    """Refuse a run id that is taken. The id of a held prediction can be used again, because nothing ran."""
     row = context.store.archive.prediction(run_id)
     if row and row.status not in ("held", "operator"):
         raise InputError(
@@ -86,7 +86,7 @@ def _check_unused(context: ProtocolContext, run_id: str) -> None:
 
 
 def _check_preconditions(context: ProtocolContext, packet: PredictionPacket) -> list[str]:
-    """Returns those that a check has shown to hold."""
+    """Run the preconditions' checks, raise if one fails, and return the texts of those that passed."""
     proven = []
     for item in packet.preconditions:
         if item.check and context.runs_checks:

@@ -57,7 +57,7 @@ class _Output:
     def text(self) -> str:
         with self._lock:
             head, tail = bytes(self._head), bytes(self._tail)
-        if self._cut:  # whole lines only, so that no secret loses the part by which it is known
+        if self._cut:  # cut between lines, or redaction might not recognise half of a secret
             head, tail = head.rpartition(b"\n")[0], b"\n[cut]\n" + tail.partition(b"\n")[2]
         return (head + tail).decode("utf-8", "replace")
 
@@ -79,7 +79,7 @@ def run_streaming(argv: Sequence[str]) -> Ended:
         except OSError:
             pass
 
-    # One that is ignored, as under `nohup`, stays so.
+    # A signal that is already ignored, as under `nohup`, stays ignored.
     before = {
         each: signal.signal(each, pass_on) for each in _SIGNALS if signal.getsignal(each) != signal.SIG_IGN
     }

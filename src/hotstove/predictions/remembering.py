@@ -1,4 +1,4 @@
-"""The third stage: turns a surprise into a failure memory."""
+"""The third stage: writes a failure memory for a run that did not go as predicted."""
 
 import json
 import os
@@ -39,7 +39,7 @@ class Remembered(NamedTuple):
 def remember(
     context: ProtocolContext, packet: MemoryPacket, origin: "Origin" = "written", cause_id: str = ""
 ) -> Remembered:
-    """A provisional or proposed memory can be written again. Any other stands."""
+    """Write the run's failure memory. It can replace a provisional or proposed memory, but no other."""
     store = context.store
     with store.transaction(LOCK):
         row = context.require_prediction(packet.run_id, "to remember")
@@ -79,7 +79,8 @@ def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str, origin: "
         "command": prediction["command"],
     }
     snapshot = None
-    # What a writer says must exist is met if it does, even if it was mended before it was written down.
+    # Note the machine's present state, to detect a change later. Skip that when the writer asks for something
+    # to exist: such a condition is met if it exists, even if it was created before the memory was written.
     if (
         condition
         and context.live
@@ -118,7 +119,10 @@ def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str, origin: "
 
 
 def _condition(context: ProtocolContext, value: object, root: str) -> Condition:
-    """What a look can show is kept as data. Anything else, a command above all, is kept as words."""
+    """Store a condition that hotstove can check on the machine, such as a path, as data.
+
+    Store anything else as plain words. In particular, a command is never stored in a form that could be run.
+    """
     if isinstance(value, Condition):
         return value
     if isinstance(value, list) and len(value) == 1:
@@ -135,7 +139,7 @@ def _condition(context: ProtocolContext, value: object, root: str) -> Condition:
 
 
 def _drop_outdated(context: ProtocolContext, run_id: str) -> None:
-    """A memory whose condition was met, to no avail, gives way to the new one."""
+    """Drop the older memories whose retry condition was met before this run, since it failed all the same."""
     for memory_id, outcome in context.latest(run_id, "prediction")["outcomes"].items():
         if outcome == "met" and (memory := context.store.memories.get(memory_id)):
             context.store.memories.save(lifecycle.dropped(memory))

@@ -1,4 +1,6 @@
-"""`hotstove run`: observes a command that it ran itself, and proposes the memory."""
+"""The work of `hotstove run`: runs a command, observes the result, and proposes a failure memory if it went
+wrong.
+"""
 
 import os
 from collections.abc import Sequence
@@ -38,7 +40,7 @@ def log_path(run_id: str) -> str:
 def run_and_observe(
     context: ProtocolContext, packet: PredictionPacket, argv: Sequence[str]
 ) -> tuple[Ended, Observation]:
-    """For a prediction that may proceed."""
+    """Run the command, and record its observation. Call this only if the prediction was not held."""
     before = files_under(".")
     ended = run_streaming(argv)
     changes = _changes(before, files_under("."))
@@ -86,7 +88,10 @@ def _changes(before: dict[str, tuple[int, int]], after: dict[str, tuple[int, int
 
 
 def _by_changes(item: Comparison, changes: list[str]) -> Comparison:
-    """Plain words can be confirmed by a changed file, but never disproved."""
+    """Confirm an item in plain words if a changed file matches it.
+
+    Otherwise mark it as unchecked, never as missed.
+    """
     if item.by != "text":
         return item
     seen = next((change for change in changes[:1000] if same_action(change, item.expected)), "")

@@ -1,4 +1,6 @@
-"""The two words that lift a written memory: a statement that its condition is met, and an operator's decision."""
+"""The two ways to release a written memory's hold: an agent states that its condition is met, or an operator
+decides.
+"""
 
 from typing import Literal, get_args
 
@@ -37,7 +39,7 @@ def state_met(context: ProtocolContext, memory_id: str, evidence: str) -> Failur
 def decide_as_operator(
     context: ProtocolContext, reference: str, decision: str, why: str
 ) -> list[FailureMemory]:
-    """`reference` is a held prediction's run, or a memory."""
+    """Record an operator's decision. `reference` is the id of a held run, or of a memory."""
     why = _required(why, "why", "the reason for the decision")
     if decision not in OPERATOR_DECISIONS:
         raise InputError(f"`decision` must be one of {', '.join(OPERATOR_DECISIONS)}")
@@ -55,7 +57,7 @@ def decide_as_operator(
             store.memories.save(dropped(memory) if decision == "drop" else said)
         body = {"decision": decision, "why": why, "memories": [memory.id for memory in memories]}
         context.add_packet(row.run_id if row else memories[0].run_id, "decision", body)
-        if row and row.status == "held":  # one that waited for an operator has its score already
+        if row and row.status == "held":  # a run with the status `operator` was scored when it was predicted
             run = context.load_run(row.run_id)
             noted = Decision("allow", f"an operator decided: {decision}. {why}", hold_id(run, memories[0].id))
             decide(run, "escalated", noted, row.action, None, memories[0], 0.5)

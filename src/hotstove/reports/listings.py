@@ -1,4 +1,4 @@
-"""Causes and skills as the JSON that commands and routes give."""
+"""Turns causes, skills and lessons into the JSON that commands and routes return."""
 
 from hotstove._support.light_typing import Any
 from hotstove.calls.digest import digest
@@ -27,7 +27,7 @@ RUNS_LEARNT_FOR_A_LISTING = 25  # the latest; a page must not wait for more
 
 
 def find_cause(store: Store, reference: str) -> Cause:
-    """By its id, or by the start of it."""
+    """Find a cause by its id, or by the start of its id."""
     causes = store.causes.matching(reference) if reference else []
     if len(causes) == 1:
         return causes[0]
@@ -86,7 +86,7 @@ def show_cause(store: Store, cause: Cause) -> Json:
 
 
 def ordered_skills(reviewer: Reviewer, project: str | None) -> list[Skill]:
-    """Approved ones first, and drafts in the order of their review."""
+    """Return the approved skills, then the drafts in review order, then the retired and rejected ones."""
     skills = reviewer.store.skills
     found = skills.all("active") + skills.all("trial") + reviewer.queue() + skills.all("retired", "rejected")
     if project is None:

@@ -25,7 +25,7 @@ def summary(scored: list[DecisionRow]) -> dict[str, Any]:
 
 
 def report(scored: list[DecisionRow]) -> dict[str, Any]:
-    """In all, by run and by day, the oldest first."""
+    """Return the score overall, by run and by day, the oldest first."""
 
     def grouped(field: str, key: Callable[[DecisionRow], str]) -> list[dict[str, Any]]:
         groups: dict[str, list[DecisionRow]] = {}
@@ -42,7 +42,7 @@ def report(scored: list[DecisionRow]) -> dict[str, Any]:
 
 
 def flags(scored: list[DecisionRow]) -> list[dict[str, Any]]:
-    """The scores of 0.0, the latest first."""
+    """Return the decisions that scored 0.0, the latest first."""
     return [
         {"id": row.id, "run": row.run_id, "at": row.at, "call": row.call}
         for row in scored[::-1]

@@ -22,7 +22,7 @@ _STATES = {"open": ("new", "ongoing", "regressed")}
 
 
 class Axis(NamedTuple):
-    """Equal slots of time."""
+    """A chart's time axis, divided into equal slots."""
 
     start: float
     width: float
@@ -36,7 +36,7 @@ class Axis(NamedTuple):
 
 
 def axis_of(first: float | None, last: float | None, slots: int) -> Axis:
-    """Whole days, once there is a week to show."""
+    """Divide the period into slots. If it lasts a week or more, each slot is a whole number of days."""
     first, last = first or 0.0, last or 0.0
     if last - first < 7 * DAY:
         return Axis(first, max(last - first, 1e-3) / slots * 1.0001, slots)
@@ -119,7 +119,7 @@ def run(store: Store, run_id: str, offset: int) -> View:
         for each in store.causes.get_many([f.cause_id for f in failures.values()])
     }
     decisions = store.decisions.of_run(run_id)
-    # Once a run's calls are pruned, its failures stand for them.
+    # Once a run's calls are pruned, the timeline shows its failures instead.
     events: list[tuple[float, float, str, Any]] = [
         (each.seq, each.at, "call", each) for each in calls or failures.values()
     ]

@@ -17,13 +17,16 @@ SESSION_SECONDS = 14 * 86400
 class Access(NamedTuple):
     agent_token: str
     review_token: str
-    hosts: frozenset[str] = frozenset()  # names that may stand in `Host`, beside localhost and addresses
+    hosts: frozenset[str] = frozenset()  # names allowed in `Host`, besides localhost and IP addresses
 
     def role_of(self, token: str) -> Role | None:
         return next((role for role in _ROLES if _equal(token, self._token_of(role))), None)
 
     def session_for(self, role: Role) -> str:
-        """Signed with the role's token, so every server that shares the tokens takes it, until they change."""
+        """Make a session cookie, signed with the role's token.
+
+        Every server that has the same tokens accepts it, until the tokens change.
+        """
         until = str(int(time.time()) + SESSION_SECONDS)
         return f"{role}.{until}.{self._sign(role, until)}"
 
@@ -41,7 +44,10 @@ class Access(NamedTuple):
         return _equal(given, self.form_token(session))
 
     def knows_host(self, host: str) -> bool:
-        """Another site can point a name of its own at this server, but not an address."""
+        """Accept localhost, IP addresses and the allowed names in a `Host` header.
+
+        Another site can point its own name at this server (DNS rebinding), but cannot do that with an address.
+        """
         try:
             name = urlsplit(f"//{host}").hostname or ""
             return name == "localhost" or name in self.hosts or bool(ipaddress.ip_address(name))
@@ -49,7 +55,10 @@ class Access(NamedTuple):
             return False
 
     def is_own_origin(self, origin: str, host: str) -> bool:
-        """Behind a proxy, `Host` may be the inner address, and the origin the name that was allowed."""
+        """Return true if the request came from one of this server's pages.
+
+        Behind a proxy, `Host` may be the inner address, so an origin with an allowed name counts too.
+        """
         address = origin.lower().partition("://")[2]
         return bool(address) and (address == host.lower() or address in self.hosts)
 

@@ -38,7 +38,7 @@ def create_app(stores: Stores, access: Access, timer_seconds: float) -> FastAPI:
         redoc_url=None,
         default_response_class=Json,
         lifespan=lifespan,
-        # The environment could otherwise have it export requests, and a sign-in link holds a token.
+        # Environment variables could otherwise make FastAPI export request URLs, such as a sign-in link's token.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.stores, app.state.access = stores, access

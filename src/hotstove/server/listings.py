@@ -1,4 +1,4 @@
-"""The routes for causes, skills and scores, and the three of the contract."""
+"""The API routes that list causes, skills and scores, and the three under `/api/autonomy/failure-skills`."""
 
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal, TypeVar

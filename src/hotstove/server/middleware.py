@@ -1,4 +1,4 @@
-"""What every request passes before it reaches a route: its host, origin, token and size."""
+"""Checks each request's host, origin, token and size before it reaches a route."""
 
 from starlette.datastructures import Headers
 from starlette.requests import Request, cookie_parser
@@ -8,7 +8,7 @@ from hotstove.server.access import COOKIE, Access
 from hotstove.server.replies import Refusal, is_page, refusal_reply
 
 MAX_BODY = 8_000_000  # bytes
-OPEN_PATHS = ("/health", "/sign-in")  # the second checks the token itself
+OPEN_PATHS = ("/health", "/sign-in")  # these need no header; /sign-in checks the token itself
 
 
 class RequestChecks:
@@ -42,7 +42,7 @@ class RequestChecks:
             raise Refusal(403, "the `Origin` header shows that another site sent this request")
         scheme, _, token = headers.get("authorization", "").partition(" ")
         role, session = access.role_of(token.strip()) if scheme.lower() == "bearer" else None, ""
-        if not scheme and is_page(scope["path"]):  # a browser sends its cookie unasked, so no API takes it
+        if not scheme and is_page(scope["path"]):  # browsers send cookies unasked, so only pages accept one
             session = cookie_parser(headers.get("cookie", "")).get(COOKIE, "")
             role = access.role_of_session(session)
         scope.setdefault("state", {}).update(role=role, session=session)

@@ -1,4 +1,4 @@
-"""The pages that only show something, and signing in."""
+"""The read-only pages, and the routes that sign a browser in and out."""
 
 from collections.abc import Callable
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Renders the pages. Whatever is shown is text: escaped, redacted, and without terminal escapes."""
+"""Renders the pages. It escapes HTML, redacts secrets and removes terminal escapes in every value."""
 
 import base64
 import hashlib
@@ -47,12 +47,12 @@ def _as_text(value: object) -> object:
 
 
 def _prose(text: str) -> Markup:
-    """Backticks become code, and nothing else is markup."""
+    """Escape the text, and show what is between backticks as code."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(_as_text(text)))))
 
 
 def _source(text: str) -> Markup:
-    """A skill's exact text, with its front matter and headings set off."""
+    """Show a skill's exact text, with its front matter dimmed and its headings in bold."""
     shown = re.sub(r"`[^`\n]+`", r"<code>\g<0></code>", str(escape(_as_text(text))))
     shown = re.sub(r"(?s)\A---\n.*?\n---", r'<span class="dim">\g<0></span>', shown)
     return Markup(re.sub(r"(?m)^#+ .*$", r"<b>\g<0></b>", shown))

@@ -17,7 +17,7 @@ from hotstove.skills.review import Conflict, RiskNotAccepted
 
 class Json(JSONResponse):
     def render(self, content: Any) -> bytes:
-        return json.dumps(content, separators=(",", ":")).encode()  # in ASCII, which any text survives
+        return json.dumps(content, separators=(",", ":")).encode()  # ASCII escapes can encode any string
 
 
 class Refusal(HotstoveError):
@@ -69,7 +69,7 @@ def refusal_reply(request: Request, error: Exception) -> Response:
 
 
 def _problem(error: dict[str, Any]) -> str:
-    """Never with the value, which may be a secret."""
+    """Describe a validation error without quoting the value, which may be a secret."""
     if error["type"] == "json_invalid":
         return f"the body is not JSON, at character {error['loc'][-1]}"
     where = ".".join(map(str, error["loc"][1:]))[:100]

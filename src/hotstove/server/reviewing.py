@@ -1,4 +1,4 @@
-"""The review queue, and a person's decisions from it."""
+"""The review page: it shows the drafts, and carries out a person's decisions on them."""
 
 from pathlib import Path
 from typing import Any
@@ -82,7 +82,7 @@ async def decide(request: Request, skill_id: str) -> Response:
 
 
 def _submit(reviewer: Reviewer, skill_id: str, form: dict[str, str]) -> str:
-    """Returns the page to go to."""
+    """Save the edit or carry out the decision, and return the address of the next page."""
     version = form.get("version", "-")
     if form.get("decision") == "edit":
         if len(text := form.get("text", "")) > MAX_BYTES:
@@ -102,6 +102,7 @@ def _submit(reviewer: Reviewer, skill_id: str, form: dict[str, str]) -> str:
 
 
 def _unchanged_skill(reviewer: Reviewer, reference: str, version: str | None) -> Skill:
+    """Return the skill, or raise Conflict if it has changed since the reviewer read `version`."""
     skill = reviewer.current(reviewer.find(reference))
     if version not in (None, listings.version_of(skill)):
         raise Conflict(
@@ -126,7 +127,7 @@ def _view(reviewer: Reviewer, reference: str) -> views.View:
     skill = reviewer.find(reference) if reference else drafts[0]
     try:
         skill = reviewer.current(skill)
-    except InputError as error:  # a person has spoilt its file
+    except InputError as error:  # a person's edit has made the draft's file invalid
         view["problem"] = str(error)
     at = next((index for index, each in enumerate(drafts) if each.id == skill.id), 0)
     start = max(0, min(at - SHOWN_IN_QUEUE // 2, len(drafts) - SHOWN_IN_QUEUE))

@@ -21,7 +21,10 @@ _Answer = TypeVar("_Answer")
 
 
 class Stores:
-    """Callers are on other machines, so no `Memory` here is live: none looks at this machine or runs a check."""
+    """A pool of `Memory` objects for the server's requests.
+
+    Callers are on other machines, so each has `live=False`: it never inspects this machine or runs a check.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

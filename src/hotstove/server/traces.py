@@ -1,4 +1,4 @@
-"""OTLP/HTTP ingest: an instrumented agent's tool spans become calls."""
+"""Receives OpenTelemetry traces over HTTP (OTLP), and records their tool spans as calls."""
 
 import json
 import zlib

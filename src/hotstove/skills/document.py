@@ -62,7 +62,7 @@ def slug(text: str, limit: int) -> str:
 
 
 def remedy_of(text: str) -> str:
-    """What an agent is told: the prose of the first section, on one line, in whole sentences."""
+    """Return what agents are told: the Remediation or Belief section, on one line, cut at the end of a sentence."""
     body = body_of(text)
     section = re.search(r"(?ms)^#+ (?:Remediation|Belief)\b[^\n]*\n(.*?)(?=^#+ |\Z)", body)
     prose = re.sub(r"(?m)^#+ .*$", "", section[1] if section else body)
@@ -75,7 +75,7 @@ def remedy_of(text: str) -> str:
 
 
 def checked_name(text: str, source: str) -> str:
-    """The skill's name. Raises, naming `source`, if hosts would not load the text."""
+    """Return the skill's name. Raise an error that names `source` if hosts would not load the text."""
     front = _FRONT.match(text)
     if front is None:
         raise InputError(f"{source} must begin with front matter between two lines of ---")

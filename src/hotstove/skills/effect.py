@@ -1,4 +1,7 @@
-"""What happened in the runs that were shown a skill, against those before its approval. It is observational."""
+"""Measures a skill's effect, by comparing the runs that were shown it with the runs before its approval.
+
+This is an observation, not an experiment: something else may have changed at the same time.
+"""
 
 import re
 
@@ -15,7 +18,7 @@ from hotstove.store.store import Store
 BASELINE_RUNS = 100
 MIN_BASELINE = 3
 MIN_BRIEFED = 5
-# Effects are looked at again and again, so it takes three standard errors to call one a harm.
+# An effect is tested again and again, which invites false alarms. So a harm needs three standard errors.
 HARM_Z = 3.0
 
 
@@ -58,7 +61,10 @@ class Effect(NamedTuple):
 
 
 def effect_of(store: Store, skill: Skill) -> Effect | None:
-    """None for what was never approved, and for a belief, which has no cause to count."""
+    """Return the skill's effect.
+
+    Return None if it was never approved, or is a belief, which has no cause to count.
+    """
     if skill.kind != "skill" or skill.status in ("draft", "rejected"):
         return None
     cause = store.causes.get(skill.cause_id)
@@ -82,7 +88,9 @@ def effect_of(store: Store, skill: Skill) -> Effect | None:
 
 
 def note_following(store: Store, skill: Skill) -> None:
-    """A run followed a skill if it tried its fix after a failure, or used what the remediation quotes first."""
+    """Record which runs followed the skill: they tried its fix after a failure, or made a call with its
+    `cue_of`.
+    """
     unread = [(each, calls) for each, calls in store.exposures.of_skill(skill.id) if _is_unread(each, calls)]
     tried = (
         {each.run_id for each in store.causes.fix_attempts(skill.cause_id) if each.fix_key == skill.fix_key}
@@ -97,7 +105,10 @@ def note_following(store: Store, skill: Skill) -> None:
 
 
 def cue_of(skill: Skill) -> str:
-    """What a call that follows the skill would contain, or ""."""
+    """Return the first code span of the remedy, which a call that follows the skill would contain.
+
+    Return "" if there is none, or if the remedy says to avoid it.
+    """
     found = re.search(r"(\w*)\W*`([^`]+)`", skill.remedy or remedy_of(skill.text))
     against = found and found[1].lower() in ("drop", "of", "not", "never", "without", "avoid", "remove")
     return found[2].removesuffix("...").strip() if found and not against else ""

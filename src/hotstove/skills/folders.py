@@ -1,4 +1,7 @@
-"""The skill files on this machine. A file that hotstove did not write, as it now stands, is a person's."""
+"""Writes and removes the skill files on this machine.
+
+It leaves alone any file that a person wrote or edited.
+"""
 
 import os
 from pathlib import Path
@@ -29,7 +32,7 @@ class Folders:
         )
 
     def draft_path(self, skill: Skill) -> Path:
-        """No agent loads skills from here."""
+        """Return where the draft's file goes. No agent loads skills from that folder."""
         return Path(data_folder(), "skills", "custom", skill.name, FILE_NAME)
 
     def files(self, skill: Skill, role: "FileRole") -> list[SkillFile]:
@@ -67,7 +70,7 @@ class Folders:
         return None
 
     def edited_text(self, file: SkillFile) -> str | None:
-        """What a person has made of the file, or None if it is as hotstove wrote it, or gone."""
+        """Return the file's text if a person has edited it. Return None if it is unchanged or gone."""
         if not os.path.lexists(file.path):
             return None
         text = read_text(file.path, MAX_BYTES)
@@ -96,7 +99,7 @@ class Folders:
         self._store.skills.save_file(SkillFile(self._machine, str(path), skill.id, role, digest(skill.text)))
 
     def remove(self, file: SkillFile) -> bool:
-        """False if a person has changed the file, which then stays."""
+        """Delete the file. If a person has edited it, keep it and return false."""
         self._store.skills.drop_file(file)
         path = Path(file.path)
         if file.role == "planned":

@@ -1,4 +1,4 @@
-"""Drafts whose text hotstove did not write: a shared lesson, or an agent's proposal."""
+"""Makes drafts from text that hotstove did not write: a shared lesson, or an agent's proposal."""
 
 import re
 import time

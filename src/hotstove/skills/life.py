@@ -1,4 +1,4 @@
-"""What becomes of an approved skill: its trial's verdict, and the flag that suggests retiring it."""
+"""Follows a skill after its approval: ends its trial, and flags it when a person should consider retiring it."""
 
 import time
 
@@ -19,7 +19,10 @@ _TRIAL_FLAGS = {
 
 
 def conclude_trials(store: Store, settings: Settings) -> list[Skill]:
-    """Returns the skills that now have a verdict. One that helps is published, as its approval allowed."""
+    """End the trials that have enough evidence, and return their skills.
+
+    A skill that helps is published: the person agreed to that when they started its trial.
+    """
     concluded = []
     for skill in filter(is_on_trial, store.skills.all("trial")):
         trial = trial_of(store, skill)
@@ -38,7 +41,7 @@ def conclude_trials(store: Store, settings: Settings) -> list[Skill]:
 
 
 def update_effects(store: Store) -> list[Skill]:
-    """Returns the skills that are flagged."""
+    """Update the flag of each approved skill, and return the flagged ones."""
     gone = store.memories.contradicted_causes()
     flagged = []
     for skill in store.skills.all("trial", "active"):
@@ -51,7 +54,10 @@ def update_effects(store: Store) -> list[Skill]:
 
 
 def _flag(store: Store, skill: Skill, gone: bool) -> str:
-    """Runs that were told and did not fail are no sign that a cause has gone. A success of its action is."""
+    """Return why the skill might be retired, or "".
+
+    Briefed runs that do not fail are no sign that the cause has gone. Only a success of the failing action is.
+    """
     if gone:
         return "its cause has gone: the action that failed now works"
     if skill.status == "trial":

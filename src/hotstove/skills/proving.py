@@ -1,4 +1,6 @@
-"""The proving ground: what can be said for and against a text before a person reads it."""
+"""The proving ground: checks a draft for leaks, smuggled instructions and weak evidence before a person reads
+it.
+"""
 
 import re
 
@@ -40,7 +42,7 @@ class Backtest(NamedTuple):
 
 
 class Proof(NamedTuple):
-    """PASS means ready for review, and never approved."""
+    """What the checks found. PASS means that the draft is ready for review; only a person can approve it."""
 
     verdict: "ProofVerdict"
     risk: str
@@ -95,7 +97,10 @@ def objections_to(text: str) -> list[Objection]:
 
 
 def objections_to_a_rule(text: str) -> list[Objection]:
-    """For what a failing run writes for itself. That run is all the evidence there is."""
+    """Check a rule that a failing run writes for itself.
+
+    It is judged more strictly, since one run is its only evidence.
+    """
     objections = objections_to(text)
     if hazards := hazards_in_prose(text):
         objections.append(Objection("FLAG", f"the new text {high(hazards).reason}"))
@@ -109,7 +114,7 @@ def _backtest(store: Store, skill: Skill, cause: Cause) -> Backtest:
     tallies = store.history.tallies(cause_id=cause.id)
     units = {unit_of(run_id) for run_id in store.exposures.recurrences(cause.id)}
     tries = [each.worked for each in store.causes.fix_attempts(cause.id) if each.fix_key == skill.fix_key]
-    # Only where the need is a word of the call itself does the skill speak against the call.
+    # For these kinds, the missing thing is a word of the call, such as `rg`, so we can find calls that use it.
     need = cause.need if cause.kind in ("missing-command", "missing-path", "bad-argument") else ""
     cue = cue_of(skill)
     disturbed = [

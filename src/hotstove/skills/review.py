@@ -32,7 +32,10 @@ class Conflict(InputError):
 
 
 class RiskNotAccepted(InputError):
-    """Each door adds how to accept it."""
+    """The skill is high risk, and the reviewer has not accepted that.
+
+    The command line, the API and the page each add their own way of accepting it to the message.
+    """
 
 
 class Reviewer:
@@ -41,7 +44,7 @@ class Reviewer:
         self.folders = Folders(store, settings)
 
     def queue(self) -> list[Skill]:
-        """Drafts with a remedy first, then by what their cause has cost across runs."""
+        """Return the drafts to review: those with a remedy first, then by what their cause has cost across runs."""
         tallies = self.store.history.tallies(lasting=True)
         value = {t.cause.id: (t.runs > 1, t.cost * t.runs) for t in tallies}
         drafts = self.store.skills.all("draft")
@@ -61,7 +64,7 @@ class Reviewer:
         raise NotFound(f"no skill has the id or name `{reference}`. `hotstove skills` lists them.")
 
     def current(self, skill: Skill) -> Skill:
-        """The draft, with whatever a person has changed in its file."""
+        """Return the skill, after taking in any edit that a person has made to its draft file."""
         for file in self.folders.files(skill, "draft") if skill.status == "draft" else ():
             if (text := self.folders.edited_text(file)) is not None:
                 return self._save_edit(skill, text, file.path)
@@ -93,7 +96,10 @@ class Reviewer:
         trial: bool = False,
         accept_risk: bool = False,
     ) -> Skill:
-        """Publishes `skill.text`, and only if that is still the draft's text. A trial publishes nothing yet."""
+        """Publish `skill.text`, provided that the draft still has that text.
+
+        A trial publishes nothing yet.
+        """
         self._check_approvable(skill, trial, accept_risk)
         with self.store.transaction("skills"):
             if self.current(skill).text != skill.text:
@@ -129,7 +135,10 @@ class Reviewer:
         return rejected
 
     def retire(self, skill: Skill, note: str = "") -> tuple[Skill, list[str]]:
-        """Its history stays. Also returns the files that stay, since a person has edited them."""
+        """Retire the skill, and keep its history.
+
+        Also return the files that were kept because a person edited them.
+        """
         with self.store.transaction("skills"):
             retired = self._decide(skill, "retired", "retire", note)
             return retired, self._remove_files(skill, "published") + self._remove_files(skill, "planned")
@@ -188,7 +197,10 @@ class Reviewer:
 
 
 def check_decision(skill: Skill, decision: ReviewDecision | Literal["edit"]) -> None:
-    """A person may publish a skill whose trial found no clear effect, but not cut a trial short."""
+    """Raise Conflict unless the skill's status allows this decision.
+
+    A person may approve a skill whose trial found no clear effect, but not while its trial is running.
+    """
     statuses = ("trial", "active") if decision == "retire" else ("draft",)
     undecided = (decision, skill.status, skill.verdict) == ("approve", "trial", "no clear effect")
     if skill.status not in statuses and not undecided:

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from hotstove.store.skills import TrialVerdict
 
 MAX_RUNS = 200
-ENOUGH_EVIDENCE = 40  # a useless skill gets there in at most 2.5% of trials
-ENOUGH_FOR_HARM = 20  # and here in at most 5%: a needless retirement costs less
+ENOUGH_EVIDENCE = 40  # a useless skill is said to help in at most 2.5% of trials
+ENOUGH_FOR_HARM = 20  # and to harm in at most 5%: retiring it by mistake costs less
 
 
 class Trial(NamedTuple):

@@ -1,1 +1,1 @@
-"""All of hotstove's SQL. It is written so that SQLite and PostgreSQL both take it."""
+"""All of hotstove's SQL. It is written to run on both SQLite and PostgreSQL."""

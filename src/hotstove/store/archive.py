@@ -1,4 +1,4 @@
-"""The protocol's runs, and their packets in order. A packet is never changed."""
+"""Stores predicted runs, and their packets in order. A stored packet is never changed."""
 
 from typing import Literal, NamedTuple
 
@@ -33,7 +33,7 @@ class Archive:
         return PredictionRow(*row) if row else None
 
     def predictions(self, project: str | None = None) -> list[PredictionRow]:
-        """The oldest first."""
+        """Return the predicted runs, the oldest first."""
         where, values = ("WHERE r.project = ? OR p.repo = ?", [project] * 2) if project else ("", [])
         sql = (
             f"SELECT {columns(PredictionRow, 'p')} FROM predictions p JOIN runs r ON r.id = p.run_id {where}"

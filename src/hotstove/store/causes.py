@@ -19,14 +19,14 @@ class Cause(NamedTuple):
     grouping_version: int
     ignored: int = 0  # a person has silenced it
     merged_into: str = ""
-    resolved_after: float | None = None  # the time of its last failure, when it was found to be over
+    resolved_after: float | None = None  # set on resolving it, to the time of its last failure
 
 
 class FailureRow(NamedTuple):
     run_id: str
     seq: int
     cause_id: str
-    own_cause_id: str  # what its own key maps to, whatever is merged later
+    own_cause_id: str  # its cause before any merge, so that a merge can be undone
     project: str
     machine: str
     at: float
@@ -58,7 +58,7 @@ class FixAttempt(NamedTuple):
     risk: str
     reason: str  # identifiers, joined by commas; see `hotstove.risk.reasons`
     failed_call: str
-    next_call: str  # the call that worked; "" if the failure was past but another one followed
+    next_call: str  # the call that worked; "" if that call got past this failure but had another
     seq: int = 0  # of the failure
     program: str = ""  # whose arguments the fix changes
     detail: str = ""  # JSON: how the fix shows in a call; "" in store format 1
@@ -89,7 +89,7 @@ class Causes:
         return [Cause(*row) for row in self._db.rows(sql, starts_with(prefix))]
 
     def add(self, cause: Cause) -> Cause:
-        """Returns the cause as it is stored, which is how it was first met, or the one it was merged into."""
+        """Store the cause if it is new. Return the stored version, or the cause that it was merged into."""
         stored = cause if self._db.insert("causes", cause) else self.get(cause.id) or cause
         return (self.get(stored.merged_into) if stored.merged_into else None) or stored
 
@@ -97,7 +97,7 @@ class Causes:
         return self._db.column("SELECT id FROM causes WHERE merged_into = ? ORDER BY id", cause_id)
 
     def move(self, cause: Cause, into: str) -> None:
-        """Merges the cause into another, or with "" makes it its own again."""
+        """Merge the cause into another. With `into=""`, undo its merge."""
         old, new = cause.merged_into or cause.id, into or cause.id
         self._db.execute("UPDATE causes SET merged_into = ? WHERE id = ?", into, cause.id)
         own = "cause_id = ? AND own_cause_id = ?"
@@ -112,7 +112,7 @@ class Causes:
         return self._db.row(f"{sql} LIMIT 1", *[cause_id] * 6) is not None
 
     def promote_recurring(self, cause_ids: list[str]) -> None:
-        """A failure that one change of command has mended in two runs is no work in progress."""
+        """Widen a cause's scope from run to project once the same change of command has fixed it in two runs."""
         mended = "SELECT 1 FROM fix_attempts WHERE cause_id = ? AND worked = 1 AND text <> '' GROUP BY fix_key HAVING COUNT(*) > 1"
         for cause in self.get_many(cause_ids):
             if cause.scope == "run" and self._db.row(mended, cause.id):
@@ -136,7 +136,7 @@ class Causes:
         self._db.insert("failures", failure)
 
     def mark_recovered(self, failure: FailureRow, cost: int) -> None:
-        """Closes the run's failures of this cause, and charges the recovery to `failure`."""
+        """Mark the run's failures of this cause as recovered, and put the cost of the recovery on `failure`."""
         self._db.execute(
             "UPDATE failures SET recovered = 1, cost = CASE WHEN seq = ? THEN ? ELSE cost END "
             "WHERE run_id = ? AND cause_id = ? AND recovered = 0 AND seq <= ?",
@@ -154,7 +154,7 @@ class Causes:
         return FailureRow(*row) if row else None
 
     def failures(self, cause_id: str, limit: int, offset: int = 0) -> list[FailureRow]:
-        """The latest first."""
+        """Return the cause's failures, the latest first."""
         sql = f"SELECT {columns(FailureRow)} FROM failures WHERE cause_id = ? ORDER BY at DESC, run_id, seq"
         return [FailureRow(*row) for row in self._db.rows(f"{sql} LIMIT ? OFFSET ?", cause_id, limit, offset)]
 
@@ -167,7 +167,7 @@ class Causes:
         return [Cause(*row) for row in self._db.rows(sql, run_id)]
 
     def add_fix_attempt(self, attempt: FixAttempt) -> None:
-        """A run counts once for a fix, and counts for it if it ever worked there."""
+        """Keep one attempt for each run and fix. An attempt that worked replaces one that did not."""
         self._db.insert("fix_attempts", attempt, _LATER_SUCCESS)
 
     def fix_attempts(self, cause_id: str) -> list[FixAttempt]:
@@ -178,7 +178,7 @@ class Causes:
         return [FixAttempt(*row) for row in rows]
 
     def attempts_at_fix(self, fix_key: str, program: str) -> list[FixAttempt]:
-        """Against any cause, the latest first."""
+        """Return the attempts at this fix, whatever their cause, the latest first."""
         sql = f"SELECT {columns(FixAttempt)} FROM fix_attempts WHERE fix_key = ? AND program = ?"
         rows = self._db.rows(f"{sql} ORDER BY at DESC, run_id LIMIT ?", fix_key, program, RECENT_FIX_ATTEMPTS)
         return [FixAttempt(*row) for row in rows]

@@ -41,7 +41,7 @@ class Database:
         raise NotImplementedError
 
     def begin(self, lock: str, outermost: bool) -> None:
-        """Starts a transaction, or goes on with one, in which no other writer holds `lock`.
+        """Start a transaction, or continue the current one, and wait until no other writer holds `lock`.
 
         `SNAPSHOT` locks nothing, and reads the store as it was at one moment.
         """
@@ -54,14 +54,20 @@ class Database:
         raise NotImplementedError
 
     def try_lock(self, name: str) -> Any:
-        """A lock among all users of the store, held until it is closed or its process ends. None if it is taken."""
+        """Take a lock among all users of the store, or return None if someone has it.
+
+        It is released when it is closed or its process ends.
+        """
         raise NotImplementedError
 
     def columns_of(self, table: str) -> list[str]:
         raise NotImplementedError
 
     def check_health(self) -> None:
-        """Reads the whole store, where the engine does not look after that itself. Raises if it is damaged."""
+        """Read the whole store, and raise if it is damaged.
+
+        An engine that checks itself does nothing here.
+        """
 
     def erase_deleted(self) -> None:
         """Leaves no trace of deleted rows in the store's files, where the engine allows."""
@@ -91,7 +97,7 @@ class Database:
         return self._run(_insertion(table, record._fields, on_conflict), record, fetch=False)[1] > 0
 
     def transaction(self, lock: str = "") -> "Transaction":
-        """All or nothing. One inside another is undone alone if it fails."""
+        """Commit the whole `with` block or none of it. If a nested block fails, only that block is undone."""
         return Transaction(self, lock)
 
     def close(self) -> None:
@@ -167,7 +173,7 @@ class Transaction:
 
 
 def storable(parameters: Sequence[object]) -> list[object]:
-    """No engine takes a lone surrogate, and PostgreSQL takes no NUL."""
+    """Remove what cannot be stored: both engines refuse a lone surrogate, and PostgreSQL refuses NUL."""
     return [
         each.replace("\0", "").encode(errors="replace").decode() if isinstance(each, str) else each
         for each in parameters

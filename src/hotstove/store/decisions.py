@@ -68,7 +68,10 @@ class Decisions:
         )
 
     def latest(self, decision_id: str | None = None) -> DecisionRow | None:
-        """Without an id: the latest one that held a call or said something, else the latest of all."""
+        """Return the latest decision with this id.
+
+        Without an id, prefer one that held a call or gave advice.
+        """
         last = "ORDER BY at DESC, number DESC LIMIT 1"
         if decision_id is not None:
             return next(iter(self._select(f"WHERE id = ? {last}", decision_id)), None)
@@ -82,7 +85,7 @@ class Decisions:
         return self._select("WHERE run_id = ? ORDER BY number", run_id)
 
     def scored(self, project: str | None = None, below: float = 2.0) -> list[DecisionRow]:
-        """The oldest first."""
+        """Return the decisions that scored less than `below`, the oldest first."""
         if project is None:
             return self._select("WHERE score < ? ORDER BY at, number", below)
         join = "JOIN runs r ON r.id = d.run_id WHERE r.project = ? AND score < ? ORDER BY at, number"

@@ -1,4 +1,4 @@
-"""Which runs were shown a skill or had it withheld, and what history says about its cause."""
+"""Records which runs were shown a skill and which were not, and has the queries that measure its effect."""
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns, marks
@@ -26,7 +26,7 @@ class Exposures:
         self._db = database
 
     def add(self, exposure: Exposure) -> None:
-        """A run stays in the arm that it first entered."""
+        """Record the exposure, unless the run has one for this skill already. A run never changes its arm."""
         self._db.insert("exposures", exposure)
 
     def update(self, exposure: Exposure) -> None:
@@ -34,13 +34,16 @@ class Exposures:
         self._db.execute(sql, exposure.followed, exposure.calls_read, exposure.skill_id, exposure.run_id)
 
     def of_skill(self, skill_id: str) -> list[tuple[Exposure, int]]:
-        """Each with its run's number of calls, the oldest first."""
+        """Return the skill's exposures, each with its run's number of calls, the oldest first."""
         sql = f"SELECT {columns(Exposure, 'e')}, r.calls FROM exposures e JOIN runs r ON r.id = e.run_id"
         rows = self._db.rows(f"{sql} WHERE e.skill_id = ? ORDER BY r.started_at, r.id", skill_id)
         return [(Exposure(*row[:-1]), row[-1]) for row in rows]
 
     def recurrences(self, cause_id: str) -> dict[str, int]:
-        """The calls spent on the cause, by run. A held call counts: the agent made the mistake all the same."""
+        """Return the calls that each run spent on the cause.
+
+        A held call counts, since the agent still made the mistake.
+        """
         held = "SELECT run_id, 1 FROM decisions WHERE cause_id = ? AND action IN ('ask', 'deny')"
         failed = "SELECT run_id, cost FROM failures WHERE cause_id = ?"
         sql = f"SELECT run_id, SUM(cost) FROM ({failed} UNION ALL {held}) met GROUP BY run_id"
@@ -61,7 +64,7 @@ class Exposures:
         )
 
     def runs_before(self, cause_id: str, column: str, end: float, limit: int) -> list[str]:
-        """The latest runs that the cause concerns, from its first failure up to `end`."""
+        """Return the latest runs in the cause's projects or machines, from its first failure up to `end`."""
         return self._db.column(
             f"SELECT id FROM runs WHERE {_CONCERNED.format(column)} AND calls > 0 AND started_at < ? "
             "AND last_at >= (SELECT MIN(at) FROM failures WHERE cause_id = ?) ORDER BY started_at DESC LIMIT ?",
@@ -71,8 +74,11 @@ class Exposures:
     def successes_in_other_runs(
         self, cause_id: str, column: str, need: str, runs: int
     ) -> list[tuple[str, bool]]:
-        """In the latest runs that never met the cause: the calls that worked, and repeat a failing action or
-        name its need. Each comes with whether it is such a repeat."""
+        """Return successful calls that a skill for this cause might have warned against needlessly.
+
+        They come from the latest runs that never had the cause, and either repeat an action that failed or
+        contain `need`. Each is (text, whether it is such a repeat).
+        """
         actions = self._db.column(
             "SELECT DISTINCT c.action FROM (SELECT run_id, seq FROM failures WHERE cause_id = ? ORDER BY at DESC LIMIT 200) f "
             "JOIN calls c ON c.run_id = f.run_id AND c.seq = f.seq",

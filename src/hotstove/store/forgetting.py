@@ -1,4 +1,7 @@
-"""Removing runs, causes and projects, and remembering only that they were removed."""
+"""Deletes runs, causes and projects.
+
+It keeps a hash of what was forgotten, so that a scan does not add it again.
+"""
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
@@ -38,14 +41,17 @@ class Forgetting:
         )
 
     def marks(self) -> dict[str, float]:
-        """By `digest(kind, name)`: when it was forgotten."""
+        """Return when each thing was forgotten, keyed by `digest(kind, name)`."""
         return dict(self._db.rows("SELECT id, at FROM forgotten"))
 
     def runs_of(self, project: str) -> list[str]:
         return self._db.column("SELECT id FROM runs WHERE project = ?", project)
 
     def delete_run(self, run_id: str) -> None:
-        """A memory that the run helped to make goes with it. Later failures can make it again."""
+        """Delete the run, and every memory that it contributed to.
+
+        Later failures can create such a memory again.
+        """
         self._db.execute(
             "DELETE FROM memories WHERE owner = ? OR run_id = ? OR (origin = 'automatic' AND owner NOT LIKE ? "
             "AND cause_id IN (SELECT cause_id FROM failures WHERE run_id = ?))",
@@ -56,7 +62,10 @@ class Forgetting:
         self._db.execute("DELETE FROM runs WHERE id = ?", run_id)
 
     def delete_cause(self, cause_id: str) -> set[str]:
-        """Returns the runs that had met it. Its calls keep only their ids, so that a scan still knows them."""
+        """Delete the cause, and return the runs that had it.
+
+        Its calls lose their text but keep their ids, so that a scan does not record them again.
+        """
         sql = "SELECT run_id, tool, COUNT(*) FROM failures WHERE cause_id = ? GROUP BY run_id, tool"
         counts = self._db.rows(sql, cause_id)
         for run_id, tool, count in counts:
@@ -94,8 +103,11 @@ class Forgetting:
         )
 
     def old_runs(self, before: float, kept_calls: int) -> list[tuple[str, float, bool]]:
-        """The runs that ended before that time and are not among the latest `kept_calls` calls, the oldest
-        first. Each comes with its end, and whether it still has its calls. Predicted runs are an archive."""
+        """Return (id, end time, whether it still has calls) for the runs that can be pruned, the oldest first.
+
+        These ended before `before`, and have none of the latest `kept_calls` calls. Predicted runs are never
+        pruned.
+        """
         rows = self._db.rows(
             "SELECT id, last_at, EXISTS (SELECT 1 FROM calls WHERE run_id = r.id) FROM "
             "(SELECT id, last_at, calls, SUM(calls) OVER (ORDER BY last_at DESC, id) AS newer FROM runs) r "
@@ -106,11 +118,14 @@ class Forgetting:
         return [(run_id, at, bool(has_calls)) for run_id, at, has_calls in rows]
 
     def delete_calls(self, run_id: str) -> None:
-        """Its failures and its counts stay."""
+        """Delete the run's calls, but keep its failures and its counts."""
         self._db.execute("DELETE FROM calls WHERE run_id = ?", run_id)
 
     def expire_memories(self, automatic: float, of_one_run: float, provisional: float) -> int:
-        """Each of these kinds goes if its last failure came before that time."""
+        """Delete old memories, and return how many.
+
+        Each argument is the cut-off time for one kind's last failure.
+        """
         return self._db.execute(
             "DELETE FROM memories WHERE (origin = 'automatic' AND at < CASE WHEN owner LIKE ? THEN ? ELSE ? END) "
             "OR (status = 'provisional' AND at < ?)",

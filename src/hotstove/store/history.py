@@ -12,7 +12,7 @@ class RecentRun(NamedTuple):
     project: str
     machine: str
     at: float
-    met: set[str]  # the causes of its failures, but for work in progress that only an edit mended
+    met: set[str]  # the causes of its failures, except work in progress that only an edit fixed
     warned: set[str]  # the causes in its briefing
 
 
@@ -72,7 +72,7 @@ class History:
         return sorted(runs.values(), key=lambda run: (-run.at, run.id))
 
     def recent_habits(self, project: str, limit: int) -> list[set[str]]:
-        """The causes that one fix mended in the project's latest runs, for each fix that mended several."""
+        """For each fix that repaired several causes in the project's latest runs, return those causes."""
         rows = self._db.rows(
             "SELECT a.fix_key, a.program, a.cause_id FROM (SELECT id FROM runs WHERE project = ? AND calls > 0 "
             "ORDER BY started_at DESC LIMIT ?) r JOIN fix_attempts a ON a.run_id = r.id WHERE a.worked = 1 AND a.text <> ''",
@@ -94,7 +94,10 @@ class History:
     def tallies(
         self, project: str | None = None, cause_id: str | None = None, lasting: bool = False
     ) -> list[Tally]:
-        """Most runs first. `lasting` leaves out work in progress."""
+        """Count each cause's failures, runs and cost, those of most runs first.
+
+        `lasting` leaves out work in progress.
+        """
         where, values = in_project(project)
         if lasting:
             where += " AND cause_id IN (SELECT id FROM causes WHERE scope <> 'run')"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class LessonReview(NamedTuple):
     lesson_id: str
     status: "ReviewedStatus"
-    version: str  # of the words that the person read; an approval holds for no others
+    version: str  # identifies the wording that the person read; an approval covers only that wording
     at: float
     note: str
 

@@ -1,4 +1,4 @@
-"""What the pages ask for. Each query must stay quick with a million calls in the store."""
+"""The queries behind the web pages. Each must stay quick with a million calls in the store."""
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns
@@ -28,7 +28,10 @@ class Overview:
     def failures_over_time(
         self, project: str | None, start: float, width: float
     ) -> list[tuple[int, int, int]]:
-        """For each slot of time: its failures, and those of them whose lasting cause an earlier run had met."""
+        """Return (slot, failures, repeats) for each slot of time.
+
+        A repeat is a failure whose cause an earlier run also had. Work in progress does not count as one.
+        """
         where, values = in_project(project)
         first_run = f"SELECT run_id FROM failures WHERE cause_id = c.id AND {where} ORDER BY at LIMIT 1"
         return self._db.rows(
@@ -45,7 +48,7 @@ class Overview:
     def latest_runs(
         self, project: str | None, limit: int, offset: int
     ) -> list[tuple[RunRow, int, str | None]]:
-        """Each with its number of holds, and its status if it was predicted."""
+        """Return the latest runs, each with its number of holds and, if it was predicted, its status."""
         where, values = in_project(project)
         rows = self._db.rows(
             f"SELECT {columns(RunRow, 'r')}, "

@@ -53,12 +53,15 @@ class Postgres(Database):
             self._connection = None
             if self._depth or not sql.startswith(("BEGIN", "SELECT")):
                 raise
-        # The server has restarted since this connection was last used, and nothing was at stake.
+        # The server has restarted since this connection was last used, and no change was in progress.
         self._connection = self.connect()
         return _execute(self._connection, sql, parameters)
 
     def begin(self, lock: str, outermost: bool) -> None:
-        """Writers of different names work side by side. One without a name has the store to itself."""
+        """Take an advisory lock, so that writers with different lock names can work at the same time.
+
+        A writer without a lock name excludes all the others.
+        """
         if lock == SNAPSHOT:
             sql = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0"
         elif outermost:
@@ -114,7 +117,7 @@ class _Lock:
         self._connection = connection
 
     def close(self) -> None:
-        """Closing alone would release the lock only a moment later."""
+        """Unlock explicitly, because closing the connection releases the lock only a moment later."""
         try:
             self._connection.execute("SELECT pg_advisory_unlock_all()")
         except psycopg.Error:

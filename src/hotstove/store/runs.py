@@ -71,7 +71,10 @@ class Runs:
         return CallRow(*row) if row else None
 
     def name_call(self, run_id: str, action: str, call_id: str) -> bool:
-        """Gives its real id to the first call of this action that a hook had to make one up for."""
+        """Replace a made-up call id with the real one, on the first such call of this action.
+
+        A hook makes an id up when its host gives none.
+        """
         sql = (
             "UPDATE calls SET call_id = ? WHERE run_id = ? AND seq = "
             "(SELECT MIN(seq) FROM calls WHERE run_id = ? AND action = ? AND call_id LIKE ?)"
@@ -97,7 +100,10 @@ class Runs:
         return self._db.row(sql, run_id, after, tool) is not None
 
     def mention(self, run_id: str, cause_id: str, channel: "Channel", seq: int) -> bool:
-        """Notes that the run was told of the cause. False if it had been, through this channel."""
+        """Note that the run was told of the cause.
+
+        Return false if it had already been told through this channel.
+        """
         sql = (
             "INSERT INTO mentions (run_id, cause_id, channel, seq) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
         )
@@ -135,13 +141,13 @@ class Runs:
         return self._db.column("SELECT project FROM runs GROUP BY project ORDER BY COUNT(*) DESC, project")
 
     def machines(self, project: str | None = None) -> list[str]:
-        """The busiest first."""
+        """Return the machines, the one with most runs first."""
         where, values = ("WHERE project = ?", [project]) if project is not None else ("", [])
         sql = f"SELECT machine FROM runs {where} GROUP BY machine ORDER BY COUNT(*) DESC, machine"
         return self._db.column(sql, *values)
 
     def transcript_stamps(self, machine: str) -> dict[str, str]:
-        """For each transcript that was read whole, its size and time then."""
+        """Return the size and time that each transcript had when it was last read to its end."""
         rows = self._db.rows("SELECT path, stamp FROM transcripts WHERE machine = ?", machine)
         return dict(rows)
 

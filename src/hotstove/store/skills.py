@@ -20,11 +20,11 @@ class Skill(NamedTuple):
     edited: int  # a person changed the text, so new evidence leaves it alone
     risk: str
     risk_reason: str  # identifiers, joined by commas; see `hotstove.risk.reasons`
-    fix_key: str  # of the fix that it recommends; "" if none was seen
+    fix_key: str  # identifies the fix that it recommends; "" if none was seen
     created_at: float
     decided_at: float | None = None
     kind: "Literal['skill', 'belief']" = "skill"  # a belief goes into briefings, and is not published
-    project: str = ""  # that a belief is about
+    project: str = ""  # for a belief: the project that it is about
     remedy: str = ""  # once it is approved: the part of its text that agents are told, on one line
     revises: str = ""  # the skill that it would replace
     verdict: "TrialVerdict" = ""
@@ -32,7 +32,7 @@ class Skill(NamedTuple):
 
     @property
     def has_remedy(self) -> bool:
-        """One was seen to work, or someone wrote the text."""
+        """True if a fix was seen to work, or if someone other than hotstove wrote the text."""
         return bool(self.fix_key or self.edited or self.kind != "skill")
 
 
@@ -49,7 +49,7 @@ class SkillFile(NamedTuple):
     path: str
     skill_id: str
     role: "FileRole"
-    digest: str  # of what hotstove wrote: anything else there is a person's
+    digest: str  # of the text that hotstove wrote; if the file differs, a person has edited it
 
 
 class Skills:
@@ -82,7 +82,7 @@ class Skills:
         return self._select(f"cause_id = ? OR {shared}", cause_id, cause_id)
 
     def causes_of(self, skill: Skill) -> list[str]:
-        """Its own cause, then those that share its remedy."""
+        """Return the skill's own cause, then the other causes that share its remedy."""
         sql = "SELECT cause_id FROM skill_causes WHERE skill_id = ? ORDER BY cause_id"
         return [skill.cause_id, *self._db.column(sql, skill.id)]
 
@@ -94,7 +94,7 @@ class Skills:
             )
 
     def matching(self, reference: str) -> list[Skill]:
-        """By name, or by the start of its id or of its cause's."""
+        """Find skills by their name, the start of their id, or the start of their cause's id."""
         prefix = starts_with(reference)
         return self._select(
             "name = ? OR id LIKE ? ESCAPE '!' OR cause_id LIKE ? ESCAPE '!'", reference, prefix, prefix
@@ -104,7 +104,7 @@ class Skills:
         return self._db.insert("skills", skill)
 
     def replace(self, old: Skill, new: Skill) -> bool:
-        """False if someone else has changed the skill since `old` was read."""
+        """Save `new` over `old`. Return false if someone else has changed the skill since `old` was read."""
         changes = ", ".join(f"{name} = ?" for name in Skill._fields[1:])
         sql = f"UPDATE skills SET {changes} WHERE id = ? AND status = ? AND text = ?"
         return self._db.execute(sql, *new[1:], old.id, old.status, old.text) > 0

@@ -57,7 +57,10 @@ class SQLite(Database):
         return connection
 
     def _start_journal(self, connection: sqlite3.Connection) -> None:
-        """SQLite does not wait for this lock, and several hooks may meet a new store at once."""
+        """Switch a new store to WAL mode.
+
+        Retry, because SQLite does not wait for this lock and hooks can start together.
+        """
         deadline = time.monotonic() + self._wait
         connection.execute("PRAGMA synchronous = OFF")  # an empty file has nothing to lose
         while True:
@@ -75,7 +78,7 @@ class SQLite(Database):
             self.execute("BEGIN" if lock == SNAPSHOT else "BEGIN IMMEDIATE")
 
     def try_lock(self, name: str) -> sqlite3.Connection | None:
-        """An empty database beside the store, whose locking works on every system that SQLite does."""
+        """Lock an empty database beside the store. Unlike a file lock, this works wherever SQLite does."""
         path = self.name if self.name == ":memory:" else f"{self.name}-{name}"
         try:
             if path != self.name:

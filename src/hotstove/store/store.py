@@ -100,7 +100,10 @@ class Store:
         return Skills(self.database)
 
     def claim(self, chore: str, now: float, interval: float) -> bool:
-        """Whether the chore is due. Of several who ask at once, only one is told that it is."""
+        """Return true if the chore is due, and note it as done.
+
+        If several callers ask at once, only one gets true.
+        """
         sql = "INSERT INTO chores (name, at) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET at = excluded.at WHERE chores.at <= ? OR chores.at > ?"
         return self.database.execute(sql, chore, now, now - interval, now + interval) > 0
 

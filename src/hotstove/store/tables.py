@@ -1,4 +1,4 @@
-"""Every row of the store, for an export and an import."""
+"""Reads and adds whole tables, for export and import."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from hotstove.store.database import SNAPSHOT, Database, Transaction, marks
 from hotstove.store.format_1 import convert_risk_reasons
 
 PAGE = 5000
-# Each table with its primary key. Runs come first, since an import decides by them.
+# Each table with its primary key. Runs come first, because an import skips the rows of runs that it has.
 KEYS = {
     "runs": ("id",),
     "calls": ("run_id", "seq"),

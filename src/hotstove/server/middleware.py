@@ -63,7 +63,7 @@ def require_reviewer(request: Request) -> None:
 
 
 async def _read(receive: Receive) -> bytes:
-    """A body in chunks states no length, so it is counted as it comes."""
+    """Read the body up to the size limit. A chunked body states no length, so count the bytes as they arrive."""
     body = bytearray()
     while True:
         message = await receive()

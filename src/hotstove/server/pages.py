@@ -24,7 +24,7 @@ router = APIRouter()
 async def show(
     request: Request, template: str, gather: Callable[[Store], views.View], status: int = 200
 ) -> Response:
-    """With what the frame of every page needs."""
+    """Render a page from what `gather` returns, plus the values that frame.html needs on every page."""
     access: Access = request.app.state.access
     query = request.query_params
 
@@ -127,7 +127,7 @@ async def run(request: Request, id: str, offset: Offset = 0) -> Response:
 
 @router.api_route("/sign-in", methods=["GET", "POST"])
 async def sign_in(request: Request) -> Response:
-    """It redirects at once, so that the token leaves the address bar."""
+    """Exchange a token for a cookie, and redirect at once so that the token leaves the address bar."""
     access: Access = request.app.state.access
     token = request.query_params.get("token") or (await form_of(request)).get("token", "")
     if not (role := access.role_of(token.strip())):

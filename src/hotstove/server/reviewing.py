@@ -49,7 +49,7 @@ async def queue(request: Request, skill_id: str = "", edit: bool = False, done: 
 
 @router.post("/review/{skill_id}")
 async def decide(request: Request, skill_id: str) -> Response:
-    """What went wrong is shown beside the draft, with the person's edit and note still there."""
+    """Handle the review form. After an error, show the draft again with the person's edit and note kept."""
     require_reviewer(request)
     form, settings = await form_of(request), stores_of(request).settings
     if request.state.session and not request.app.state.access.is_form_token(

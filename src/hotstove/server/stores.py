@@ -33,7 +33,7 @@ class Stores:
         self._stopping = threading.Event()
 
     async def use(self, work: Callable[[Memory], _Answer]) -> _Answer:
-        """In a thread, with a connection of its own."""
+        """Run `work` in a thread, with a `Memory` that no other request is using."""
         return await to_thread.run_sync(self._use, work, limiter=self._limiter)
 
     async def use_store(self, work: Callable[[Store], _Answer]) -> _Answer:

@@ -20,9 +20,9 @@ def command_code(text: str) -> str:
     return code(text, MAX_COMMAND)
 
 
-def listed(items: list[str], last: str = " and ") -> str:
+def listed(items: list[str]) -> str:
     """Join items as in `a, b and c`."""
-    return last.join((", ".join(items[:-1]), items[-1])) if len(items) > 1 else "".join(items)
+    return " and ".join((", ".join(items[:-1]), items[-1])) if len(items) > 1 else "".join(items)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -41,8 +41,7 @@ class Archive:
         return [PredictionRow(*row) for row in self._db.rows(f"{sql} ORDER BY p.at, p.run_id", *values)]
 
     def save(self, row: PredictionRow) -> None:
-        changes = ", ".join(f"{name} = excluded.{name}" for name in PredictionRow._fields[1:])
-        self._db.insert("predictions", row, f"(run_id) DO UPDATE SET {changes}")
+        self._db.save("predictions", row)
 
     def append(self, run_id: str, kind: PacketKind, at: float, body: str) -> None:
         (last,) = self._db.column("SELECT COALESCE(MAX(number), 0) FROM packets WHERE run_id = ?", run_id)

@@ -96,6 +96,10 @@ class Database:
         """Stores a named tuple whose fields are the table's columns. False if it was there already."""
         return self._run(_insertion(table, record._fields, on_conflict), record, fetch=False)[1] > 0
 
+    def save(self, table: str, record: Any) -> None:
+        """Store a named tuple whose first field is the table's key, replacing the row that has this key."""
+        self.insert(table, record, _overwriting(record._fields))
+
     def transaction(self, lock: str = "") -> "Transaction":
         """Commit the whole `with` block or none of it. If a nested block fails, only that block is undone."""
         return Transaction(self, lock)
@@ -183,6 +187,11 @@ def storable(parameters: Sequence[object]) -> list[object]:
 @cache
 def _insertion(table: str, fields: tuple[str, ...], on_conflict: str) -> str:
     return f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({marks(fields)}) ON CONFLICT {on_conflict}"
+
+
+@cache
+def _overwriting(fields: tuple[str, ...]) -> str:
+    return f"({fields[0]}) DO UPDATE SET " + ", ".join(f"{name} = excluded.{name}" for name in fields[1:])
 
 
 def columns(record: Any, table: str = "") -> str:

@@ -83,11 +83,11 @@ class History:
             habits.setdefault((key, program), set()).add(cause_id)
         return [causes for causes in habits.values() if len(causes) > 1]
 
-    def runs_that_met(self, cause_id: str, project: str, limit: int = 5) -> list[RecentRun]:
+    def runs_that_met(self, cause_id: str, project: str) -> list[RecentRun]:
         rows = self._db.rows(
             "SELECT run_id, project, machine, MAX(at) FROM failures WHERE cause_id = ? AND project = ? "
-            "GROUP BY run_id, project, machine ORDER BY 4 DESC LIMIT ?",
-            *(cause_id, project, limit),
+            "GROUP BY run_id, project, machine ORDER BY 4 DESC LIMIT 5",
+            *(cause_id, project),
         )
         return [RecentRun._make((*row, set(), set())) for row in rows]
 

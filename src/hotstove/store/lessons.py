@@ -17,11 +17,6 @@ class LessonReview(NamedTuple):
     note: str
 
 
-_SAVE = "(lesson_id) DO UPDATE SET " + ", ".join(
-    f"{name} = excluded.{name}" for name in LessonReview._fields[1:]
-)
-
-
 class LessonReviews:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -33,4 +28,4 @@ class LessonReviews:
         }
 
     def save(self, review: LessonReview) -> None:
-        self._db.insert("lesson_reviews", review, _SAVE)
+        self._db.save("lesson_reviews", review)

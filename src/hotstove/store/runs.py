@@ -37,9 +37,6 @@ class CallRow(NamedTuple):
     detail: str | None = ""  # JSON: what learning needs; "" for nothing; None for a call of store format 1
 
 
-_SAVE = "(id) DO UPDATE SET " + ", ".join(f"{name} = excluded.{name}" for name in RunRow._fields[1:])
-
-
 class Runs:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -49,7 +46,7 @@ class Runs:
         return RunRow(*row) if row else None
 
     def save(self, run: RunRow) -> None:
-        self._db.insert("runs", run, _SAVE)
+        self._db.save("runs", run)
 
     def add_call(self, call: CallRow) -> None:
         self._db.insert("calls", call)

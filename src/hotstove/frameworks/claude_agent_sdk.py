@@ -9,7 +9,7 @@ from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, safely
 from hotstove.guard.decisions import Decision
 from hotstove.hosts.claude_code import NAME
 from hotstove.hosts.claude_code import hook as claude_code
-from hotstove.hosts.hook import Payload, permission, session_of, with_context
+from hotstove.hosts.hook import Payload, call_of, permission, session_of, with_context
 from hotstove.memory import Memory
 
 with needs_extra("claude-agent-sdk", "the adapter for the Claude Agent SDK"):
@@ -51,16 +51,12 @@ def guard(
 
 def _check(adapter: Adapter, payload: Payload) -> Decision:
     session = session_of(NAME, payload, adapter.memory, adapter.project)
-    return session.before(
-        payload["tool_name"], payload.get("tool_input"), payload.get("tool_use_id", ""), can_ask=True
-    )
+    return session.before(*call_of(payload), can_ask=True)
 
 
 def _respond(adapter: Adapter, payload: Payload) -> Payload:
-    session, event = (
-        session_of(NAME, payload, adapter.memory, adapter.project),
-        payload["hook_event_name"],
-    )
+    session = session_of(NAME, payload, adapter.memory, adapter.project)
+    event = payload["hook_event_name"]
     if event == "Stop":
         session.run.end()
     elif event == "PreCompact":

@@ -39,7 +39,6 @@ def main(host: str) -> NoReturn:
 
 
 def respond(host: str, event: bytes) -> Payload:
-    payload: Any = {}
     try:
         if host not in HOSTS:
             raise _input_error(f"there is no host `{host}`; the hosts are {', '.join(HOSTS)}")
@@ -68,6 +67,11 @@ def session_of(
 
     session_id, agent_id, cwd = (as_text(payload.get(name)) for name in ("session_id", "agent_id", "cwd"))
     return Session(host, session_id, agent_id, cwd, memory, project)
+
+
+def call_of(payload: Payload) -> tuple[str, Any, str]:
+    """Return the call's tool, input and id, which `Session.before` and `Session.after` take first."""
+    return as_text(payload.get("tool_name")), payload.get("tool_input"), as_text(payload.get("tool_use_id"))
 
 
 def is_for_us(payload: Payload, events: tuple[str, ...]) -> bool:

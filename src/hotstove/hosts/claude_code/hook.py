@@ -13,7 +13,7 @@ from hotstove._support.fields import (
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.hosts.claude_code import NAME, element
-from hotstove.hosts.hook import Payload, is_for_us, permission, session_of, tail_of, with_context
+from hotstove.hosts.hook import Payload, call_of, is_for_us, permission, session_of, tail_of, with_context
 from hotstove.hosts.session import Session
 from hotstove.privacy.redact import redact_value
 
@@ -43,8 +43,7 @@ def handle(payload: Payload) -> Payload | None:
 def respond(session: Session, payload: Payload) -> Payload:
     event = payload["hook_event_name"]
     if event == "PreToolUse":
-        call = (payload["tool_name"], payload.get("tool_input"), as_text(payload.get("tool_use_id")))
-        decision = session.before(*call, can_ask=True)
+        decision = session.before(*call_of(payload), can_ask=True)
         notices = session.notices if decision.held else ""
         return permission(payload, decision) | with_context(payload, "", notices)
     if event == "SessionEnd":
@@ -77,13 +76,7 @@ def _after(session: Session, payload: Payload) -> str:
 
 
 def _record(session: Session, call: Payload, outcome: Outcome) -> str:
-    tool, arguments, call_id = (
-        as_text(call.get("tool_name")),
-        call.get("tool_input"),
-        as_text(call.get("tool_use_id")),
-    )
-    with session.locked():
-        return session.after(tool, arguments, call_id, outcome, turn=_turn(session, call, outcome))
+    return session.after(*call_of(call), outcome, turn=_turn(session, call, outcome))
 
 
 def _turn(session: Session, call: Payload, outcome: Outcome) -> str | None:

@@ -15,7 +15,7 @@ from hotstove._support.fields import (
     content_text,
     unwrap_tool_result,
 )
-from hotstove.hosts.claude_code import element, user_folder
+from hotstove.hosts.claude_code import NAME, element, user_folder
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
@@ -99,7 +99,7 @@ class ClaudeCodeReader(Reader):
         self._session = as_text(record.get("sessionId") or record.get("session_id")) or self._session
         self._cwd = as_text(record.get("cwd")) or self._cwd
         agent = self._agent(record)
-        run = f"claude-code:{self._session}/{agent}" if agent else f"claude-code:{self._session}"
+        run = f"{NAME}:{self._session}/{agent}" if agent else f"{NAME}:{self._session}"
         if self._cwd and ("cwd" in record or "message" in record):
             self._starts.setdefault(run, self._cwd)
         return run, bool(agent)

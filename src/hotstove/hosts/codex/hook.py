@@ -10,7 +10,7 @@ from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_
 from hotstove.calls.paths import resolve
 from hotstove.calls.records import Outcome
 from hotstove.hosts.codex import NAME
-from hotstove.hosts.hook import Payload, is_for_us, permission, session_of, tail_of, with_context
+from hotstove.hosts.hook import Payload, call_of, is_for_us, permission, session_of, tail_of, with_context
 from hotstove.hosts.session import Session
 
 EVENTS = (
@@ -52,41 +52,35 @@ def handle(payload: Payload) -> Payload | None:
 
 def _before(session: Session, payload: Payload, transcript: str) -> Payload:
     """Check a call. Codex ignores a denial that has any other key, so notices wait for the next event."""
-    tool, call_id = payload["tool_name"], as_text(payload.get("tool_use_id"))
+    tool, arguments, call_id = call_of(payload)
     if session.recall("silent") not in (None, "", call_id):
         _catch_up(session, transcript)
     cwd = _folder_before(transcript, call_id, session.cwd) if tool == "Bash" else ""
-    decision = session.before(tool, payload.get("tool_input"), call_id, cwd)
+    decision = session.before(tool, arguments, call_id, cwd)
     if tool != "Bash" and not decision.held:
         session.keep(silent=call_id)
     return permission(payload, decision)
 
 
 def _after(session: Session, payload: Payload, transcript: str) -> str:
-    tool, arguments, call_id = (
-        payload["tool_name"],
-        payload.get("tool_input"),
-        as_text(payload.get("tool_use_id")),
-    )
+    tool, arguments, call_id = call_of(payload)
     response = payload.get("tool_response")
     output = content_text(as_mapping(response).get("content", response))
+    exit_code, cwd = None, ""
     if tool != "Bash":
         if session.recall("silent") == call_id:
             session.keep(silent="")
-        return session.after(
-            tool, arguments, call_id, Outcome(not as_mapping(response).get("isError"), None, output)
-        )
-    if item := _finished_command(transcript, call_id):
-        exit_code = as_exit_code(item.get("exit_code"))
-        outcome = Outcome(item.get("status") != "failed" and not exit_code, exit_code, output)
-        return session.after(tool, arguments, call_id, outcome, _folder_of(item, session.cwd))
-    return session.after(
-        tool, arguments, call_id, Outcome(not _reads_as_a_failure(arguments, output), None, output)
-    )
+        failed = bool(as_mapping(response).get("isError"))
+    elif item := _finished_command(transcript, call_id):
+        exit_code, cwd = as_exit_code(item.get("exit_code")), _folder_of(item, session.cwd)
+        failed = item.get("status") == "failed" or bool(exit_code)
+    else:
+        failed = _reads_as_a_failure(arguments, output)
+    return session.after(tool, arguments, call_id, Outcome(not failed, exit_code, output), cwd)
 
 
 def _reads_as_a_failure(arguments: object, output: str) -> bool:
-    """Judge a command by its output alone, as if a pipe hid its exit code. This is for want of a transcript."""
+    """Without a transcript there is no exit code, so judge by the output, as if a pipe had hidden the code."""
     from hotstove.calls.action import read_action
     from hotstove.causes.diagnose import diagnose
 

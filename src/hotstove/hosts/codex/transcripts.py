@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, as_time, content_text
-from hotstove.hosts.codex import user_folder
+from hotstove.hosts.codex import NAME, user_folder
 from hotstove.hosts.codex.text import directory_of, patch_from, patches_in, script_of
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
@@ -44,7 +44,7 @@ class CodexReader(Reader):
         super().__init__(path)
         # The file's name ends in the thread's id, which serves if the header is lost.
         self._thread = path.name.partition(".")[0][-36:]
-        self._run = f"codex:{self._thread}"
+        self._run = f"{NAME}:{self._thread}"
         self._start: str | None = None
         self._cwd: str | None = None
         self._at: float | None = None
@@ -102,7 +102,7 @@ class CodexReader(Reader):
         session = as_text(meta.get("session_id") or parent) or self._thread
         self._is_subagent = session != self._thread
         self._is_fork = bool(meta.get("forked_from_id"))
-        self._run = f"codex:{session}/{self._thread}" if self._is_subagent else f"codex:{session}"
+        self._run = f"{NAME}:{session}/{self._thread}" if self._is_subagent else f"{NAME}:{session}"
         self._start = self._cwd = directory_of(meta.get("cwd"), None)
         if isinstance(ordinal := meta.get("subagent_history_start_ordinal"), int):
             self._first_own_ordinal = ordinal

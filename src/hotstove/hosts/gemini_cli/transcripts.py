@@ -63,7 +63,7 @@ class GeminiCliReader(Reader):
         # A subagent's file does not name its parent session, but the file's folder does.
         parent = self.path.absolute().parent.name
         nested = self._is_subagent and _UUID.fullmatch(parent)
-        self._run = f"gemini-cli:{parent}/{session}" if nested else f"gemini-cli:{session}"
+        self._run = f"{NAME}:{parent}/{session}" if nested else f"{NAME}:{session}"
         if isinstance(directories := header.get("directories"), list) and directories:
             self._directory = as_text(directories[0]) or self._directory
 

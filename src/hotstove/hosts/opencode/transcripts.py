@@ -4,14 +4,7 @@ from collections.abc import Generator, Iterator
 from glob import glob
 from pathlib import Path
 
-from hotstove._support.fields import (
-    as_arguments,
-    as_mapping,
-    as_mappings,
-    as_text,
-    as_time,
-    without_trailing,
-)
+from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time, without_trailing
 from hotstove._support.host_registry import configured_folder
 from hotstove.calls.records import Outcome
 from hotstove.hosts.opencode import NAME, completed, errored, is_spoken
@@ -49,7 +42,7 @@ class OpenCodeReader(Reader):
         if not self.recognises(record):
             return
         session = record["info"]
-        if (run := f"opencode:{session['id']}") != self._run:
+        if (run := f"{NAME}:{session['id']}") != self._run:
             self._run, self._prompts = run, Prompts()
         began = _time(session, "created") or 0
         for message in as_mappings(record["messages"]):

@@ -1,9 +1,6 @@
 """Short, stable ids."""
 
-try:
-    from _blake2 import blake2b  # hashlib would load OpenSSL, which costs a hook 3 ms
-except ImportError:
-    from hashlib import blake2b
+from hashlib import blake2b
 
 
 def digest(*parts: str, size: int = 8) -> str:

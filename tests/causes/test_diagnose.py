@@ -13,7 +13,7 @@ from hotstove.calls.records import Outcome
 from hotstove.causes import matching
 from hotstove.causes.diagnose import diagnose
 from hotstove.causes.index import TIERS
-from hotstove.causes.kinds import KINDS, headline
+from hotstove.causes.kinds import headline, kind_of
 from hotstove.causes.rules import Rule
 from hotstove.messages.fault_log import recent_faults
 
@@ -125,7 +125,7 @@ def test_any_output_is_diagnosed(command, output, code):
     diagnosis = fail(command, output, code)
     assert not recent_faults(0)
     if diagnosis:
-        assert diagnosis.kind in KINDS
+        assert diagnosis.kind == "unknown" or kind_of(diagnosis.kind) is not kind_of("unknown")
         assert diagnosis.scope in ("run", "project", "machine")
         assert diagnosis.subject
         assert len(diagnosis.line) <= 300

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.causes import diagnose_row, load
 from hotstove.causes import matching
 from hotstove.causes.index import SIGNS, TIERS
-from hotstove.causes.kinds import KINDS, headline
+from hotstove.causes.kinds import headline, kind_of
 from hotstove.causes.rules import expand
 from hotstove.causes.text import words
 from hotstove.messages.fault_log import recent_faults
@@ -39,7 +39,7 @@ def test_wording(row, expected):
     assert not recent_faults(0)
     assert list((diagnosis or ["none"])[: len(expected)]) == expected
     if diagnosis:
-        assert diagnosis.kind in KINDS
+        assert diagnosis.kind == "unknown" or kind_of(diagnosis.kind) is not kind_of("unknown")
         assert "``" not in headline(diagnosis.kind, diagnosis.subject)
 
 

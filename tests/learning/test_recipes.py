@@ -59,7 +59,7 @@ def test_the_recipe_is_what_every_run_did(memory):
             ok(f"DB=test pytest tests/test_{number}.py | tail"),
         )
     assert lines(memory) == [
-        "- To run the tests, run `make db && DB=test pytest tests/test_2.py` (put in your own values) (worked in 3 runs)."
+        "- To run the tests, run `make db && DB=test pytest tests/test_2.py` (worked in 3 runs). The value `tests/test_2.py` varies."
     ]
 
 

@@ -79,10 +79,7 @@ def test_a_fix_gains_from_runs_that_follow_it_and_is_dropped_when_it_is_refused(
     play(memory, "first", bad("shop list --all", "error: unknown option '--all'"), ok("shop list --every"))
     play(memory, "sync", bad("shop sync", "shop: error: no profile"), ok("shop sync --profile dev"))
     play(memory, "follows", ok("shop sync --profile dev"))
-    assert (
-        "`--profile dev`, as in `shop sync --profile dev` (worked in 2 runs)"
-        in cli("brief", "--project", "shop").stdout
-    )
+    assert "add `--profile dev` (worked in 2 runs)" in cli("brief", "--project", "shop").stdout
     play(memory, "refused", bad("shop sync --profile dev", "error: unknown option '--profile'"))
     assert "--profile dev" not in cli("brief", "--project", "shop").stdout
 

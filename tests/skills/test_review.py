@@ -16,11 +16,9 @@ from support import (
     red_test,
 )
 
-from hotstove.causes.kinds import KINDS
 from hotstove.memory import store_of
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
-from hotstove.skills.guidance import _CHECKS
 from hotstove.skills.review import Conflict, Reviewer
 
 
@@ -93,10 +91,6 @@ def test_every_draft_and_published_skill_is_valid(cli, memory, tmp_path):
         if skill["risk"] != "high":
             cli("review", "approve", skill["id"], "--yes", "--to", tmp_path)
             assert validate(tmp_path / skill["name"]) == []
-
-
-def test_guidance_is_for_kinds_that_exist():
-    assert {key.split()[0] for key in _CHECKS} <= set(KINDS)
 
 
 def test_a_machine_skill_goes_to_the_users_folders_after_they_are_shown(cli, skill, home):

@@ -38,7 +38,7 @@ def operands(name: str, arguments: tuple[str, ...]) -> list[str]:
     return [
         word
         for index, word in enumerate(arguments)
-        if not word.startswith("-") and (index == 0 or arguments[index - 1] not in valued)
+        if not word.startswith(("-", "+")) and (index == 0 or arguments[index - 1] not in valued)
     ]
 
 

@@ -79,7 +79,7 @@ def _from_line(case: Case, line: str, score: int) -> Diagnosis:
 
 def _message(line: str) -> list[str]:
     """The words of a line, without what differs between ways of starting one program."""
-    parts = without_stamps(line[:400]).split()
+    parts = without_stamps(line[:400]).replace(" : ", ": ", 1).split()
     speaker = parts[0][:-1] if parts and parts[0].endswith(":") else ""
     if basename(speaker) in programs.ANY_SHELL or (is_temporary(speaker) and speaker.endswith(".sh")):
         parts = without_stamps(" ".join(parts[2 if parts[1:2] == ["line"] else 1 :])).split()

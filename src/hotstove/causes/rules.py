@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.causes.case import Case
-from hotstove.causes.kinds import KINDS
+from hotstove.causes.kinds import kind_of
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.text import shorten
 
@@ -53,7 +53,7 @@ class Hit:
         word: str = "",
     ) -> Diagnosis:
         """A diagnosis. `word` is the argument that the line is about, if that is not the first capture."""
-        usual = KINDS[kind]
+        usual = kind_of(kind)
         return Diagnosis(
             kind,
             shorten(subject, 400 if subject == need else SUBJECT),

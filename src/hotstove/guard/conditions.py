@@ -2,20 +2,28 @@
 
 import json
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.effects import seconds
 from hotstove.calls.paths import rebase, resolve
 from hotstove.calls.records import Action
+from hotstove.causes.kinds import kind_of
 from hotstove.causes.records import Diagnosis
 from hotstove.errors import InputError
 from hotstove.messages.wording import code
 
-TRANSIENT_SECONDS = 10.0
-RATE_LIMIT_SECONDS = 30.0  # where the reply does not say
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from hotstove.causes.kinds._kind import Retry
+
+    # The last three come from people and agents, not from a kind of cause.
+    ConditionKind = Retry | Literal["tool", "described", "statement"]
+
+_USUAL_SECONDS = {"pause": 10.0, "time": 30.0}  # where the error does not say how long to wait
 
 
 class Condition(NamedTuple):
-    kind: str
+    kind: "ConditionKind"
     target: str = ""  # a path, program, module or variable, or the words of a statement
     amount: float = 0  # seconds, or the time limit to exceed
 
@@ -51,7 +59,12 @@ _WORDINGS = {
 }
 
 
-_GIVEN = {"exists": "path-exists", "changed": "file-changed", "program": "program", "variable": "variable"}
+_GIVEN: "dict[str, ConditionKind]" = {
+    "exists": "path-exists",
+    "changed": "file-changed",
+    "program": "program",
+    "variable": "variable",
+}
 
 
 def given_condition(value: object, field: str) -> Condition | None:
@@ -69,32 +82,21 @@ def given_condition(value: object, field: str) -> Condition | None:
 
 
 def condition_for(action: Action, diagnosis: Diagnosis, root: str, direct: bool) -> Condition:
-    """`direct` says that the call itself names what it lacked. If a script does, editing that may do."""
+    """The retry condition that the cause's kind asks for. `direct` says that the call itself names what it lacked."""
     if action.retry:
         return Condition.load(action.retry)
-    kind, need = diagnosis.kind, rebase(diagnosis.need, root)
-    if kind == "rate-limit":
-        return Condition("time", amount=diagnosis.retry_after or RATE_LIMIT_SECONDS)
-    if kind in ("unreachable", "lock", "server-error", "unknown-host", "port-in-use", "resources"):
-        return Condition("pause", amount=diagnosis.retry_after or TRANSIENT_SECONDS)
-    if kind == "timeout":
-        return Condition("limit", amount=action.limit or 0)
-    if kind == "not-read":
-        return Condition("file-read", rebase(action.paths[0], root)) if action.paths else Condition("changed")
-    if kind == "missing-command" and direct:
-        return Condition("program", need)
-    if kind == "missing-path" and direct:
-        return Condition("path-exists", need)
-    if kind == "missing-env" and need:
-        return Condition("variable", need)
-    if kind == "missing-module" and direct:
-        return Condition("module", need)
-    if kind == "config" and direct:
-        return Condition("path-exists", rebase(resolve(".git", diagnosis.subject.partition(" at ")[2]), root))
-    if kind in ("missing-module", "missing-command", "dependency"):
-        return Condition("installed", need)
-    if kind == "package-guard" or (kind, diagnosis.subject) == ("permission", "apt"):
-        return Condition("environment")
-    if kind == "permission" and need and need.rpartition("/")[2] in action.script + " ".join(action.paths):
-        return Condition("file-changed", need)
-    return Condition("changed")
+    kind, need = kind_of(diagnosis.kind, diagnosis.subject), rebase(diagnosis.need, root)
+    wanted = kind.retry_if_named if direct and kind.retry_if_named else kind.retry
+    if wanted in _USUAL_SECONDS:
+        return Condition(wanted, amount=diagnosis.retry_after or _USUAL_SECONDS[wanted])
+    if wanted == "limit":
+        return Condition(wanted, amount=action.limit or 0)
+    if wanted in ("changed", "environment"):
+        return Condition(wanted)
+    if wanted == "file-read":
+        need = rebase(action.paths[0], root) if action.paths else ""
+    elif kind.lacks == "setup":
+        need = rebase(resolve(".git", diagnosis.subject.partition(" at ")[2]), root)
+    elif wanted == "file-changed" and need.rpartition("/")[2] not in action.script + " ".join(action.paths):
+        need = ""
+    return Condition(wanted, need) if need or wanted == "installed" else Condition("changed")

@@ -1,4 +1,7 @@
-"""What brings a failure memory to mind: the same action, or the same need behind other arguments."""
+"""A call's triggers: the keys under which its failure memories are found.
+
+`rg todo` has two: its exact action, and `program rg`. The second finds the memory of any call that lacked `rg`.
+"""
 
 from functools import lru_cache
 from itertools import islice
@@ -13,6 +16,7 @@ from hotstove.calls.programs import (
     operands,
 )
 from hotstove.calls.records import Action, Command
+from hotstove.causes.kinds import kind_of
 from hotstove.causes.records import Diagnosis
 from hotstove.store.runs import RunRow
 
@@ -64,29 +68,29 @@ def is_piped(action: Action, position: int) -> bool:
 
 
 def need_behind(action: Action, diagnosis: Diagnosis, run: RunRow) -> str | None:
-    """The trigger that this failure shows to be hopeless, whatever else the call says."""
+    """The trigger that this failure shows to be hopeless, whatever else a call says, such as `program rg`."""
     root = run.root if run.project else ""
-    kind, need = diagnosis.kind, diagnosis.need
-    if kind == "missing-path":
-        return f"path {rebase(need, root)}" if need else None
-    for command in action.commands:
-        needs = _needs(command, root) if command.argv else {}
-        name, arguments = invocation(command)
-        if kind == "missing-command" and command.argv[:1] == (need,):
-            found = needs.get("program", [])
-        elif kind == "missing-module" and name == need:
-            found = needs.get("module", [])
-        elif kind == "bad-argument" and any(word in diagnosis.line.lower() for word in _UNKNOWN_OPTION):
-            found = [each for each in needs.get("option", []) if each.endswith(f" {need}")]
-        elif kind == "package-guard" or (kind, diagnosis.subject) == ("permission", "apt"):
-            found = needs.get("installer", []) if name.startswith(diagnosis.subject.split()[0]) else []
-        elif kind == "config" and diagnosis.subject.startswith("git repository") and arguments:
-            found = needs.get("repository", [])
-        else:
-            found = []
-        if found:
-            return found[0]
-    return None
+    if kind_of(diagnosis.kind).lacks == "path":
+        return f"path {rebase(diagnosis.need, root)}" if diagnosis.need else None
+    found = (
+        _lacked(command, diagnosis, _needs(command, root)) for command in action.commands if command.argv
+    )
+    return next((each[0] for each in found if each), None)
+
+
+def _lacked(command: Command, diagnosis: Diagnosis, needs: dict[str, list[str]]) -> list[str]:
+    """Those of the command's needs that the diagnosis says were not met."""
+    kind, need = kind_of(diagnosis.kind, diagnosis.subject), diagnosis.need
+    name, arguments = invocation(command)
+    if (kind.lacks, need) in (("program", command.argv[0]), ("module", name)):
+        return needs.get(kind.lacks, [])
+    if kind.lacks == "argument" and any(word in diagnosis.line.lower() for word in _UNKNOWN_OPTION):
+        return [each for each in needs.get("option", []) if each.endswith(f" {need}")]
+    if kind.retry == "environment" and name.startswith(diagnosis.subject.split()[0]):
+        return needs.get("installer", [])
+    if kind.lacks == "setup" and diagnosis.subject.startswith("git repository") and arguments:
+        return needs.get("repository", [])
+    return []
 
 
 @lru_cache(maxsize=512)
@@ -108,19 +112,30 @@ def _needs(command: Command, root: str) -> dict[str, list[str]]:
     if name != command.program and "-m" in command.argv[:2]:
         caller = f"{caller} -m {name}"
         needs["module"] = [f"module {caller} in {rebase(command.directory, root) or '.'}"]
+    return needs | _needs_of_arguments(name, arguments, caller, rebase(command.directory, root) or ".")
+
+
+def _needs_of_arguments(
+    name: str, arguments: tuple[str, ...], caller: str, folder: str
+) -> dict[str, list[str]]:
     options = [word.partition("=")[0] for word in arguments if word[:1] == "-"]
-    subcommand = next(iter(operands(name, arguments)), "") if options or has_subcommands(name) else ""
-    if not (
-        has_subcommands(name) or (arguments[:1] == (subcommand,) and subcommand.replace("-", "").isalpha())
-    ):
-        subcommand = ""
-    needs["option"] = [f"option {caller} {subcommand} {option}" for option in options if option[:2] == "--"]
+    subcommand = _subcommand(name, arguments) if options or has_subcommands(name) else ""
+    needs = {"option": [f"option {caller} {subcommand} {option}" for option in options if option[:2] == "--"]}
     if name == "git":
         compares_files = subcommand == "diff" and (
             "--no-index" in options or len(operands(name, arguments)) == 3
         )
         if subcommand not in _OUTSIDE_A_REPOSITORY and arguments[:1] == (subcommand,) and not compares_files:
-            needs["repository"] = [f"repository {caller} in {rebase(command.directory, root) or '.'}"]
+            needs["repository"] = [f"repository {caller} in {folder}"]
     elif subcommand in ("install", "update"):
         needs["installer"] = [" ".join(("installer", caller, subcommand, *sorted(set(options) - _QUIET)))]
     return needs
+
+
+def _subcommand(name: str, arguments: tuple[str, ...]) -> str:
+    word = next(iter(operands(name, arguments)), "")
+    return (
+        word
+        if has_subcommands(name) or (arguments[:1] == (word,) and word.replace("-", "").isalpha())
+        else ""
+    )

@@ -8,14 +8,10 @@ from hotstove.calls.programs import takes_value
 from hotstove.learning.changes import Change
 from hotstove.learning.likeness import alike, names, nearly_equal, without_version
 from hotstove.learning.matching import blames
+from hotstove.learning.options import is_diagnostic
 from hotstove.learning.tries import Try, shell_word
 from hotstove.messages.wording import code, listed
 
-# They change what is printed or when a run stops, never whether the command works.
-NOISE = frozenset(
-    {"-q", "-qq", "--quiet", "-v", "-vv", "-vvv", "--verbose", "--silent", "--no-color", "--color", "--debug"}
-    | {"-rA", "-x", "-xvs", "-xv", "--tb", "--no-header", "--reporter", "--verbosity"}
-)
 _MAX_SHOWN = 60  # characters; a longer value belongs to one task
 
 
@@ -35,6 +31,13 @@ def argument_changes(failed: Try, later: Try, old: tuple[str, ...], new: tuple[s
     added = [each for each in new_options if each[:2] not in [other[:2] for other in old_options]]
     lost = [word for word in old_operands if word not in new_operands]
     gained = [word for word in new_operands if word not in old_operands]
+    if any(is_diagnostic(word) for word in new if word not in old):  # `-- --nocapture` adds nothing
+        added = [each for each in added if each.name != "--"]
+    if added and not lost and failed.purpose.goal != "install":  # as in `git push -u origin topic`
+        added[-1], gained = (
+            added[-1]._replace(text=" ".join((added[-1].text, *map(shell_word, gained[:2])))),
+            [],
+        )
     changes = _option_changes(failed, removed, added) + _operand_changes(failed, lost, gained)
     return [change._replace(program=change.program or failed.purpose.program) for change in changes]
 
@@ -51,7 +54,9 @@ def _split_letters(words: tuple[str, ...], others: tuple[str, ...]) -> tuple[str
         for word in words
         for each in (
             [f"-{letter}" for letter in word[1:]]
-            if is_short(word) and word not in NOISE and 2 * len(letters & set(word[1:])) >= len(word) - 1
+            if is_short(word)
+            and not is_diagnostic(word)
+            and 2 * len(letters & set(word[1:])) >= len(word) - 1
             else [word]
         )
     )
@@ -65,16 +70,16 @@ def _parse(each: Try, words: tuple[str, ...], others: tuple[str, ...]) -> tuple[
     while index < len(words):
         word, following = words[index], words[index + 1 : index + 2]
         index += 1
-        if word[:1] != "-" or word == "-" or " " in word.partition("=")[0]:
+        if word[:1] not in ("-", "+") or word == "-" or " " in word.partition("=")[0]:
             operands.append(word)
         elif "=" in word:
             options.append(_Option(*word.split("=", 1), shell_word(word)))  # type: ignore[call-arg]
-        elif following and _is_value(each, word, following[0], others, pairs):
+        elif following and word[0] == "-" and _is_value(each, word, following[0], others, pairs):
             options.append(_Option(word, following[0], f"{word} {shell_word(following[0])}"))
             index += 1
         else:
             options.append(_Option(word, None, word))
-    return [option for option in options if option.name not in NOISE], operands
+    return [option for option in options if not is_diagnostic(option.name)], operands
 
 
 def _is_value(
@@ -82,7 +87,7 @@ def _is_value(
 ) -> bool:
     if each.purpose.goal == "install" or option == "--":
         return takes_value(each.purpose.program, option)
-    if word[:1] == "-" or (option in NOISE and option not in ("--reporter", "--verbosity", "--tb")):
+    if word[:1] == "-" or (is_diagnostic(option) and "/" in word):
         return False
     elsewhere = any(word == other or ("/" in word and alike(word, other)) for other in others)
     return not elsewhere or (option, word) in pairs
@@ -100,27 +105,34 @@ def _option_changes(failed: Try, removed: list[_Option], added: list[_Option]) -
     blamed = [each for each in removed if _is_rejected(failed, each.name)]
     wanted = [each for each in added if _is_suggested(failed, each.name)]
     if len(removed) == len(added) == 1 and (blamed or wanted):
-        (old,), (new,) = removed, added
-        shown = new.name if (old.value is None) == (new.value is None) else new.text
-        text = f"use {code(shown)} instead of {code(old.name)}"
-        return [*changes, Change(f"add {new.name}", text, tied=True, uses=(new.name,), avoids=(old.name,))]
-    if dropped := [
-        each.name for each in blamed or removed if each.name.replace("-", "").replace("_", "").isalnum()
-    ]:
-        text = f"drop {listed(list(map(code, dropped)))}"
-        changes.append(Change(f"drop {' '.join(dropped)}", text, tied=bool(blamed), avoids=tuple(dropped)))
-    if new_options := wanted or added:
-        used = tuple(dict.fromkeys(each.name for each in new_options))
-        text = f"add {code(' '.join(each.text for each in new_options))}"
-        changes.append(Change(f"add {' '.join(sorted(used))}", text, tied=bool(wanted), uses=used))
-    return changes
+        return [*changes, _renaming(removed[0], added[0])]
+    return changes + _dropping(blamed or removed, bool(blamed)) + _adding(wanted or added, bool(wanted))
+
+
+def _renaming(old: _Option, new: _Option) -> Change:
+    """Values belong to the task, and are left out. A format, as in `-f %z`, belongs to the option."""
+    is_format = old.value != new.value and not (new.value or "a")[:1].isalnum()
+    before, after = (
+        (old.text, new.text) if is_format else (old.name, new.text if old.value is None else new.name)
+    )
+    text = f"use {code(after)} instead of {code(before)}"
+    return Change(f"add {new.name}", text, tied=True, uses=(new.name,), avoids=(old.name,))
+
+
+def _dropping(options: list[_Option], tied: bool) -> list[Change]:
+    dropped = tuple(each.name for each in options if each.name.replace("-", "").replace("_", "").isalnum())
+    text = f"drop {listed(list(map(code, dropped)))}"
+    return [Change(f"drop {' '.join(dropped)}", text, tied=tied, avoids=dropped)] if dropped else []
+
+
+def _adding(options: list[_Option], tied: bool) -> list[Change]:
+    used = tuple(dict.fromkeys(each.name for each in options))
+    text = f"add {code(' '.join(each.text for each in options))}"
+    return [Change(f"add {' '.join(sorted(used))}", text, tied=tied, uses=used)] if used else []
 
 
 def _is_rejected(failed: Try, option: str) -> bool:
-    cause = failed.cause
-    by_cause = (
-        cause is not None and cause.kind == "bad-argument" and cause.need.lstrip("-") == option.lstrip("-")
-    )
+    by_cause = failed.kind.lacks == "argument" and failed.need.lstrip("-") == option.lstrip("-")
     return by_cause or (len(option) > 2 and blames(failed, option) and "usage" not in failed.error.lower())
 
 
@@ -140,7 +152,7 @@ def _other_value(failed: Try, old: _Option, new: _Option) -> list[Change]:
         # A message is the task's own, so only an example can show its form.
         what = {"-m": "message", "--message": "message", "--title": "title"}.get(old.name)
         return (
-            [Change(f"reword {old.name}", f"word the {what} differently", guess=not alike(before, after))]
+            [Change(f"reword {old.name}", f"word the {what} in another way", guess=not alike(before, after))]
             if what
             else []
         )
@@ -164,28 +176,25 @@ def _without_prefix(old: str, new: str) -> Change | None:
 
 
 def _operand_changes(failed: Try, lost: list[str], gained: list[str]) -> list[Change]:
-    kind = failed.cause.kind if failed.cause else ""
     if failed.purpose.goal == "install":
-        return (
-            _version_changes(failed, lost, gained)
-            if kind in ("dependency", "missing-package", "unknown")
-            else []
-        )
-    if not lost and kind == "unknown" and 0 < len(gained) < 3 and len(" ".join(gained)) <= _MAX_SHOWN:
-        shown = " ".join(map(shell_word, gained))
-        return [Change(f"add {shown}", f"add {code(shown)}", uses=tuple(gained), guess=True)]
+        is_about_versions = failed.kind.lacks in ("version", "package") or failed.is_unfamiliar
+        return _version_changes(failed, lost, gained) if is_about_versions else []
+    shown = " ".join(map(shell_word, gained))
+    if not lost and failed.is_unfamiliar and 0 < len(gained) < 3 and len(shown) <= _MAX_SHOWN:
+        avoids = () if failed.operands else ("bare:",)
+        return [Change(f"add {shown}", f"add {code(shown)}", uses=tuple(gained), avoids=avoids, guess=True)]
     if not lost or len(lost) != len(gained):
         return []
     pairs = list(zip(lost, gained, strict=True))
     if all(words_in(old) == words_in(new) for old, new in pairs):
         return _respelling(pairs)
-    if len(pairs) > 1 or len(gained[0]) > _MAX_SHOWN:
-        return []
-    ((old, new),) = pairs
-    about_it = failed.cause is not None and (
-        kind == "unknown" or any(alike(old, word) for word in failed.cause.subject.split())
-    )
-    if not (blames(failed, old) and about_it) or kind == "missing-path":
+    return _other_operand(failed, *pairs[0]) if len(pairs) == 1 and len(shown) <= _MAX_SHOWN else []
+
+
+def _other_operand(failed: Try, old: str, new: str) -> list[Change]:
+    subject = failed.cause.subject.split() if failed.cause else []
+    is_about_it = blames(failed, old) and (failed.is_unfamiliar or any(alike(old, word) for word in subject))
+    if not is_about_it or failed.kind.lacks == "path":
         return []
     mistyped = alike(old, new) or nearly_equal(old, new) or {old, new} == {"main", "master"}
     text = f"use {code(new)} instead of {code(old)}"

@@ -16,11 +16,13 @@ class Change(NamedTuple):
     uses: tuple[str, ...] = ()  # the marks of a call that has made the change
     avoids: tuple[str, ...] = ()  # the marks of a call that needs it
     program: str = ""  # whose arguments it changes; "" if it would serve any program
+    is_step: bool = False  # it is something to do before the command
     guess: bool = False  # it swaps one value for another, which may just be other work
 
 
 def marks_of(each: Try) -> set[str]:
-    """What a try has, in the form of `Change.uses`: its words, `env:NAME`, `in:FOLDER` and `starts:uv run`."""
+    """What a try has, in the form of `Change.uses`: its words, `env:NAME`, `in:FOLDER`, `starts:uv run`,
+    and `bare:` if it has no operand."""
     command, lead = each.command, (each.purpose.lead or each.tool).split(" ")
     words = (*command.argv[1:], *command.wrappers)
     return {
@@ -31,5 +33,6 @@ def marks_of(each: Try) -> set[str]:
         *(f"starts:{' '.join(lead[:length])}" for length in range(1, _MAX_LEAD)),
         *(f"argument:{name}" for name in each.arguments),
         *each.paths,
+        *["bare:"] * (not each.operands),
         f"in:{command.directory}",
     }

@@ -8,15 +8,17 @@ from hotstove.calls.records import Command
 from hotstove.learning.argument_changes import argument_changes
 from hotstove.learning.changes import Change
 from hotstove.learning.likeness import names
-from hotstove.learning.matching import blames, moved_path
+from hotstove.learning.matching import blames, is_about_the_line, moved_path, wrapping
+from hotstove.learning.options import is_diagnostic
 from hotstove.learning.tool_changes import switch_changes, tool_changes
 from hotstove.learning.tries import Try, assignment
-from hotstove.messages.wording import code, listed
-from hotstove.risk.commands import highest, low, medium, risk_of_variable
+from hotstove.messages.wording import code, command_code, listed
+from hotstove.risk.commands import highest, low, medium, risk_of_script, risk_of_variable
 
 _DIRECTORY = low("directory")
 _PROGRAM = low("other-program")
 _FETCHED = medium("fetched-program")
+_MAX_LINE = 160  # characters
 _FETCH_AND_RUN = frozenset({"npx", "uvx", "bunx", "docker", "podman", "pipx"})
 _TAKE_A_DIRECTORY = frozenset({"git", "make"})
 # They change how a command is timed or watched, not whether it works.
@@ -29,12 +31,11 @@ def changes_between(failed: Try, later: Try) -> list[Change]:
         return [_moved(*moved)]
     if failed.family != "shell" or later.family != "shell":
         return [_moved(*moved)] if moved else tool_changes(failed, later)
-    changes = [*switch_changes(failed, later), *_quoting(failed, later)]
-    if not failed.command.argv:
-        return changes
-    changes += _program(failed, later) + _wrappers(failed, later) + _variables(failed, later)
-    changes += _directory(failed, later)
-    if failed.purpose.program == later.purpose.program and not moved:
+    if is_about_the_line(failed):
+        return _quoting(failed, later) or _rewriting(failed, later)
+    changes = [*switch_changes(failed, later), *_quoting(failed, later), *_program(failed, later)]
+    changes += _wrappers(failed, later) + _variables(failed, later) + _directory(failed, later)
+    if failed.purpose.program == later.purpose.program and not (moved or wrapping(failed, later)):
         changes += argument_changes(failed, later, _arguments(failed), _arguments(later))
     return changes or ([_moved(*moved)] if moved else [])
 
@@ -55,52 +56,65 @@ def _moved(missing: str, found: str) -> Change:
 
 
 def _program(failed: Try, later: Try) -> list[Change]:
-    old, new = failed.purpose.lead.split(" "), later.purpose.lead.split(" ")
-    if old == new or _resolved(old, failed.command) == _resolved(new, later.command):
+    if not (swap := _swapped_words(failed, later)):
         return []
-    if (
-        failed.cause
-        and failed.cause.need == old[0] != new[0]
-        and invocation(failed.command)[0] == invocation(later.command)[0]
-        and old[1:2] != new[1:2]
-        and "-m" not in new[:2]
-    ):
-        old, new = old[:1], new[:1]  # the same interpreter under another name, whatever it then runs
-    keeps_verb = (
-        failed.purpose.goal == "install"
-        and failed.cause is not None
-        and failed.cause.kind == "missing-package"
+    old, new = swap
+    # `bundle exec` before `rspec` and before `rake` is one habit, so its key leaves the program out.
+    prefix = " ".join(wrapping(failed, later))
+    key = (
+        f"through {prefix}" if prefix else f"use {' '.join(word for word in new if not word.startswith('-'))}"
     )
+    shown = " ".join((*new, *_own_letters(failed, later)))
+    start = " ".join(later.purpose.lead.split(" ")[: len(new)])
+    return [
+        Change(
+            key,
+            f"use {code(shown)} instead of {code(' '.join(old))}",
+            _FETCHED if new[0] in _FETCH_AND_RUN and old[0] != new[0] else _PROGRAM,
+            _points_to_program(failed, later, old, new),
+            uses=(f"starts:{start}",),
+            avoids=(f"starts:{' '.join(old)}",),
+            program="" if prefix else old[0].rstrip("0123456789."),
+        )
+    ]
+
+
+def _swapped_words(failed: Try, later: Try) -> tuple[list[str], list[str]] | None:
+    """The first words of the two commands, as far as they differ: `npm install` and `pnpm add`."""
+    old, new = failed.purpose.lead.split(" "), later.purpose.lead.split(" ")
+    if prefix := wrapping(failed, later):
+        return old[:1], [*prefix, old[0]]
+    if old == new or _resolved(old, failed.command) == _resolved(new, later.command):
+        return None
+    is_renamed = (
+        failed.need == old[0] != new[0] and invocation(failed.command)[0] == invocation(later.command)[0]
+    )
+    if is_renamed and old[1:2] != new[1:2] and "-m" not in new[:2]:
+        return old[:1], new[:1]  # the same interpreter under another name, whatever it then runs
+    # `pip` is no stand-in for all of `apt-get`, only for this install.
     while (
-        not keeps_verb
+        failed.kind.lacks != "package"
         and min(len(old), len(new)) > 1
         and old[-1] == new[-1]
         and old[:-1] != new[: len(old) - 1]
     ):
         old, new = old[:-1], new[:-1]
-    cause = failed.cause
-    same_work = failed.purpose.head == later.purpose.head
-    if cause is None:
-        tied = False
-    elif cause.kind in ("missing-command", "missing-path", "permission"):
-        tied = cause.need.rpartition("/")[2] in (word.rpartition("/")[2] for word in old) and old[0] != new[0]
-    else:
-        # `python3` for `python` is usually the same interpreter. A runner or a path leads to another environment.
-        elsewhere = len(new) > len(old) or "/" in new[0]
-        tied = cause.kind in ("missing-module", "package-guard") and same_work and elsewhere
-    key = " ".join(word for word in new if not word.startswith("-"))
-    shown = " ".join((*new, *_own_letters(failed, later)))
-    return [
-        Change(
-            f"use {key}",
-            f"use {code(shown)} instead of {code(' '.join(old))}",
-            _FETCHED if new[0] in _FETCH_AND_RUN and old[0] != new[0] else _PROGRAM,
-            tied and (same_work or failed.purpose.program != later.purpose.program),
-            uses=(f"starts:{' '.join(new)}",),
-            avoids=(f"starts:{' '.join(old)}",),
-            program=old[0].rstrip("0123456789."),
+    return old, new
+
+
+def _points_to_program(failed: Try, later: Try, old: list[str], new: list[str]) -> bool:
+    same_work = failed.purpose.head == later.purpose.head or bool(wrapping(failed, later))
+    if failed.kind.lacks in ("program", "path", "permission"):
+        is_named = failed.need.rpartition("/")[2] in (word.rpartition("/")[2] for word in old)
+        return (
+            is_named and old[0] != new[0] and (same_work or failed.purpose.program != later.purpose.program)
         )
-    ]
+    # `python3` for `python` is usually the same interpreter. A runner or a path leads to another environment.
+    return (
+        failed.kind.lacks in ("module", "environment")
+        and same_work
+        and (len(new) > len(old) or "/" in new[0])
+    )
 
 
 def _resolved(lead: list[str], command: Command) -> list[str]:
@@ -122,14 +136,14 @@ def _own_letters(failed: Try, later: Try) -> list[str]:
 
 def _wrappers(failed: Try, later: Try) -> list[Change]:
     old, new = ([word for word in each.command.wrappers if word.isalpha()] for each in (failed, later))
-    kind, need = (failed.cause.kind, failed.cause.need) if failed.cause else ("", "")
     added = [word for word in new if word not in old and word not in ("powershell", "cmd")]
-    if kind == "missing-command" and need in old and need not in new:
+    lacks, need = failed.kind.lacks, failed.need
+    if lacks == "program" and need in old and need not in new:
         text = f"use {code(added[0])} instead of {code(need)}" if added else f"leave out {code(need)}"
         return [Change(f"without {need}", text, _PROGRAM, tied=True, avoids=(need,))]
     return [
         Change(
-            word, f"run it with {code(word)}", _PROGRAM, kind == "permission" and word == "sudo", uses=(word,)
+            word, f"run it with {code(word)}", _PROGRAM, (lacks, word) == ("permission", "sudo"), uses=(word,)
         )
         for word in added[:1]
         if word not in _HARMLESS_WRAPPERS
@@ -137,7 +151,11 @@ def _wrappers(failed: Try, later: Try) -> list[Change]:
 
 
 def _variables(failed: Try, later: Try) -> list[Change]:
-    added = {pair.partition("=")[0]: pair for pair in later.command.env if pair not in failed.command.env}
+    added = {
+        pair.partition("=")[0]: pair
+        for pair in later.command.env
+        if pair not in failed.command.env and not is_diagnostic(pair)
+    }
     tied = [name for name in added if _points_to_variable(failed, name)]
     wanted = tied or list(added)
     if not wanted:
@@ -154,9 +172,9 @@ def _variables(failed: Try, later: Try) -> list[Change]:
 
 
 def _points_to_variable(failed: Try, name: str) -> bool:
-    kind = failed.cause.kind if failed.cause else ""
-    finds = "missing-command" if name == "PATH" else "missing-module" if name.endswith("PATH") else "-"
-    return kind == finds or (name != "PATH" and names(failed.error, name))
+    if name == "PATH":
+        return failed.kind.lacks == "program"
+    return names(failed.error, name) or (name.endswith("PATH") and failed.kind.lacks == "module")
 
 
 def _folder_option(each: Try) -> int:
@@ -191,19 +209,25 @@ def _directory(failed: Try, later: Try) -> list[Change]:
     text = f"run it in {code(folder)}" if folder else "run it in the project's top folder"
     if folder and (_folder_option(later) >= 0 or later.command.program == "git"):
         text += f", as {code(f'{later.command.program} -C {folder} ...')}"
-    cause = failed.cause
-    about_a_place = cause is not None and cause.kind in ("config", "missing-path", "missing-target")
+    about_a_place = failed.kind.lacks in ("setup", "path", "target")
     same_work = failed.purpose.head == later.purpose.head and failed.operands == later.operands
     tied = about_a_place and (same_work or blames(failed, "repository"))
     return [Change(f"in {folder or '.'}", text, _DIRECTORY, tied, uses=(f"in:{folder}",))]
 
 
 def _quoting(failed: Try, later: Try) -> list[Change]:
-    for word in failed.script.split():
-        if any(mark in word for mark in "()[]*?&<>!^~=\\") and any(
-            q + word + q in later.script for q in "'\""
-        ):
+    for word in (part for each in failed.script.split() for part in (each, each.partition("=")[2])):
+        if set(word) & set("()[]*?&<>!^~=\\") and any(q + word + q in later.script for q in "'\""):
             what = "the URL" if "://" in word else "the pattern" if "*" in word else "the argument"
-            tied = failed.cause is not None and failed.cause.kind == "shell-syntax"
-            return [Change("quote", f"put {what} in quotes", tied=tied)]
+            return [Change("quote", f"put {what} in quotes", tied=failed.kind.lacks == "quoting")]
     return []
+
+
+def _rewriting(failed: Try, later: Try) -> list[Change]:
+    """The same line in the form that this shell takes. Only an example can show that."""
+    if failed.cause is None or failed.script == later.script or len(later.script) > _MAX_LINE:
+        return []
+    is_known = failed.kind.lacks in ("quoting", "program")
+    text = f"write the line like {command_code(later.script)}"
+    about = "NAME=" if "=" in failed.need else failed.cause.subject
+    return [Change(f"rewrite {about}", text, risk_of_script(later.script), guess=not is_known)]

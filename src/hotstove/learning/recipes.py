@@ -1,4 +1,4 @@
-"""Compares the ways that a project's runs took to one goal. What they all did is the recipe."""
+"""A recipe: the commands that reach one goal in one project, and how it is put in words."""
 
 import posixpath
 from collections import Counter
@@ -6,16 +6,11 @@ from itertools import groupby
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.paths import is_absolute
-from hotstove.learning.likeness import names
 from hotstove.learning.presence import Need
 from hotstove.learning.tries import shell_word
 from hotstove.learning.ways import Failed, Step, Way
 from hotstove.messages.wording import command_code
 from hotstove.store.goals import GoalTry
-
-MAX_STEPS = 6
-MOST = 0.8  # of the runs; with fewer than five, that is all of them
-FAILURES_TO_DROP = 2  # runs in a row
 
 
 class Reached(NamedTuple):
@@ -90,13 +85,16 @@ class Recipe(NamedTuple):
         return ", then ".join((", ".join(parts[:-1]), parts[-1])) if parts[1:] else parts[0]
 
     @property
-    def varies(self) -> bool:
-        """Whether its command is one example of several."""
-        texts = {frozenset(each.way.marks) - self.uses for each in self.reached}
-        return self.goal == "commit" or any(
-            mark[:1] != "-" and ":" not in mark[:7]
-            for mark in frozenset.union(*texts) - frozenset.intersection(*texts)
-        )
+    def varying(self) -> list[str]:
+        """The words of its commands that most other runs had otherwise, such as a file's name or a port."""
+        keys = {step.key for step in self.steps}
+
+        def words(way: Way, steps: tuple[Step, ...]) -> list[str]:
+            return " ".join((*(step.text for step in steps if step.key in keys), way.text)).split(" ")
+
+        runs = Counter(word for each in self.reached for word in set(words(each.way, each.way.steps)))
+        rare = (word for word in words(self.way, self.steps) if 2 * runs[word] <= len(self.reached))
+        return [word.strip("'\"") for word in dict.fromkeys(rare) if word[:1] != "-" or "=" in word]
 
 
 def _may_be_made(need: Need, words: list[str]) -> bool:
@@ -117,164 +115,3 @@ def _chain(commands: list[tuple[str, str]]) -> str:
             here = folder
         parts.append(text)
     return " && ".join(parts)
-
-
-def recipes_from(rows: list[GoalTry]) -> list[Recipe]:
-    """The recipes that are worth words, one for each command. `rows` are of one goal, the oldest first."""
-    reached: dict[str, list[Reached]] = {}
-    against: Counter[str] = Counter()
-    in_a_row: Counter[str] = Counter()
-    dropped: dict[str, Recipe] = {}
-    by_run: dict[str, list[Reached]] = {}
-    for row in rows:
-        by_run.setdefault(row.run_id, []).append(Reached(row, Way.load(row.way)))
-    for tries in by_run.values():
-        successes = {
-            each.way.head: each for each in sorted((one for one in tries if one.row.worked), key=_struggle)
-        }
-        for head in {each.way.head for each in tries if not each.row.worked} & reached.keys():
-            recipe = _compare(reached[head])
-            let_down = [
-                each
-                for each in tries
-                if not each.row.worked and recipe.is_followed_by(each.way.head, each.way.marks)
-            ]
-            success = successes.get(head)
-            if not let_down or (success and not _adds_anything(success.way, let_down[0].way, recipe)):
-                continue  # it was not followed, or an edit or a plain retry was all it took
-            against[head] += 1
-            in_a_row[head] += 1
-            if (
-                success
-                or in_a_row[head] >= min(FAILURES_TO_DROP, len(reached[head]))
-                or _is_refused(recipe, let_down[0].way)
-            ):
-                dropped[head] = recipe._replace(against=against.pop(head), dropped=True)
-                del reached[head]
-        for head, success in successes.items():
-            if earlier := dropped.pop(
-                head, None
-            ):  # it is corrected, and is still the remedy for its old causes
-                kept = {step.key for step in earlier.steps}
-                steps = tuple(
-                    each._replace(near=True, needed=True) if each.key in kept else each
-                    for each in success.way.steps
-                )
-                success = success._replace(
-                    way=success.way._replace(steps=steps, failed=earlier.failed + success.way.failed)
-                )
-            reached.setdefault(head, []).append(success)
-            in_a_row[head] = 0
-    standing = [_compare(each)._replace(against=against[head]) for head, each in reached.items()]
-    return [recipe for recipe in (*standing, *dropped.values()) if _is_worth_words(recipe)]
-
-
-def _adds_anything(success: Way, failed: Way, recipe: Recipe) -> bool:
-    """Whether the run got through with something that neither its failure nor the recipe had. Messages aside."""
-    needed = {f"step:{step.key}" for step in success.steps if step.needed}
-    new = set(success.marks) - set(failed.marks) - set(recipe.way.marks)
-    return any(mark in needed or (" " not in mark and not mark.startswith("step:")) for mark in new)
-
-
-def _struggle(each: Reached) -> tuple[int, int]:
-    return sum(one.lasting for one in each.way.failed), -each.row.seq
-
-
-def _is_refused(recipe: Recipe, failed: Way) -> bool:
-    """Whether the error names a word that the recipe brought in, such as an option's value."""
-    return any(names(failed.error, mark) for mark in recipe.uses if ":" not in mark)
-
-
-def _compare(reached: list[Reached]) -> Recipe:
-    ways = [each.way for each in reached]
-    runs_with = Counter(key for way in ways for key in {step.key for step in way.steps})
-    needed = {step.key for way in ways for step in way.steps if step.needed}
-    # A run that got past its failures without a step shows that the step was not what it needed.
-    struggled = [way for way in ways if any(one.lasting for one in way.failed)]
-    needed = {key for key in needed if all(any(step.key == key for step in way.steps) for way in struggled)}
-    near = {step.key for way in ways for step in way.steps if step.near}
-    keys = {
-        key
-        for key in near
-        if runs_with[key] >= (0.5 if key in needed and len(ways) > 2 else MOST) * len(ways)
-    }
-    keys -= {
-        key
-        for key in keys
-        if len(ways) > 2 and not any(step.key == key for way in ways[-2:] for step in way.steps)
-    }
-    if len(ways) == 1:  # with no other run to compare, keep only what is plainly set-up
-        keys = {
-            step.key
-            for step in ways[0].steps
-            if step.key in keys and (step.needed or _is_plain_setup(step, ways[0]))
-        }
-    common = Counter(mark for way in ways for mark in way.marks)
-    usual = {
-        mark
-        for mark, runs in common.items()
-        if runs >= MOST * len(ways) and not mark.startswith(("step:", "env:"))
-    }
-    # The latest of the ways that have the most of it, and the least besides.
-    example = max(
-        reversed(ways),
-        key=lambda way: (
-            len(keys & {step.key for step in way.steps}),
-            len(usual & set(way.marks)),
-            -sum(len(mark) for mark in set(way.marks) - usual if not mark.startswith("step:")),
-        ),
-    )
-    texts = Counter(step.text for way in ways for step in way.steps)
-    best = {
-        key: max(texts[step.text] for step in example.steps if step.key == key)
-        for key in keys
-        if any(step.key == key for step in example.steps)
-    }
-    steps = tuple(
-        step._replace(needed=step.key in needed)
-        for step in example.steps
-        if best.get(step.key) == texts[step.text]
-    )
-    failed = [one for way in ways for one in way.failed]
-    lacked = {
-        mark for mark in usual & set(example.marks) if " " not in mark or mark.startswith(("starts:", "in:"))
-    }
-    lacked = {
-        mark
-        for mark in lacked
-        if any(mark not in one.marks for one in failed if one.lasting or len(ways) > 1)
-    }
-    uses = frozenset(lacked | {f"step:{step.key}" for step in steps})
-    recipe = Recipe(reached[-1].row.goal, example, steps, uses, (), tuple(reached))
-    reworded = recipe.goal == "commit"
-    return recipe._replace(
-        failed=tuple(one for one in failed if reworded or not recipe.is_followed_by(one.head, one.marks))
-    )
-
-
-def _is_plain_setup(step: Step, way: Way) -> bool:
-    same_tool = step.key.partition(" ")[0] == way.head.partition(" ")[0]
-    return (
-        step.role in ("env", "source", "service", "install")
-        or same_tool
-        or any(word in step.key for word in ("build", "compile"))
-    )
-
-
-def _is_worth_words(recipe: Recipe) -> bool:
-    """A command that agents get right the first time needs no words, even after `npm install`."""
-    if len(recipe.steps) > MAX_STEPS:
-        return False
-    runs = len(recipe.reached)
-    if any(one.lasting for one in recipe.failed):
-        return True
-    special = [
-        step
-        for step in recipe.steps
-        if step.role != "install" or (runs > 1 and step.key.startswith("install "))
-    ]
-    if recipe.goal == "install" or not special:
-        return False
-    return runs > 1 or (
-        recipe.goal == "test" and any(step.role == "service" or step.needed for step in special)
-    )

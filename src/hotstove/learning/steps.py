@@ -4,39 +4,26 @@ from hotstove.calls.goals import CHECKS
 from hotstove.calls.paths import is_within
 from hotstove.calls.programs import installed_packages
 from hotstove.causes.command_outcomes import Verdict
-from hotstove.causes.kinds import TRANSIENT
 from hotstove.causes.volatile import is_scratch, is_temporary
-from hotstove.learning.argument_changes import NOISE
 from hotstove.learning.changes import Change
 from hotstove.learning.likeness import names, tokens, without_version
+from hotstove.learning.options import is_diagnostic
 from hotstove.learning.tries import Try, assignment, shell_word
 from hotstove.messages.wording import code, command_code, listed
 from hotstove.risk.commands import READS, highest, low, medium, risk_of_script, risk_of_tool
 
 MAX_STEPS = 4
 INSTALLS_OTHER_THINGS = medium("installs-other")
-_WAIT = Change("wait", "wait, then try again", low("waits"), tied=True)
-_READ = Change("read", "read the file first, with the file-reading tool", READS, tied=True)
+_WAIT = Change("wait", "wait, then try again", low("waits"), tied=True, is_step=True)
+_READ = Change("read", "read the file first, with the file-reading tool", READS, tied=True, is_step=True)
 
-# The roles of the steps that can remove each kind of cause. Any step may remove the other kinds.
-_PLAUSIBLE = {
-    "missing-command": ("install", "env"),
-    "package-guard": ("env",),
-    "missing-env": ("env",),
-    "bad-argument": ("install",),
-    "unreachable": ("service", "run"),
-    **dict.fromkeys(("not-read", "shell-syntax", "too-large", "timeout", *(TRANSIENT - {"unreachable"})), ()),
-}
 _GIT_SETUP = frozenset({"config", "submodule", "lfs", "clone", "init"})
 
 
 def is_step(each: Try, towards: Try, written: set[str]) -> bool:
     """Whether `each` may be set-up for `towards`. `written` holds the files that the run made or edited."""
-    if each.verdict in (Verdict.FAILED, Verdict.SUSPECT, Verdict.NOT_RUN) or each.role in (
-        "read",
-        "edit",
-        "wait",
-    ):
+    did_not_work = each.verdict in (Verdict.FAILED, Verdict.SUSPECT, Verdict.NOT_RUN)
+    if did_not_work or each.command.nested or each.role in ("read", "edit", "wait"):
         return False
     if each.family != "shell":
         return each.worked and each.tool != towards.tool
@@ -46,7 +33,11 @@ def is_step(each: Try, towards: Try, written: set[str]) -> bool:
         return each.purpose.goal == "format" and towards.purpose.goal in ("lint", "commit")
     if each.purpose.program == "git":
         return towards.purpose.program == "git" or each.purpose.head.partition(" ")[2] in _GIT_SETUP
-    return each.purpose.program not in ("kill", "pkill") and not runs_a_scratch_file(each, written)
+    return not tidies_up(each) and not runs_a_scratch_file(each, written)
+
+
+def tidies_up(each: Try) -> bool:
+    return each.purpose.head.rpartition(" ")[2] in ("kill", "pkill", "down", "stop")
 
 
 def runs_a_scratch_file(each: Try, written: set[str]) -> bool:
@@ -68,80 +59,86 @@ def step_key(each: Try) -> str:
         return f"install {' '.join(sorted(without_version(word) for word in packages))}"
     if each.role == "files" or each.purpose.head == "git config":
         return " ".join((each.purpose.head, *each.operands[: 1 if each.role != "files" else 2]))
-    return each.purpose.head
+    is_a_mode = " " not in each.purpose.head and each.purpose.arguments[:1] == (f"--{each.purpose.goal}",)
+    return f"{each.purpose.head} --{each.purpose.goal}" if is_a_mode else each.purpose.head  # `cmake --build`
 
 
 def step_change(failed: Try, later: Try, between: list[Try], steps: list[Try], untied: bool) -> Change | None:
     """The steps that the error points to. If there are none and `untied` allows it, all that could have helped."""
-    kind = failed.cause.kind if failed.cause else ""
-    if kind == "not-read":
-        return _READ if any(each.family == "read" and _has_read(each, failed) for each in between) else None
-    if tied := [each for each in steps if _is_tied(failed, each)]:
-        return _change(failed, later, _with_their_needs(tied[-1:], steps, later), tied=True)
-    plausible = [each for each in steps if each.role in _PLAUSIBLE.get(kind, (each.role,))]
-    if kind == "missing-path":
-        plausible = [each for each in plausible if each.role != "files"]  # or it would have been tied
-    if kind == "unreachable":
-        plausible = [each for each in plausible if each.purpose.goal not in (*CHECKS, "build")]
-    if not untied:
-        needed = _with_their_needs([], steps, later)
-        return _change(failed, later, needed, tied=False) if needed else None
-    distinct = list({step_key(each): each for each in plausible}.values())
-    if 0 < len(distinct) <= MAX_STEPS:
-        return _change(failed, later, distinct, tied=False)
-    waited = kind in TRANSIENT and not steps and any(each.role == "wait" for each in between)
+    if failed.kind.lacks == "read":
+        return _READ if any(_has_read(each, failed) for each in between) else None
+    if tied := _distinct([each for each in steps if _is_tied(failed, each)]):
+        latest = tied[-1:] if tied[-1].role == "install" else tied[-MAX_STEPS:]
+        return _change(failed, later, _with_their_needs(latest, steps, later), tied=True)
+    chosen = (
+        _distinct([each for each in steps if _may_mend(each, failed)])
+        if untied
+        else _with_their_needs([], steps, later)
+    )
+    if 0 < len(chosen) <= MAX_STEPS:
+        return _change(failed, later, chosen, tied=False)
+    waited = untied and failed.kind.transient and not steps and any(each.role == "wait" for each in between)
     return _WAIT if waited else None
 
 
+def _distinct(steps: list[Try]) -> list[Try]:
+    """The latest use of each step."""
+    return sorted({step_key(each): each for each in steps}.values(), key=lambda each: each.index)
+
+
+def _may_mend(step: Try, failed: Try) -> bool:
+    roles = failed.kind.mended_by
+    starts_nothing = failed.kind.lacks == "service" and step.purpose.goal in (*CHECKS, "build")
+    return (roles is None or step.role in roles) and not starts_nothing
+
+
 def _has_read(each: Try, failed: Try) -> bool:
-    return bool(failed.paths) and failed.paths[0].rpartition("/")[2] in each.call.text
+    return (
+        each.family == "read" and bool(failed.paths) and failed.paths[0].rpartition("/")[2] in each.call.text
+    )
 
 
 def _is_tied(failed: Try, step: Try) -> bool:
-    cause = failed.cause
-    if cause is None or step.family != "shell":
-        return step.family != "shell" and names(failed.error, step.tool.rpartition("__")[2])
-    if (
-        " " in step.purpose.lead
-        and names(failed.error, step.text.removeprefix("sudo "))
-        and "\n> " not in failed.error
-    ):
+    """Whether the error points to the step."""
+    if step.family != "shell":
+        return names(failed.error, step.tool.rpartition("__")[2])
+    is_an_echo = "\n> " in failed.error  # npm prints the script that it runs
+    if " " in step.purpose.lead and names(failed.error, step.text.removeprefix("sudo ")) and not is_an_echo:
         return True  # the error says to run it
     if step.role == "install":
         return bool(_packages_named(failed, step))
     if step.role == "env":
-        return step.command.program == "export" and f"{cause.need}=" in step.text and bool(cause.need)
+        return bool(failed.need) and not step.activates and f"{failed.need}=" in step.text
     if step.role == "service":
-        return cause.kind == "unreachable"
-    if cause.kind in ("missing-path", "permission") and cause.need:
-        made = (
-            step.written if step.role == "files" else [word.removeprefix("./") for word in step.operands[1:]]
-        )
-        folder = step.command.program == "mkdir" or step.purpose.head == "git clone"
-        return step.command.program != "rm" and any(
-            path == cause.need or (folder and is_within(cause.need, path)) for path in made if path
-        )
-    return False
+        return failed.kind.lacks == "service"
+    return failed.kind.lacks in ("path", "permission") and _makes(step, failed.need)
+
+
+def _makes(step: Try, path: str) -> bool:
+    made = step.written if step.role == "files" else [word.removeprefix("./") for word in step.operands]
+    makes_folders = step.command.program == "mkdir" or step.purpose.head == "git clone"
+    return step.command.program != "rm" and any(
+        each == path or (makes_folders and is_within(path, each)) for each in made if each
+    )
 
 
 def _packages_named(failed: Try, step: Try) -> list[str]:
     """`pyyaml` is about the module `yaml`, and `pytest-cov` about the option `--cov`."""
-    cause = failed.cause
-    if cause is None or cause.kind not in ("missing-module", "missing-command", "dependency", "bad-argument"):
+    lacks, packages = failed.kind.lacks, installed_packages(step.command) or []
+    if lacks not in ("module", "program", "version", "argument"):
         return []
-    wanted = cause.need.lower().lstrip("-@").replace("_", "-")
-    if cause.kind != "missing-command":
-        wanted = wanted.partition(".")[0]
-    named = []
-    for package in installed_packages(step.command) or ():
-        name = without_version(package).lower().replace("_", "-").lstrip("@").partition("[")[0]
-        if len(wanted) > 1 and (name in (wanted, f"py{wanted}") or wanted in tokens(name)):
-            named.append(package)
-    packages = installed_packages(step.command) or []
-    if named or cause.kind not in ("dependency", "missing-module") or len(packages) > 2:
+    wanted = failed.need.lower().lstrip("-@").replace("_", "-")
+    wanted = wanted if lacks == "program" else wanted.partition(".")[0]
+    named = [each for each in packages if len(wanted) > 1 and _provides(each, wanted)]
+    if named or lacks not in ("version", "module") or len(packages) > 2:
         return named
     # An error that arose inside a package names it, in its traceback or in its advice.
     return [each for each in packages if len(each) > 3 and names(failed.error, without_version(each))]
+
+
+def _provides(package: str, wanted: str) -> bool:
+    name = without_version(package).lower().replace("_", "-").lstrip("@").partition("[")[0]
+    return name in (wanted, f"py{wanted}") or wanted in tokens(name)
 
 
 def _with_their_needs(chosen: list[Try], steps: list[Try], later: Try) -> list[Try]:
@@ -152,11 +149,7 @@ def _with_their_needs(chosen: list[Try], steps: list[Try], later: Try) -> list[T
         used = [
             word for each in users for word in (each.command.argv[0], *each.operands * (each.role == "env"))
         ]
-        activates = (
-            step.role == "env"
-            and step.command.program != "export"
-            and any(u.role == "install" for u in users)
-        )
+        activates = step.activates and any(each.role == "install" for each in users)
         makes = step.role in ("run", "files") and any(
             is_within(word, path) for word in used for path in step.operands
         )
@@ -187,16 +180,17 @@ def _change(failed: Try, later: Try, steps: list[Try], tied: bool) -> Change:
         ]
     text = listed(texts).replace("`, run `", " && ").replace("` and run `", " && ")
     uses = tuple(f"step:{step_key(step)}" for step in steps)
-    return Change(" & ".join(keys), f"{text} first", highest(risks), tied, uses)
+    return Change(" & ".join(keys), f"{text} first", highest(risks), tied, uses, is_step=True)
 
 
 def _step_text(step: Try, later: Try, named: list[str]) -> str:
     """Without quiet options, and without the packages that were only installed along with the missing one."""
     others = set(installed_packages(step.command) or ()) - set(named) if named else set()
     words = [word for word in step.text.split(" ") if word.strip("'\"") not in others]
-    quiet = NOISE if step.role == "install" else ()
     variables = [assignment(pair) for pair in step.command.env if pair not in later.command.env]
-    text = " ".join((*variables, *(word for word in words if word not in quiet)))
+    text = " ".join(
+        (*variables, *(word for word in words if not (step.role == "install" and is_diagnostic(word))))
+    )
     moved = step.command.directory not in (later.command.directory, "") and not named
     return f"(cd {shell_word(step.command.directory)} && {text})" if moved else text
 

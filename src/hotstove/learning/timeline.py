@@ -60,13 +60,14 @@ class Timeline:
         """The set-up between two tries, without what the failed call had already done."""
         usual = {each.text for each in self.tries[: failed.index] if each.call.seq == failed.call.seq}
         usual |= {f"export {pair}" for pair in (*failed.command.env, *later.command.env)}
-        return [
-            each
-            for each in self.between(failed, later)
-            if each.call.seq != failed.call.seq
-            and usual.isdisjoint((each.text, " ".join(each.command.argv)))
-            and is_step(each, later, self.written)
-        ]
+        steps: list[Try] = []
+        for each in self.between(failed, later):
+            # What a formatter has changed must be staged again.
+            restages = bool(steps) and each.purpose.head == "git add"
+            is_new = restages or usual.isdisjoint((each.text, " ".join(each.command.argv)))
+            if each.call.seq != failed.call.seq and is_new and is_step(each, later, self.written):
+                steps.append(each)
+        return steps
 
     def _settle(self, suspects: list[Try]) -> None:
         """What the agent tried again next shows which of several commands had failed."""

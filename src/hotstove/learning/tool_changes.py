@@ -3,6 +3,7 @@
 from hotstove._support.light_typing import Any
 from hotstove.calls.tools import BACKGROUND_ARGUMENTS, COSMETIC_ARGUMENTS, PATH_ARGUMENTS
 from hotstove.learning.changes import ARGUMENT, Change
+from hotstove.learning.matching import is_respelt
 from hotstove.learning.tries import Try
 from hotstove.messages.wording import code, listed
 from hotstove.risk.commands import Risk, high, risk_of_tool
@@ -15,9 +16,8 @@ _MAX_SHOWN_VALUE = 24
 
 def switch_changes(failed: Try, later: Try) -> list[Change]:
     """The same shell command, with a longer time limit or with one of the shell tool's switches."""
-    timed_out = failed.cause is not None and failed.cause.kind == "timeout"
     added = sorted(later.arguments.keys() - failed.arguments.keys())
-    if timed_out and failed.text == later.text:
+    if failed.kind.lacks == "time" and failed.text == later.text:
         if later.background and not failed.background:
             return [Change("background", "run it in the background", tied=True)]
         if (later.limit or 0) > (failed.limit or 0):
@@ -43,32 +43,31 @@ def tool_changes(failed: Try, later: Try) -> list[Change]:
 
 def _changed_arguments(failed: Try, later: Try) -> Change | None:
     before, after = failed.arguments, later.arguments
-    ignored = () if failed.family == "other" else (*COSMETIC_ARGUMENTS, *PATH_ARGUMENTS)
-    differing = sorted(
-        name
-        for name in before.keys() | after.keys()
-        if repr(before.get(name, ...)) != repr(after.get(name, ...)) and name not in ignored
-    )
-    removed = [name for name in differing if name not in after]
-    added = [name for name in differing if name not in before]
-    need = failed.cause.need if failed.cause else ""
-    blamed = [name for name in differing if name == need or _is_named(name, failed.error)]
-    if len(removed) == len(added) == 1:
-        (old,), (new,) = removed, added
-        tied = old in blamed or new in blamed
-        if tied or before[old] == after[new]:
-            marks = (f"argument:{new}",), (f"argument:{old}",)
-            return Change(
-                f"add {new}", f"pass {code(new)} instead of {code(old)}", _risk(added, after), tied, *marks
-            )
+    ignored = set() if failed.family == "other" else {*COSMETIC_ARGUMENTS, *PATH_ARGUMENTS}
+    named = sorted((before.keys() | after.keys()) - ignored)
+    differing = [name for name in named if repr(before.get(name, ...)) != repr(after.get(name, ...))]
+    removed, added = sorted(set(differing) - after.keys()), sorted(set(differing) - before.keys())
+    blamed = [name for name in differing if name == failed.need or _is_named(name, failed.error)]
+    if len(removed) == len(added) == 1 and (
+        renaming := _renaming(failed, later, removed[0], added[0], blamed)
+    ):
+        return renaming
     # Other values are usually other work. Without a word from the error, only an added or dropped one counts.
     chosen = blamed or (differing if len(differing) == len(removed + added) else [])
     parts = [_argument_change(failed, name, before, after) for name in chosen]
-    if not parts or len(parts) > _MAX_CHANGED or not all(parts):
+    if not (0 < len(parts) <= _MAX_CHANGED and all(parts)):
         return None
     text = listed(parts).replace(" and add ", " and ")
     uses, avoids = (tuple(f"argument:{name}" for name in each if name in chosen) for each in (added, removed))
-    return Change(text, text, _risk(chosen, after), bool(blamed), uses, avoids)
+    return Change(text.partition(" like `")[0], text, _risk(chosen, after), bool(blamed), uses, avoids)
+
+
+def _renaming(failed: Try, later: Try, old: str, new: str, blamed: list[str]) -> Change | None:
+    tied = old in blamed or new in blamed
+    if not tied and failed.arguments[old] != later.arguments[new]:
+        return None
+    text, risk = f"pass {code(new)} instead of {code(old)}", _risk([new], later.arguments)
+    return Change(f"add {new}", text, risk, tied, (f"argument:{new}",), (f"argument:{old}",))
 
 
 def _is_named(name: str, output: str) -> bool:
@@ -86,7 +85,9 @@ def _argument_change(failed: Try, name: str, before: dict[str, Any], after: dict
         return f"pass {code(name)} as {_TYPES[type(new)]}"
     if isinstance(old, str) and isinstance(new, str) and len(new) > 1 and old.endswith(new):
         return "" if old[-len(new) - 1].isalnum() else f"drop {code(old.removesuffix(new))} from {code(name)}"
-    if failed.cause and failed.cause.kind == "bad-argument" and len(str(new)) <= _MAX_SHOWN_VALUE:
+    if is_respelt(str(old), str(new)) and len(str(new)) <= 2 * _MAX_SHOWN_VALUE:
+        return f"write {code(name)} like {code(str(new))}"
+    if failed.kind.lacks == "argument" and len(str(new)) <= _MAX_SHOWN_VALUE:
         return f"set {code(name)} to {code(str(new))}"
     return ""
 

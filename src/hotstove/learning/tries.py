@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from hotstove._support.light_typing import Any
+from hotstove._support.light_typing import TYPE_CHECKING, Any
 from hotstove.calls.effects import effects_of_command, load_effects
 from hotstove.calls.goals import CHECKS, purpose_of
 from hotstove.calls.paths import is_absolute, rebase
@@ -14,11 +14,11 @@ from hotstove.calls.records import Command
 from hotstove.calls.tools import family_of
 from hotstove.calls.words import quote
 from hotstove.causes.command_outcomes import Verdict
+from hotstove.causes.kinds import Kind, kind_of
 from hotstove.learning.details import CUT, Detail, Ran
 from hotstove.store.causes import Cause, FailureRow
 from hotstove.store.runs import CallRow
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _NO_COMMAND = Command((), (), "", "")
 _MAKES_FILES = frozenset({"mkdir", "touch", "cp", "mv", "ln", "chmod", "chown", "rm", "rmdir"})
-_OWN_VARIABLES = r"\$\{?(?:HOME|PATH|PWD|USER|TMPDIR|\w*PATH)\b|\$\((?:pwd|nproc)\)|\$env:"
+_OWN_VARIABLES = r"\$\{?(?:HOME|PATH|PWD|USER|TMPDIR|\w*PATH)\b|\$\(|\$env:"
 
 
 class Try:
@@ -62,6 +62,31 @@ class Try:
         return self.verdict == Verdict.FAILED
 
     @property
+    def kind(self) -> Kind:
+        """Of its failure. Without a known cause, that of an unfamiliar error."""
+        return kind_of(self.cause.kind if self.cause else "unknown")
+
+    @property
+    def need(self) -> str:
+        """The program, path, module or option that it lacked, or ""."""
+        return self.cause.need if self.cause else ""
+
+    @property
+    def is_unfamiliar(self) -> bool:
+        """Whether it failed with an error that no rule knows."""
+        return self.cause is not None and self.cause.kind == "unknown"
+
+    @property
+    def in_progress(self) -> bool:
+        """Whether it failed as work in progress does, such as a red test."""
+        return self.cause is not None and self.cause.scope == "run"
+
+    @property
+    def activates(self) -> bool:
+        """Whether it changes the environment in a way that its words do not show, as `source` does."""
+        return self.role == "env" and self.command.program != "export"
+
+    @property
     def error(self) -> str:
         return self.failure.excerpt if self.failure else ""
 
@@ -80,7 +105,7 @@ class Try:
         kinds = {effect.kind for effect in effects}
         if "pause" in kinds:
             return "wait"
-        if "env" in kinds:
+        if "env" in kinds or command.argv == ("set", "-a"):
             return "env" if command.argv else "read"
         if purpose.inline or command.program in ("sed", "tee", "patch", "perl", "apply_patch"):
             return "edit" if kinds else "read"

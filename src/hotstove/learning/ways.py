@@ -2,22 +2,29 @@
 
 import json
 from collections import Counter
+from itertools import filterfalse
 
-from hotstove._support.light_typing import Any, NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.calls.goals import CHECKS
 from hotstove.calls.paths import is_absolute
 from hotstove.calls.programs import installed_packages
-from hotstove.causes.kinds import TRANSIENT
 from hotstove.causes.volatile import is_temporary
-from hotstove.learning.argument_changes import NOISE
+from hotstove.learning.attempts import hazards_of_additions
 from hotstove.learning.changes import marks_of
+from hotstove.learning.options import is_diagnostic
 from hotstove.learning.presence import Need, needs_of
-from hotstove.learning.steps import is_step, runs_a_scratch_file, step_key
+from hotstove.learning.steps import is_step, runs_a_scratch_file, step_key, tidies_up
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try, assignment
 from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.store.goals import GoalTry
 from hotstove.store.runs import RunRow
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from hotstove.learning.tries import Role
+    from hotstove.risk.reasons import Hazard
 
 LOOK_BACK = 300  # tries
 MAX_STEPS = 14
@@ -30,7 +37,7 @@ class Step(NamedTuple):
     key: str
     text: str
     directory: str
-    role: str  # env, install, service, files, check or run
+    role: "Role | Literal['source']"  # `source` activates an environment, and `env` sets one variable
     near: bool  # it may be set-up for this goal, and not just an earlier part of the task
     needed: bool  # it came between a failure of this goal and its success
     needs: tuple[Need, ...] = ()
@@ -54,16 +61,18 @@ class Way(NamedTuple):
     failed: tuple[Failed, ...] = ()
     needs: tuple[Need, ...] = ()
     error: str = ""  # if the command itself failed: its error line
+    hazards: "tuple[Hazard, ...]" = ()  # of its options and variables, as `risk/additions.py` rates them
 
     @staticmethod
     def load(text: str) -> "Way":
-        head, command, directory, marks, steps, failed, needs, error = json.loads(text)
+        head, command, directory, marks, steps, failed, needs, error, hazards = json.loads(text)
         return Way(
             *(head, command, directory, tuple(marks)),
             tuple(Step._make((*each[:-1], _needs(each[-1]))) for each in steps),
             tuple(Failed._make((*each[:-1], tuple(each[-1]))) for each in failed),
             _needs(needs),
             error,
+            tuple(hazards),
         )
 
 
@@ -108,12 +117,12 @@ def _has_a_goal(each: Try, timeline: Timeline) -> bool:
         return False  # installing one package teaches no way to install another
     elsewhere = is_absolute(each.command.directory) and is_temporary(f"{each.command.directory}/")
     return each.can_be_repeated and not (
-        elsewhere or each.only_asks or runs_a_scratch_file(each, timeline.written)
+        elsewhere or tidies_up(each) or each.only_asks or runs_a_scratch_file(each, timeline.written)
     )
 
 
 def _is_lasting(failed: Try) -> bool:
-    return failed.cause is None or failed.cause.scope != "run" or failed.cause.kind == "unknown"
+    return not failed.in_progress or failed.is_unfamiliar
 
 
 def _row(run: RunRow, timeline: Timeline, each: Try, failures: list[Try]) -> GoalTry:
@@ -147,10 +156,15 @@ def way_of(timeline: Timeline, each: Try, failures: list[Try]) -> Way:
             way_of(timeline, one, []).marks,
         )
         for one in failures[-MAX_FAILED:]
-        if not (one.cause and one.cause.kind in TRANSIENT - {"unreachable"})
+        if not one.kind.transient or one.kind.lacks == "service"
     ]
-    own = {mark for mark in marks_of(each) - NOISE if len(mark) <= MAX_MARK}
+    own = {
+        mark
+        for mark in marks_of(each)
+        if len(mark) <= MAX_MARK and not is_diagnostic(mark.removeprefix("env:"))
+    }
     marks = sorted(own | {f"step:{step.key}" for step in steps})
+    options = [index for index, word in enumerate(each.purpose.arguments) if word[:1] == "-"]
     error = each.failure.line if each.failure else ""
     return Way(
         each.purpose.head or each.tool,
@@ -161,6 +175,7 @@ def way_of(timeline: Timeline, each: Try, failures: list[Try]) -> Way:
         tuple(failed),
         tuple(needs_of([each])),
         error,
+        tuple(sorted(hazards_of_additions(each, options, each.command.env))),
     )
 
 
@@ -176,36 +191,34 @@ def _steps(timeline: Timeline, goal: Try, first_failure: Try | None) -> list[Ste
         each for each in earlier if each.family == "shell" and is_step(each, goal, timeline.written)
     ]
     exports = [each for each in candidates if each.command.program == "export"]
-    chosen: dict[tuple[str, ...], Try] = {}
-    for each in candidates:
-        if each not in exports:
-            # `pack --runtime a` is replaced by `pack --runtime b`, but `up db` and `up cache` are two steps.
-            by_operand = each.role == "install" or not any(
-                word[:2] == "--" for word in each.purpose.arguments
-            )
-            name = (step_key(each), each.command.directory, *each.operands * by_operand)
-            chosen.pop(name, None)
-            chosen[name] = each
     steps = _variables(timeline, goal, exports, first_failure)
     variables = {step.text.partition("=")[0] for step in steps}
-    kept = list(chosen.values())[-MAX_STEPS:]
+    kept = _latest_uses([each for each in candidates if each not in exports])[-MAX_STEPS:]
     for position, each in enumerate(kept):
         own = (assignment(pair) for pair in each.command.env if pair.partition("=")[0] not in variables)
         needs = set(needs_of(kept[: position + 1])) - set(needs_of(kept[:position]))
         near = each.index in needed or _is_near(each, goal, checked)
-        role = "source" if each.role == "env" else each.role
         steps.append(
             Step(
                 step_key(each),
                 " ".join((*own, each.text)),
                 each.command.directory,
-                role,
+                "source" if each.activates else each.role,
                 near,
                 each.index in needed,
                 tuple(sorted(needs)),
             )
         )
     return steps
+
+
+def _latest_uses(steps: list[Try]) -> list[Try]:
+    """`pack --runtime a` is replaced by `pack --runtime b`, but `up db` and `up cache` are two steps."""
+    chosen: dict[tuple[str, ...], Try] = {}
+    for each in steps:
+        by_operand = each.role == "install" or not any(word[:2] == "--" for word in each.purpose.arguments)
+        chosen[step_key(each), each.command.directory, *each.operands * by_operand] = each
+    return sorted(chosen.values(), key=lambda each: each.index)
 
 
 def _variables(timeline: Timeline, goal: Try, exports: list[Try], first_failure: Try | None) -> list[Step]:
@@ -218,7 +231,7 @@ def _variables(timeline: Timeline, goal: Try, exports: list[Try], first_failure:
     }
     own = {pair.partition("=")[0]: pair for pair in goal.command.env}
     steps = []
-    for name in dict.fromkeys((*found, *own)):
+    for name in filterfalse(is_diagnostic, dict.fromkeys((*found, *own))):
         pair, export = found.get(name, ("", goal))
         pair, export = (own[name], goal) if own.get(name, pair) != pair else (pair, export)
         users = [each for each in timeline.between(export, goal) if each.role in ("run", "check")]

@@ -10,7 +10,7 @@ from hotstove.learning.ways import way_of
 from hotstove.lessons import delivery
 from hotstove.lessons.choosing import Chooser
 from hotstove.lessons.lesson import Lesson
-from hotstove.lessons.sentences import advice_of, fact_of, record_of
+from hotstove.lessons.sentences import advice_of, caveat_of, fact_of, record_of
 from hotstove.messages.wording import sentence
 from hotstove.privacy.redact import redact
 from hotstove.runs.active_run import ActiveRun
@@ -52,16 +52,31 @@ def advice_for(run: ActiveRun, action: Action, cause: Cause, cued: dict[str, str
         remedy_for(run.store, run.settings, run.row, chooser, cause) if cause.scope != "run" else ("", "")
     )
     if not name:
-        return lacking_lessons(run, action, cued, chooser) if cued else ""
+        return lacking_lessons(run, action, cued, chooser, cause) if cued else ""
     seen = f"seen before: {fact_of(cause)}." if cause.kind != "unknown" else "this error was seen before."
     return redact(f"hotstove: {seen} {words}") if _is_news(run, name) else ""
 
 
 def lacking_lessons(
-    run: ActiveRun, action: Action, cued: dict[str, str], chooser: Chooser | None = None
+    run: ActiveRun,
+    action: Action,
+    cued: dict[str, str],
+    chooser: Chooser | None = None,
+    cause: Cause | None = None,
 ) -> str:
-    """The cued lessons that the call does not follow. A run that has followed one needs no reminder of it."""
+    """The cued lessons that the call does not follow. A run that has followed one needs no reminder of it.
+    After a failure with this `cause`, a fix is told only if it is a habit that has mended errors of that kind."""
     lessons = (chooser or _chooser(run)).find(cued)
+    if cause:
+        unrelated = {
+            each.id
+            for each in lessons
+            if each.kind == "fix" and sum(one.kind == cause.kind for one in each.causes) < 2
+        }
+        lessons, cued = (
+            [each for each in lessons if each.id not in unrelated],
+            dict.fromkeys(cued.keys() - unrelated, ""),
+        )
     timeline, own = _timeline_with(run, action)
     lacking, settled = [], set(cued) - {each.id for each in lessons}
     for lesson in lessons:
@@ -116,7 +131,7 @@ def _chooser(run: ActiveRun) -> Chooser:
 
 
 def _words(lesson: Lesson, run: RunRow) -> str:
-    return f"{sentence(record_of(lesson))}: {advice_of(lesson, run.project)}."
+    return f"{sentence(record_of(lesson))}: {advice_of(lesson, run.project)}.{caveat_of(lesson)}"
 
 
 def _is_news(run: ActiveRun, lesson_id: str) -> bool:

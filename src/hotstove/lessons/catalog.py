@@ -2,15 +2,14 @@
 
 from functools import cache, cached_property
 
-from hotstove.calls.digest import digest
-from hotstove.learning.argument_changes import NOISE
+from hotstove.learning.comparing import recipes_from
 from hotstove.learning.fixes import RETRY, TIED
-from hotstove.learning.recipes import Recipe, recipes_from
+from hotstove.learning.recipes import Recipe
 from hotstove.learning.ways import Way
 from hotstove.lessons.fix_lessons import fix_lesson, names_project_files, owner_of, worded_from
 from hotstove.lessons.lesson import Lesson
-from hotstove.messages.wording import MAX_COMMAND
-from hotstove.risk.commands import LEVELS, highest, medium, risk_of_script
+from hotstove.lessons.recipe_lessons import is_part_of, is_sound, recipe_lesson, says_it_all, without_parts
+from hotstove.risk.commands import LEVELS
 from hotstove.store.causes import Cause, FixAttempt
 from hotstove.store.goals import GoalTry
 from hotstove.store.lessons import LessonReview
@@ -18,8 +17,6 @@ from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
 MANY_RUNS = 5
-MAX_STEPS_OF_ONE_RUN = 3
-_OWN_COMMANDS = medium("own-commands")
 
 
 class Catalog:
@@ -38,33 +35,29 @@ class Catalog:
         """The cause's remedies that still stand, the best first. Each counts only the runs that met this cause.
         With a `project`, recipes are only that project's, and its own fixes come first."""
         projects = self.store.history.where_met(cause.id, "project")[:5] if project is None else [project]
-        found = self.fixes(cause, project)
-        for lesson in (
-            each for name in projects for each in self.recipes(name) if cause.id in each.cause_ids
-        ):
-            assert lesson.recipe
-            met = {
-                each.row.run_id
-                for each in lesson.recipe.reached
-                if any(one.cause_id == cause.id for one in each.way.failed)
-            }
-            runs = len(met | (lesson.runs & {each.run_id for each in self._attempts_against(cause.id)})) or 1
-            if runs > 1 or (
-                len(lesson.recipe.reached) == 1
-                and [step.needed for step in lesson.recipe.steps if step.role != "env"] in ([], [True])
-            ):
-                found.append(lesson._replace(worked=runs, tried=runs + lesson.recipe.against))
-        return sorted(
-            (each for each in found if each.status in ("active", "draft")),
-            key=lambda each: (
-                project is not None and project not in each.projects and each.scope == "project",
-                each.recipe is not None and not each.recipe.ends_several_failures,
-                -(each.worked**2) / each.tried,
-                each.kind == "fix",
-                LEVELS.index(each.risk),
-                len(each.text),
-                each.text,
-            ),
+        recipes = (each for name in projects for each in self.recipes(name) if cause.id in each.cause_ids)
+        found = [
+            *self.fixes(cause, project),
+            *filter(None, (self._as_a_remedy(each, cause) for each in recipes)),
+        ]
+        standing = (
+            each
+            for each in found
+            if each.status in ("active", "draft") and not self.is_in_a_struck_recipe(each, project)
+        )
+        return sorted(standing, key=lambda each: _rank(each, project))
+
+    def _as_a_remedy(self, lesson: Lesson, cause: Cause) -> Lesson | None:
+        """From one run, a recipe with several steps does not show which of them this cause needed."""
+        assert lesson.recipe
+        reached, steps = lesson.recipe.reached, [step for step in lesson.recipe.steps if step.role != "env"]
+        met = {
+            each.row.run_id for each in reached if any(one.cause_id == cause.id for one in each.way.failed)
+        }
+        runs = len(met | (lesson.runs & {each.run_id for each in self._attempts_against(cause.id)})) or 1
+        is_plain = len(reached) == 1 and len(steps) < 2 and all(step.needed for step in steps)
+        return (
+            lesson._replace(worked=runs, tried=runs + lesson.recipe.against) if runs > 1 or is_plain else None
         )
 
     def whole(self, lesson: Lesson) -> Lesson:
@@ -77,7 +70,7 @@ class Catalog:
     def fixes(self, cause: Cause, project: str | None = None) -> list[Lesson]:
         """Whatever their status."""
         attempts = self._attempts_against(cause.id)
-        retries = self._retries(cause)
+        retries = self.retries(cause)
         groups: dict[tuple[str, str, str | None], list[FixAttempt]] = {}
         for each in attempts:
             if each.fix_key != RETRY:
@@ -94,7 +87,7 @@ class Catalog:
                 found.append(self.decided(narrowed))
         return found
 
-    def _retries(self, cause: Cause) -> int:
+    def retries(self, cause: Cause) -> int:
         """In how many runs the cause went away with no change at all."""
         return sum(each.fix_key == RETRY for each in self._attempts_against(cause.id))
 
@@ -143,8 +136,9 @@ class Catalog:
             each for each in skills if each.fix_key and (each.status != "trial" or each.verdict == "harms")
         ]
 
-    def _load_tries(self, project: str, program: str) -> list[tuple[GoalTry, Way]]:
-        return [(row, Way.load(row.way)) for row in self.store.goals.of_program(project, program)]
+    def _load_tries(self, project: str, program: str) -> list[tuple[GoalTry, Way, Cause | None]]:
+        rows = self.store.goals.of_program(project, program)
+        return [(row, Way.load(row.way), self.cause(row.cause_id) if row.cause_id else None) for row in rows]
 
     def _make_fix(self, key: str, program: str, owner: str | None) -> Lesson | None:
         attempts = self._attempts_at(key, program)
@@ -166,18 +160,18 @@ class Catalog:
             for each in recipes_from(goals.of_goal(project, goal))
         ]
         lessons = [lesson for each in recipes if (lesson := self._recipe_lesson(project, each))]
-        return list(map(self.decided, _without_parts(lessons)))
+        return list(map(self.decided, without_parts(lessons)))
 
     def _recipe_lesson(self, project: str, recipe: Recipe) -> Lesson | None:
         """None if the evidence is thin, if one fix says it all, or if it holds a fix that a person has struck."""
         met = {cause: runs for name, runs in recipe.runs_by_cause.items() if (cause := self.cause(name))}
-        if met and all(self._retries(cause) >= runs for cause, runs in met.items()):
+        if met and all(self.retries(cause) >= runs for cause, runs in met.items()):
             return None
         fixes = {
             cause: [
                 each
                 for each in self.fixes(cause, project)
-                if project in each.projects and _is_part_of(each, recipe)
+                if project in each.projects and is_part_of(each, recipe)
             ]
             for cause in met
         }
@@ -185,42 +179,38 @@ class Catalog:
             cause for cause, runs in met.items() if fixes[cause] or (runs > 1 and cause.scope != "run")
         )
         parts = [each for cause in causes for each in fixes[cause]]
-        lines = [line for line, _ in recipe.commands]
-        if not _is_sound(recipe, list(met), causes) or max(map(len, lines)) > MAX_COMMAND:
+        if not is_sound(recipe, list(met), causes):
             return None
-        if any(each.struck or _says_it_all(each, recipe, causes) for each in parts):
+        if any(each.struck or says_it_all(each, recipe, causes) for each in parts):
             return None
-        risk = highest([*map(risk_of_script, lines), _OWN_COMMANDS])
-        rows = [each.row for each in recipe.reached][::-1]
-        return Lesson(
-            id=digest("recipe", project, recipe.goal, recipe.way.head, size=5),
-            kind="recipe",
-            key=f"recipe {recipe.way.head}",
-            text=recipe.text,
-            causes=causes,
-            status="retired" if recipe.dropped else "active",
-            risk=risk.level,
-            risk_reason=risk.key,
-            worked=len(rows),
-            tried=len(rows) + recipe.against,
-            runs=frozenset(row.run_id for row in rows),
-            projects=(project,),
-            machines=tuple(dict.fromkeys(row.machine for row in rows)),
-            last_at=rows[0].at,
-            doing=recipe.way.head,
-            goal=recipe.goal,
-            uses=recipe.uses,
-            needs=tuple(recipe.needs),
-            recipe=recipe,
+        return recipe_lesson(recipe, project, causes)
+
+    def is_in_a_struck_recipe(self, fix: Lesson, project: str | None) -> bool:
+        """A person who strikes a recipe does not want its parts told one by one."""
+        if fix.kind != "fix" or not (self._reviews or self._withdrawn_skills):
+            return False
+        struck = (
+            each for each in self.recipes(fix.projects[0] if project is None else project) if each.struck
+        )
+        return any(
+            each.recipe and is_part_of(fix, each.recipe) and fix.cause_ids & each.cause_ids for each in struck
         )
 
-    def is_in_a_struck_recipe(self, fix: Lesson, project: str) -> bool:
-        """A person who strikes a recipe does not want its parts told one by one."""
-        struck = (each for each in self.recipes(project) if each.struck)
-        return any(
-            each.recipe and _is_part_of(fix, each.recipe) and fix.cause_ids & each.cause_ids
-            for each in struck
-        )
+
+def _rank(remedy: Lesson, project: str | None) -> tuple[object, ...]:
+    """A recipe comes before a fix only where one fix would just lead to the next error."""
+    is_foreign = project is not None and project not in remedy.projects and remedy.scope == "project"
+    says_too_much = remedy.recipe is not None and not remedy.recipe.ends_several_failures
+    record = remedy.worked**2 / remedy.tried
+    return (
+        is_foreign,
+        says_too_much,
+        -record,
+        remedy.kind == "fix",
+        LEVELS.index(remedy.risk),
+        len(remedy.text),
+        remedy.text,
+    )
 
 
 def may_travel(lesson: Lesson) -> bool:
@@ -230,51 +220,3 @@ def may_travel(lesson: Lesson) -> bool:
         and (lesson.risk == "low" or lesson.approved)
         and not names_project_files(lesson.key, lesson.text)
     )
-
-
-def _is_sound(recipe: Recipe, met: list[Cause], explained: tuple[Cause, ...]) -> bool:
-    """One run proves a recipe only if it shows what each failure needed."""
-    if len(recipe.reached) > 1:
-        return bool(explained or recipe.steps or sum(not one.cause_id for one in recipe.failed) > 1)
-    is_short = sum(step.role != "env" for step in recipe.steps) <= MAX_STEPS_OF_ONE_RUN
-    return (
-        is_short
-        and all(cause in explained for cause in met if cause.scope != "run")
-        and bool(explained or recipe.steps)
-    )
-
-
-def _is_part_of(fix: Lesson, recipe: Recipe) -> bool:
-    steps = {f"step:{step.key}" for step in recipe.steps}
-    own = {mark for mark in recipe.way.marks if not mark.startswith("step:")}
-    is_install = fix.key.startswith("install ") and any(
-        fix.key.partition(" ")[2] in step.text for step in recipe.steps
-    )
-    if not (fix.uses or fix.goal == recipe.goal):
-        return False
-    return is_install or (fix.uses <= own | steps and not (fix.avoids and not fix.uses and fix.avoids <= own))
-
-
-def _says_it_all(fix: Lesson, recipe: Recipe, causes: tuple[Cause, ...]) -> bool:
-    said = set(fix.text.replace("`", " ").split())
-    has_steps = all(
-        f"step:{step.key}" in fix.uses or set(step.text.split()) - NOISE <= said for step in recipe.steps
-    )
-    return has_steps and not recipe.ends_several_failures and fix.cause_ids >= {cause.id for cause in causes}
-
-
-def _without_parts(lessons: list[Lesson]) -> list[Lesson]:
-    """A recipe that is a step of another one is told there."""
-    kept = list(lessons)
-    for part in lessons:
-        for whole in kept:
-            if (
-                whole.recipe
-                and whole.id != part.id
-                and any(step.key == part.doing for step in whole.recipe.steps)
-            ):
-                own = next((each for each in kept if each.id == part.id), part)
-                merged = whole._replace(causes=tuple(dict.fromkeys((*whole.causes, *own.causes))))
-                kept = [merged if each.id == whole.id else each for each in kept if each.id != part.id]
-                break
-    return kept

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from hotstove.calls.digest import digest
 from hotstove.calls.programs import is_general_tool
-from hotstove.causes.kinds import KINDS, TRANSIENT
+from hotstove.causes.kinds import kind_of
 from hotstove.learning.catching_up import catch_up
 from hotstove.learning.presence import is_gone
 from hotstove.learning.ways import Way
@@ -14,7 +14,7 @@ from hotstove.lessons.catalog import Catalog, may_travel
 from hotstove.lessons.delivery import is_kept_from
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.relevance import RECENT_RUNS, Odds
-from hotstove.lessons.sentences import fact_of
+from hotstove.lessons.sentences import MISSING, fact_of
 from hotstove.machine.files import changed_at, find_program, on_disk
 from hotstove.settings import Settings
 from hotstove.store.causes import Cause
@@ -28,9 +28,6 @@ RUNS_TO_WARN = 2
 _WEIGHTS = {"recipe": 2.0, "fix": 1.5}  # against a warning that is as likely
 TRANSIENT_SECONDS = 14 * 86400
 RUNS_LEARNT_ON_THE_WAY = 25  # of the project, and of the machine; consolidation learns from the rest
-_NOTHING_TO_ACT_ON = frozenset(
-    {"unknown", "wrong-type", "exists", "server-error", "bad-request", "http-not-found"}
-)
 
 
 class Chooser:
@@ -78,7 +75,7 @@ class Chooser:
             return False
         if any(is_kept_from(self._store, run, cause.id) for cause in lesson.causes):
             return False
-        if lesson.kind == "fix" and self.catalog.is_in_a_struck_recipe(lesson, run.project):
+        if self.catalog.is_in_a_struck_recipe(lesson, run.project):
             return False
         return not (self._sees_the_project and any(is_gone(need, run.root) for need in lesson.needs))
 
@@ -123,11 +120,12 @@ class Chooser:
         if not self._live:
             return False
         last_at = max((each.at for each in store.causes.failures(cause.id, 1)), default=0)
-        if cause.kind in TRANSIENT:
+        kind = kind_of(cause.kind)
+        if kind.transient:
             return time.time() - last_at > TRANSIENT_SECONDS
-        if self._sees_the_project and cause.kind == "missing-command":
+        if self._sees_the_project and kind.lacks == "program":
             return (changed_at(find_program(cause.need, run.root)) or 0) > last_at
-        if self._sees_the_project and cause.kind in ("missing-path", "permission") and cause.need:
+        if self._sees_the_project and kind.lacks in ("path", "permission") and cause.need:
             return (changed_at(on_disk(cause.need, run.root)) or 0) > last_at
         return False
 
@@ -153,51 +151,43 @@ class Chooser:
 
     def _applies(self, lesson: Lesson) -> bool:
         """Another project's lesson is told only if it is about a tool that any project uses, or that this one has used."""
-        if self._is_at_home(lesson):
-            return True
         cause = lesson.causes[0]
-        if cause.kind in ("shell-syntax", "not-read", "too-large", "missing-tool", "disk-full"):
+        kind = kind_of(cause.kind)
+        if self._is_at_home(lesson) or kind.in_any_project:
             return True
-        if cause.kind == "missing-path" or "/" in lesson.doing:
+        if kind.lacks == "path" or "/" in lesson.doing:
             return False
-        program = cause.need if cause.kind == "missing-command" else lesson.doing.partition(" ")[0]
-        general = cause.scope == "machine" and is_general_tool(
-            program, missing=cause.kind == "missing-command"
-        )
+        program = cause.need if kind.lacks == "program" else lesson.doing.partition(" ")[0]
+        general = cause.scope == "machine" and is_general_tool(program, missing=kind.lacks == "program")
         return general or self._store.goals.has_used(self._run.project, program)
 
 
 def warning_of(catalog: Catalog, cause: Cause, runs: int) -> Lesson | None:
     """The bare fact of a failure, if an agent can act on it."""
-    vague_path = (
-        cause.kind in ("missing-path", "permission", "bad-data")
-        and not set(cause.subject) & set("/. ")
-        and cause.subject != "apt"
+    kind = kind_of(cause.kind, cause.subject)
+    # A bare word such as `jo` is more likely a slip than a file that the next run will want.
+    is_vague = (
+        kind.local and cause.subject == cause.need and cause.subject.isalnum() and kind.retry != "environment"
     )
     if (
-        KINDS[cause.kind].scope == "run"
-        or cause.scope == "run"
-        or cause.kind in _NOTHING_TO_ACT_ON
-        or vague_path
+        "run" in (kind.scope, cause.scope)
+        or not kind.worth_a_warning
+        or is_vague
+        or 2 * catalog.retries(cause) >= runs
     ):
         return None
     latest = catalog.store.causes.failures(cause.id, 1)
     failed = catalog.store.goals.failed_try(latest[0].run_id, cause.id) if latest else None
-    # What is missing is missing for the whole program, whatever it was asked to do.
-    doing = (
-        ""
-        if failed is None
-        else failed.program
-        if cause.kind.startswith("missing-")
-        else Way.load(failed.way).head
-    )
+    doing = Way.load(failed.way).head if failed and kind.lacks != "quoting" else ""
+    if failed and kind.lacks in MISSING:  # it is missing for the program, whatever that was asked to do
+        doing = failed.program
     warning = Lesson(
         digest("warning", cause.id, size=5),
         "warning",
         "",
         fact_of(cause),
         (cause,),
-        scope=cause.scope,
+        scope="machine" if cause.scope == "machine" else "project",
         tried=runs,
         projects=tuple(catalog.store.history.where_met(cause.id, "project")),
         last_at=latest[0].at if latest else 0,

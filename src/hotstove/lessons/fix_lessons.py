@@ -8,18 +8,20 @@ from collections.abc import Callable
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.calls.paths import basename
-from hotstove.learning.fixes import FixDetail
+from hotstove.learning.attempts import FixDetail
+from hotstove.learning.comparing import FAILURES_TO_DROP
 from hotstove.learning.likeness import names
-from hotstove.learning.recipes import FAILURES_TO_DROP
 from hotstove.learning.ways import Way
 from hotstove.lessons.lesson import Lesson
 from hotstove.store.causes import Cause, FixAttempt
 from hotstove.store.goals import GoalTry
 
 _SCORED_PROJECTS = 5
+_COMPARED_ATTEMPTS = 40
 _PROJECT_PATH = r"[` =](?!/|~|\w+://)[\w.@-]+/[\w./@-]*|`\./"
 
-TriesOf = Callable[[str, str], list[tuple[GoalTry, Way]]]  # by project and program
+# By project and program: each try, with the cause of its failure.
+TriesOf = Callable[[str, str], list[tuple[GoalTry, Way, Cause | None]]]
 
 
 class _Use(NamedTuple):
@@ -41,7 +43,9 @@ def owner_of(attempt: FixAttempt, cause: Cause) -> str | None:
 
 
 def names_project_files(key: str, text: str) -> bool:
-    return key.startswith(("in ", "under ")) or ("/" in text and bool(re.search(_PROJECT_PATH, text)))
+    return key.startswith(("in ", "under ", "through docker", "through podman", "through kubectl")) or (
+        "/" in text and bool(re.search(_PROJECT_PATH, text))
+    )
 
 
 def fix_lesson(
@@ -70,11 +74,43 @@ def fix_lesson(
 
 def worded_from(lesson: Lesson, worked: list[FixAttempt]) -> Lesson:
     """Takes a common wording, and the shortest example of it. `worked` has the latest first."""
-    counts = Counter(each.text for each in worked[:40])
+    recent = worked[:_COMPARED_ATTEMPTS]
+    shown = _typical(recent)
+    detail, details = (
+        FixDetail.load(shown.detail),
+        [FixDetail.load(each.detail) for each in recent if each.detail],
+    )
+    runs = Counter(word for each in recent for word in set(_quoted_words(each.text)))
+    programs = dict.fromkeys(each.doing.partition(" ")[0] for each in (detail, *details))
+    is_wrapper = lesson.key.startswith("through ")
+    return lesson._replace(
+        text=shown.text,
+        risk=shown.risk,
+        risk_reason=shown.reason,
+        doing=_common_start([each.doing for each in details]),
+        goal=detail.goal,
+        uses=frozenset(detail.uses),
+        avoids=frozenset(detail.avoids),
+        operands=frozenset(detail.operands).intersection(*(each.operands for each in details))
+        if details[1:]
+        else frozenset(),
+        others=tuple(programs)[1:4] if is_wrapper else (),
+        varying=()
+        if is_wrapper
+        else tuple(word for word in _quoted_words(shown.text) if 2 * runs[word] <= len(recent) > 1),
+        needs=detail.needs,
+        failed_call=shown.failed_call,
+        worked_call=shown.next_call if detail.doing else "",
+        example_is_risky=detail.example_is_risky,
+    )
+
+
+def _typical(attempts: list[FixAttempt]) -> FixAttempt:
+    """Among the common wordings, one with its set-up is whole. Otherwise the shortest says enough."""
+    counts = Counter(each.text for each in attempts)
     most = max(counts.values())
-    # Among the common wordings, one with its set-up is whole. Otherwise the shortest says enough.
-    shown = min(
-        (each for each in worked[:40] if 3 * counts[each.text] >= most),
+    return min(
+        (each for each in attempts if 3 * counts[each.text] >= most),
         key=lambda each: (
             not (", then " in each.text and counts[each.text] == most),
             not each.next_call,
@@ -82,24 +118,21 @@ def worded_from(lesson: Lesson, worked: list[FixAttempt]) -> Lesson:
             len(each.next_call),
         ),
     )
-    detail = FixDetail.load(shown.detail)
-    leads = Counter(FixDetail.load(each.detail).doing for each in worked[:40] if each.detail)
-    common = [lead.split(" ") for lead, runs in leads.items() if 5 * runs > leads.total()] or [
-        lead.split(" ") for lead in leads
+
+
+def _quoted_words(text: str) -> list[str]:
+    """The values in what the fix brings in. Plain options and programs are its own words, and never values."""
+    words = " ".join(text.partition(" instead of ")[0].split("`")[1::2]).split(" ")
+    return [
+        word.strip("'\"") for word in words if "=" in word or (word[:1] not in "-&" and not word.isalpha())
     ]
-    return lesson._replace(
-        text=shown.text,
-        risk=shown.risk,
-        risk_reason=shown.reason,
-        doing=" ".join(posixpath.commonprefix(common)),
-        goal=detail.goal,
-        uses=frozenset(detail.uses),
-        avoids=frozenset(detail.avoids),
-        needs=detail.needs,
-        failed_call=shown.failed_call,
-        worked_call=shown.next_call if detail.doing else "",
-        example_is_risky=detail.example_is_risky,
-    )
+
+
+def _common_start(leads: list[str]) -> str:
+    """`uv run`, for `uv run pytest` and `uv run ruff`. A lead that is rare does not count."""
+    counts = Counter(leads)
+    common = [lead for lead, runs in counts.items() if 5 * runs > len(leads)] or list(counts)
+    return " ".join(posixpath.commonprefix([lead.split(" ") for lead in common]))
 
 
 def _later_uses(lesson: Lesson, attempts: list[FixAttempt], tries_of: TriesOf) -> list[_Use]:
@@ -109,31 +142,41 @@ def _later_uses(lesson: Lesson, attempts: list[FixAttempt], tries_of: TriesOf) -
     if not (lesson.uses and program):
         return []
     wanted = lesson.uses if swap else lesson.uses | {f"starts:{lesson.doing}"}
-    words = [
-        mark.rpartition(":")[2] for mark in lesson.uses if not mark.startswith(("starts:", "step:", "in:"))
-    ]
     known, since = {each.run_id for each in attempts}, min(each.at for each in attempts)
+    tries = (each for project in lesson.projects[:_SCORED_PROJECTS] for each in tries_of(project, program))
     uses = []
-    for project in lesson.projects[:_SCORED_PROJECTS]:
-        for row, way in tries_of(project, program):
-            if (
-                row.run_id in known
-                or row.at < since
-                or row.machine not in lesson.machines
-                or not wanted.issubset(way.marks)
-            ):
-                continue
-            gone = bool(swap) and any(
-                re.search(
-                    rf"{re.escape(word)}\W{{1,3}}(?:command )?(?:not found|No such)|(?:not found|script)\W{{1,3}}{re.escape(word)}",
-                    way.error,
-                )
-                for word in swap.split(" ")
-            )
-            refused = gone or any(names(way.error, word) for word in words)
+    for row, way, cause in tries:
+        if (
+            row.run_id not in known
+            and row.at >= since
+            and row.machine in lesson.machines
+            and wanted.issubset(way.marks)
+        ):
+            refused = cause is not None and _is_refused(lesson, cause)
             if row.worked or refused or row.cause_id in lesson.cause_ids:
                 uses.append(_Use(row.at, row.run_id, bool(row.worked), refused))
     return uses
+
+
+def _is_refused(lesson: Lesson, cause: Cause) -> bool:
+    """Whether the cause is about a word that the fix brought in, as "no target `check`" is about `make check`."""
+    new, old = (
+        {
+            word
+            for mark in marks
+            if not mark.startswith(("step:", "in:"))
+            for word in mark.rpartition(":")[2].split(" ")
+        }
+        for marks in (lesson.uses, lesson.avoids)
+    )
+    # An unfamiliar error starts with the program's name, whatever it is about.
+    about = (
+        cause.subject.partition(": ")[2]
+        if cause.kind == "unknown" and ": " in cause.subject
+        else cause.subject
+    )
+    said = about if cause.kind == "unknown" else f"{cause.need} {about.rpartition(' ')[2]}"
+    return any(names(said, word) for word in new - old)
 
 
 def _scored(lesson: Lesson, uses: list[_Use]) -> Lesson:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from hotstove.learning.recipes import Recipe
 
+    Status = Literal["draft", "trial", "active", "rejected", "retired"]
     # A warning names a failure for which no remedy may be told.
     Kind = Literal["fix", "recipe", "warning", "skill", "belief"]
 
@@ -20,9 +21,9 @@ class Lesson(NamedTuple):
     key: str  # names the remedy, whatever its wording; "" for a warning
     text: str  # the remedy, such as "use `python3` instead of `python`", or a warning's fact
     causes: tuple[Cause, ...]  # that it gets past
-    scope: str = "project"  # or machine
-    origin: str = "observed"  # or proposed
-    status: str = "active"  # draft, trial, active, rejected or retired
+    scope: "Literal['project', 'machine']" = "project"
+    origin: "Literal['observed', 'proposed']" = "observed"
+    status: "Status" = "active"
     approved: bool = False  # a person has read these very words
     struck: bool = False  # a person has rejected or retired it, or the skill that was drafted from it
     risk: str = "low"
@@ -37,6 +38,9 @@ class Lesson(NamedTuple):
     goal: str = ""  # of a recipe
     uses: frozenset[str] = frozenset()  # the marks of a call that follows it
     avoids: frozenset[str] = frozenset()  # the marks of a call that needs it
+    operands: frozenset[str] = frozenset()  # if all its runs worked on the same files, it is only about those
+    others: tuple[str, ...] = ()  # other programs that needed the same change
+    varying: tuple[str, ...] = ()  # the words of its text that differ from run to run
     needs: tuple[Need, ...] = ()
     failed_call: str = ""
     worked_call: str = ""  # a call that followed it and worked; "" if there is none to show
@@ -64,8 +68,18 @@ class Lesson(NamedTuple):
 
     def is_needed_by(self, marks: set[str]) -> bool:
         """Whether a call with these marks is what the fix is about, and has not made its change."""
-        about_it = (
-            not self.doing or f"starts:{self.doing}" in marks or any(m[:7] == "starts:" for m in self.avoids)
-        )
-        followed = self.uses <= marks if self.uses else not self.avoids
-        return about_it and self.avoids <= marks and not followed
+        swaps = any(mark.startswith("starts:") for mark in self.avoids)
+        is_about_it = (
+            swaps or not self.doing or f"starts:{self.doing}" in marks
+        ) and self.operands | self.avoids <= marks
+        followed = all(_has(mark, marks) for mark in self.uses) if self.uses else not self.avoids
+        return is_about_it and not followed
+
+
+def _has(mark: str, marks: set[str]) -> bool:
+    """In doubt, `--signoff` is taken for `-s`, and `-n` for `--namespace`."""
+    if mark[:2] == "--":
+        return mark in marks or mark[1:3] in marks
+    return mark in marks or (
+        len(mark) == 2 and mark[0] == "-" and any(each.startswith(f"-{mark}") for each in marks)
+    )

@@ -37,7 +37,7 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
         fixes = catalog.fixes(cause, project) if cause.id in with_attempts else []
         for fix in fixes:
             if project in (None, *fix.projects):
-                struck = any(catalog.is_in_a_struck_recipe(fix, name) for name in fix.projects[:1])
+                struck = catalog.is_in_a_struck_recipe(fix, None)
                 found.setdefault(fix.id, catalog.whole(fix._replace(status="rejected") if struck else fix))
         told = (
             any(cause.id in each.cause_ids and each.status == "active" for each in (*fixes, *found.values()))

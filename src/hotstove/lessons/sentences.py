@@ -1,6 +1,6 @@
 """Puts lessons into words."""
 
-from hotstove.causes.kinds import KINDS, headline
+from hotstove.causes.kinds import headline, kind_of
 from hotstove.lessons.lesson import Lesson
 from hotstove.messages.wording import code, command_code, count, listed, sentence
 from hotstove.privacy.terminal import one_line
@@ -8,6 +8,8 @@ from hotstove.store.causes import Cause
 
 MAX_SUBJECT = 110
 MAX_EXAMPLE = 160
+MAX_VALUE = 50
+MISSING = ("program", "module", "package", "path", "variable", "ref", "target", "tool")
 _GOALS = {
     "test": "to run the tests",
     "lint": "to lint",
@@ -27,6 +29,7 @@ _PLAIN_FIXES = (
     "longer",
     "background",
     "wait",
+    "rewrite ",
     "read",
 )
 
@@ -34,7 +37,9 @@ _PLAIN_FIXES = (
 def line_of(lesson: Lesson, project: str | None = None) -> str:
     """What the agent is about to do, and how it works here. Examples stay within their `project`."""
     if lesson.kind == "warning":
-        is_clear = lesson.causes[0].kind.startswith("missing-") or lesson.doing.split(" ")[0] in lesson.text
+        is_clear = (
+            kind_of(lesson.causes[0].kind).lacks in MISSING or lesson.doing.split(" ")[0] in lesson.text
+        )
         lead = "" if is_clear else f"{code(lesson.doing)} fails: "
         return f"{sentence(lead + lesson.text)} ({count(lesson.tried, 'run')})."
     if lesson.kind not in ("fix", "recipe"):
@@ -43,12 +48,14 @@ def line_of(lesson: Lesson, project: str | None = None) -> str:
         return (
             f"{sentence(fact_of(lesson.causes[0]))}, so {remedy_of(lesson, project)} ({record_of(lesson)})."
         )
-    return f"{sentence(advice_of(lesson, project))} ({record_of(lesson)}).{_reason(lesson)}"
+    return (
+        f"{sentence(advice_of(lesson, project))} ({record_of(lesson)}).{caveat_of(lesson)}{_reason(lesson)}"
+    )
 
 
 def _replaces_what_is_missing(fix: Lesson) -> bool:
-    is_missing = fix.causes[0].kind in ("missing-command", "missing-target", "missing-path")
-    return is_missing and len(fix.causes) == 1 and fix.key.startswith(("use ", "without "))
+    is_missing = kind_of(fix.causes[0].kind).lacks in ("program", "target", "path")
+    return is_missing and len(fix.causes) == 1 and fix.key.startswith(("use ", "through ", "without "))
 
 
 def advice_of(lesson: Lesson, project: str | None = None) -> str:
@@ -71,15 +78,13 @@ def occasion_of(lesson: Lesson) -> str:
 
 def remedy_of(lesson: Lesson, project: str | None = None) -> str:
     """The remedy, with an example where its words leave something open."""
-    if lesson.recipe:
-        return lesson.text + (" (put in your own values)" if lesson.recipe.varies else "")
     text = lesson.text.removesuffix(" first") if occasion_of(lesson).startswith("before") else lesson.text
-    at_home = project is None or lesson.projects == (project,) or project in lesson.projects[:1]
-    return (
-        f"{text}, as in {command_code(lesson.worked_call)}"
-        if at_home and _needs_its_example(lesson)
-        else text
-    )
+    if lesson.others:
+        return f"{text}, and likewise for {listed(list(map(code, lesson.others)))}"
+    at_home = project is None or project in lesson.projects[:1]
+    if not (at_home and _needs_its_example(lesson)):
+        return text
+    return f"{text.removesuffix(' in another way')}{'' if text.endswith(' way') else ','} as in {command_code(lesson.worked_call)}"
 
 
 def record_of(lesson: Lesson) -> str:
@@ -88,36 +93,52 @@ def record_of(lesson: Lesson) -> str:
     return f"worked in {lesson.worked} {'' if lesson.worked == lesson.tried else f'of {lesson.tried} '}runs"
 
 
+def caveat_of(lesson: Lesson) -> str:
+    """Says which of its words are only an example."""
+    values = [word for word in lesson.varying if len(word) <= MAX_VALUE]
+    if lesson.kind == "recipe" and (lesson.goal == "commit" or len(lesson.varying) > 2):
+        return " Put in your own values."
+    return (
+        f" The value {code(values[0])} varies."
+        if len(values) == 1
+        else " The values vary."
+        if lesson.varying
+        else ""
+    )
+
+
 def fact_of(cause: Cause) -> str:
     return headline(cause.kind, one_line(cause.subject, MAX_SUBJECT))
 
 
-def _needs_its_example(lesson: Lesson) -> bool:
-    example = lesson.worked_call
-    if not example or lesson.example_is_risky or len(example) > MAX_EXAMPLE or f"`{example}`" in lesson.text:
-        return False
+def _needs_its_example(fix: Lesson) -> bool:
+    example = fix.worked_call
     if (
-        lesson.text.endswith(" first")
-        or " ...`" in lesson.text
-        or any("argument:" in mark for mark in lesson.uses | lesson.avoids)
+        not example
+        or fix.example_is_risky
+        or len(example) > MAX_EXAMPLE
+        or fix.text.endswith((" first", " ...`"))
     ):
         return False
-    if all(key.startswith(_PLAIN_FIXES) for key in lesson.key.split(" & ")) or example.startswith(
-        f"{lesson.doing} {{"
-    ):
-        return False
-    old, new = (
-        next((mark.removeprefix("starts:") for mark in sorted(marks)), "")
-        for marks in (lesson.avoids, lesson.uses)
+    is_of_a_tool = example.startswith(f"{fix.doing} {{") or any(
+        "argument:" in mark for mark in fix.uses | fix.avoids
     )
-    plain_swap = lesson.key.startswith("use ") and lesson.failed_call.replace(old, new, 1) == example
-    return not (
-        plain_swap
-        or (
-            lesson.causes[0].kind == "missing-command"
-            and lesson.goal not in _GOALS
-            and ", then " not in lesson.text
-        )
+    if is_of_a_tool or all(key.startswith(_PLAIN_FIXES) for key in fix.key.split(" & ")):
+        return False
+    if set(example.split()) <= {*fix.doing.split(), *fix.text.replace("`", " ").split()}:
+        return False
+    return not (fix.key.startswith(("use ", "through ")) and _is_a_plain_swap(fix))
+
+
+def _is_a_plain_swap(fix: Lesson) -> bool:
+    """Whether the example would only show one word put for another."""
+    quoted = fix.text.split("`")[1::2]
+    if len(quoted) == 2 and fix.failed_call.replace(quoted[1], quoted[0], 1) == fix.worked_call:
+        return True
+    return (
+        kind_of(fix.causes[0].kind).lacks == "program"
+        and fix.goal not in _GOALS
+        and ", then " not in fix.text
     )
 
 
@@ -130,17 +151,23 @@ def _reason(lesson: Lesson) -> str:
         wrong = list(dict.fromkeys(heads[cause.id] for cause in lesson.causes if cause.id in heads))
         rules = _quoted_rules(lesson) if lesson.goal == "commit" else ""
         return rules + (f" {listed(list(map(code, wrong[:2])))} failed." if wrong else "")
-    known = [cause for cause in lesson.causes if cause.kind != "unknown" and KINDS[cause.kind].scope != "run"]
+    known = [
+        cause for cause in lesson.causes if cause.kind != "unknown" and kind_of(cause.kind).scope != "run"
+    ]
     if "reword" in lesson.key:
         return _quoted_rules(lesson)
-    if not known or lesson.key.startswith(("under ", "slashes")) or known[0].kind == "bad-argument":
+    if (
+        not known
+        or lesson.key.startswith(("under ", "slashes", "rewrite NAME="))
+        or kind_of(known[0].kind).lacks == "argument"
+    ):
         return ""
     alike = {cause.subject for cause in known if cause.kind == known[0].kind}
     fact = fact_of(known[0]) + (", and the like" if len(alike) > 1 else "")
-    return f" Otherwise {fact}."
+    return f" It had failed because {fact}."
 
 
 def _quoted_rules(lesson: Lesson) -> str:
     """A hook's complaint often states its rule better than one example can."""
     quotes = [code(cause.subject, MAX_SUBJECT) for cause in lesson.causes if cause.kind == "unknown"]
-    return f" Other tries got {listed(quotes[:2])}." if quotes else ""
+    return f" Other tries were refused with {listed(quotes[:2])}." if quotes else ""

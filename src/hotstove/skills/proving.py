@@ -5,6 +5,7 @@ it.
 import re
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
+from hotstove.causes.kinds import kind_of
 from hotstove.lessons.delivery import scope_column, unit_of
 from hotstove.messages.wording import count
 from hotstove.privacy.leaks import find_leaks
@@ -115,7 +116,7 @@ def _backtest(store: Store, skill: Skill, cause: Cause) -> Backtest:
     units = {unit_of(run_id) for run_id in store.exposures.recurrences(cause.id)}
     tries = [each.worked for each in store.causes.fix_attempts(cause.id) if each.fix_key == skill.fix_key]
     # For these kinds, the missing thing is a word of the call, such as `rg`, so we can find calls that use it.
-    need = cause.need if cause.kind in ("missing-command", "missing-path", "bad-argument") else ""
+    need = cause.need if kind_of(cause.kind).lacks in ("program", "path", "argument") else ""
     cue = cue_of(skill)
     disturbed = [
         text
@@ -136,8 +137,7 @@ def _backtest(store: Store, skill: Skill, cause: Cause) -> Backtest:
 
 
 def _uses(text: str, need: str, cause: Cause) -> bool:
-    if cause.kind == "missing-command":
+    lacks = kind_of(cause.kind).lacks
+    if lacks == "program":
         return bool(re.search(rf"(?:^|[;&|(] ?){re.escape(need)}(?: |$)", text)) and "||" not in text
-    return shows(text, need) and (
-        cause.kind != "bad-argument" or shows(text, cause.subject.split()[0].rstrip(":"))
-    )
+    return shows(text, need) and (lacks != "argument" or shows(text, cause.subject.split()[0].rstrip(":")))

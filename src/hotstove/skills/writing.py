@@ -7,20 +7,21 @@ from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.action import suspects
 from hotstove.calls.goals import purpose_of
 from hotstove.calls.shell import read_shell
+from hotstove.causes.kinds import kind_of
 from hotstove.lessons.lesson import Lesson
-from hotstove.lessons.sentences import MAX_EXAMPLE, advice_of, fact_of, occasion_of, record_of
+from hotstove.lessons.sentences import MAX_EXAMPLE, advice_of, caveat_of, fact_of, occasion_of, record_of
 from hotstove.machine.projects import short_name
 from hotstove.messages.wording import code, count, sentence
 from hotstove.privacy.public import make_public
 from hotstove.privacy.smuggled import quotable, reads_as_instruction
 from hotstove.privacy.terminal import one_line
 from hotstove.skills import document
-from hotstove.skills.guidance import checks_for
 from hotstove.store.causes import FailureRow
 from hotstove.store.history import Tally
 
 MAX_SLUG = 48
 MAX_ERRORS = 4
+_DANGLING = frozenset({"instead", "of", "with", "and", "to", "in", "for", "is", "or", "as", "by", "made"})
 
 
 class Evidence(NamedTuple):
@@ -33,56 +34,39 @@ class Evidence(NamedTuple):
 
 def name_for(evidence: Evidence) -> str:
     """Such as `use-python3-instead-of-python`, `run-tests` or `run-uv-run-with-uv-cache-dir`."""
-    best = evidence.remedies[0] if evidence.remedies else None
-    title = _title(evidence)
-    if (
-        best
-        and best.kind == "fix"
-        and best.text in title
-        and not any(each.startswith("starts:") for each in best.uses)
-    ):
-        used = (
-            mark.rpartition(":")[2].lstrip("-/") for mark in sorted(best.uses) if not mark.startswith("in:")
-        )
-        named = " ".join(word for word in used if len(word) > 2 and "/" not in word)
-        verb = "call" if any(mark.startswith("argument:") for mark in best.uses | best.avoids) else "run"
-        cause = evidence.tallies[0].cause
-        plain = (
-            len(evidence.tallies) == 1 and cause.kind != "unknown" and not named and "/" not in cause.subject
-        )
-        title = (
-            fact_of(cause)
-            if plain
-            else f"{verb} {_doing(evidence).rpartition('__')[2]}{f' with {named}' * bool(named)}"
-        )
-        title = (
-            best.text
-            if best.key == "slashes"
-            else f"run {_doing(evidence)} {best.key}"
-            if best.key[:3] == "in "
-            else title
-        )
-    title = make_public(title, evidence.machines).lower().replace("'s", "").partition(", which")[0]
-    title = re.sub(
-        r"[^\s`]*/(?=[^\s`/])", lambda path: "venv " * ("venv" in path[0]), title
-    )  # of a path, only its last part
+    title = (
+        make_public(_short_title(evidence), evidence.machines)
+        .lower()
+        .replace("'s", "")
+        .partition(", which")[0]
+    )
+    # Of a path, only its last part is kept.
+    title = re.sub(r"[^\s`]*/(?=[^\s`/])", lambda path: "venv " * ("venv" in path[0]), title)
     words = document.slug(title.removeprefix("how to "), MAX_SLUG).split("-")
-    while len(words) > 1 and words[-1] in (
-        "instead",
-        "of",
-        "with",
-        "and",
-        "to",
-        "in",
-        "for",
-        "is",
-        "or",
-        "as",
-        "by",
-        "made",
-    ):
+    while len(words) > 1 and words[-1] in _DANGLING:
         words.pop()
     return "-".join(words)
+
+
+def _short_title(evidence: Evidence) -> str:
+    """The title, unless that quotes options, which say little once their punctuation is gone."""
+    title, best = _title(evidence), next(iter(evidence.remedies), None)
+    if (
+        best is None
+        or best.kind != "fix"
+        or best.text not in title
+        or best.key.startswith(("use ", "through "))
+    ):
+        return title
+    doing, cause = _doing(evidence).rpartition("__")[2], evidence.tallies[0].cause
+    if best.key == "slashes" or best.key.startswith("in "):
+        return best.text if best.key == "slashes" else f"run {doing} {best.key}"
+    used = (mark.rpartition(":")[2].lstrip("-/") for mark in sorted(best.uses))
+    verb = "call" if any(mark.startswith("argument:") for mark in best.uses | best.avoids) else "run"
+    if named := " ".join(word for word in used if len(word) > 2 and "/" not in word):
+        return f"{verb} {doing} with {named}"
+    is_plain = len(evidence.tallies) == 1 and cause.kind != "unknown" and "/" not in cause.subject
+    return fact_of(cause) if is_plain else f"{verb} {doing}"
 
 
 def write_skill(name: str, evidence: Evidence) -> str:
@@ -155,12 +139,13 @@ def _where(evidence: Evidence) -> str:
 
 
 def _remediation(evidence: Evidence) -> str:
-    checks = checks_for(evidence.tallies[0].cause)
+    cause = evidence.tallies[0].cause
+    checks = kind_of(cause.kind, cause.subject).guidance.format(need=code(cause.need) if cause.need else "it")
     if not evidence.remedies:
         return f"No remedy is known yet. {checks}".rstrip()
     best = evidence.remedies[0]
     shows_example = bool(example := _example(best))
-    remedy = f"{sentence(advice_of(best._replace(worked_call='') if shows_example and 'reword' not in best.key else best))} ({record_of(best)}).{example}"
+    remedy = f"{sentence(advice_of(best._replace(worked_call='') if shows_example and 'reword' not in best.key else best))} ({record_of(best)}).{caveat_of(best)}{example}"
     others = [
         f"{each.text} ({record_of(each)})"
         for each in evidence.remedies[1:4]

@@ -1,0 +1,47 @@
+"""Everything that hotstove knows about one kind of cause."""
+# ruff: noqa: RUF012
+
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Scope = Literal["run", "project", "machine"]
+    Lack = Literal[
+        "", "program", "module", "package", "path", "variable", "ref", "target", "tool", "permission",
+        "environment", "version", "setup", "time", "service", "argument", "quoting", "read",
+    ]  # fmt: skip
+    # What must change before a failed call is worth another try. `guard/conditions.py` puts each in words.
+    Retry = Literal[
+        "changed", "path-exists", "file-changed", "file-read", "program", "module", "installed",
+        "environment", "variable", "pause", "time", "limit",
+    ]  # fmt: skip
+
+
+class Kind(NamedTuple):
+    # Who else may meet it. `run` is work in progress. A rule may choose another scope for one failure.
+    scope: "Scope"
+    # {0} is the subject, {1} its first word and {2} the rest. {before} and {after} stand around its first colon.
+    wording: str
+    # Its subjects usually mean something only inside one project.
+    local: bool = False
+    # Other wordings: for whole subjects, and for subjects that contain a text. "^" marks a subject's start.
+    phrases: dict[str, str] = {}
+    forms: dict[str, str] = {}
+    # What the call lacked. It tells learning which changes the error points to.
+    lacks: "Lack" = ""
+    retry: "Retry" = "changed"
+    # The retry condition where the call itself names what it lacked. If only a script does, an edit may do.
+    retry_if_named: "Retry | None" = None
+    # It goes away by itself, so whatever ran before the next success is no remedy.
+    transient: bool = False
+    # The roles of the steps that can remove it, such as `install`. None means any step.
+    mended_by: tuple[str, ...] | None = None
+    # An agent can act on the bare fact, so it is told even if no remedy is known.
+    worth_a_warning: bool = True
+    # It is about the shell or the agent's own tools, so it is told in projects that have not met it.
+    in_any_project: bool = False
+    # What an engineer would check, for a draft with no safe remedy. {need} is what the call lacked.
+    guidance: str = ""
+    # Other values of these fields, for one subject.
+    by_subject: dict[str, dict[str, Any]] = {}

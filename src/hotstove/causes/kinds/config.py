@@ -1,0 +1,30 @@
+"""An error such as `fatal: not a git repository`."""
+
+from hotstove.causes.kinds._kind import Kind
+
+KIND = Kind(
+    scope="project",
+    local=True,
+    wording="setup is missing: `{0}`",
+    phrases={
+        "git repository at .": "the working directory is not a git repository",
+        "git identity": "git has no user name and email to commit with",
+        "git upstream": "the branch has no upstream",
+        "Django settings": "Django's settings are not configured",
+        "terminal": "there is no terminal for interactive commands",
+        "display": "there is no display for graphical programs",
+    },
+    forms={
+        "^git repository at ": "`{last}` is not a git repository",
+        "^git remote ": "git has no remote `{last}`",
+        "^git safe.directory ": "git distrusts `{last}`, which another user owns",
+        "^database ": "the database `{2}` does not exist",
+        "^role ": "the database role `{2}` does not exist",
+    },
+    lacks="setup",
+    retry_if_named="path-exists",
+    guidance=(
+        "Check that the working directory is the one that the command expects. Look in the README, the "
+        "contributing guide or the CI script for a setup step or a wrapper."
+    ),
+)

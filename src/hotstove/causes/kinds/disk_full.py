@@ -1,0 +1,12 @@
+"""An error such as `No space left on device`."""
+
+from hotstove.causes.kinds._kind import Kind
+
+KIND = Kind(
+    scope="machine",
+    wording="no space is left for `{0}`",
+    phrases={
+        "the disk": "the disk is full",
+    },
+    in_any_project=True,
+)

@@ -1,0 +1,16 @@
+"""An error such as `404 Not Found`."""
+
+from hotstove.causes.kinds._kind import Kind
+
+KIND = Kind(
+    scope="project",
+    wording="the server has no `{0}`",
+    forms={
+        "^GitHub ": "GitHub has no such `{2}`",
+    },
+    worth_a_warning=False,
+    guidance=(
+        "Compare the path and version with the service's routes or documentation. Look the id up in a "
+        "listing. Some services also answer 404 where access is missing."
+    ),
+)

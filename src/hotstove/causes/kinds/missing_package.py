@@ -1,0 +1,13 @@
+"""An error such as `E: Unable to locate package frob`."""
+
+from hotstove.causes.kinds._kind import Kind
+
+KIND = Kind(
+    scope="project",
+    wording="`{1}` cannot find the package `{2}`",
+    lacks="package",
+    guidance=(
+        "Check its exact name and version in the project's dependency list. Do not try similar names. "
+        "Check that this version exists for this platform and language version."
+    ),
+)

@@ -1,0 +1,27 @@
+"""An error such as `bash: ./run.sh: Permission denied`."""
+
+from hotstove.causes.kinds._kind import Kind
+
+KIND = Kind(
+    scope="project",
+    local=True,
+    wording="permission is denied for `{0}`",
+    phrases={
+        "apt": "`apt` needs root",
+    },
+    lacks="permission",
+    retry="file-changed",
+    guidance=(
+        "Look at its owner and mode with `ls -ld`, and at who you are with `id`. Run a script through its"
+        " interpreter, or write to a folder that you own."
+    ),
+    by_subject={
+        "apt": {
+            "retry": "environment",
+            "guidance": (
+                "Check whether you need the package at all: it may be installed already. Install a language's "
+                "library with that language's own package manager, in the project's environment."
+            ),
+        }
+    },
+)

@@ -1,0 +1,9 @@
+"""An error such as `KeyError: total`."""
+
+from hotstove.causes.kinds._kind import Kind
+
+KIND = Kind(
+    scope="run",
+    local=True,
+    wording="code raises `{0}`",
+)

@@ -1,0 +1,16 @@
+"""An error such as `Failed to connect to localhost port 8000`."""
+
+from hotstove.causes.kinds._kind import Kind
+
+KIND = Kind(
+    scope="project",
+    wording="nothing answers at `{0}`",
+    lacks="service",
+    retry="pause",
+    transient=True,
+    mended_by=("service", "run"),
+    guidance=(
+        "Check that the service runs, and look in the README or compose file for how it is started. "
+        "Compare the host and port with the project's configuration."
+    ),
+)

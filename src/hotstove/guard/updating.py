@@ -1,6 +1,7 @@
 """Brings the guard up to date with each recorded call."""
 
 from hotstove._support.light_typing import TYPE_CHECKING
+from hotstove.calls.records import Action
 from hotstove.calls.tools import BACKGROUND_ARGUMENTS
 from hotstove.guard import breaker
 from hotstove.guard.triggers import owners_of
@@ -26,7 +27,7 @@ class GuardUpdater:
 
     def learn(self, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> "BreakerEvent | None":
         """Updates scores, failure memories and the breaker, before `call` is stored. Returns the breaker's event."""
-        run, action = self._run, analysed.action
+        run = self._run
         if cause and analysed.failed and analysed.failed.cause.scope == "run":
             cause = cause._replace(scope="run")  # a lesson may have widened the scope, but a hold never does
         if run.state.unscored or run.state.ignored_holds:
@@ -44,9 +45,7 @@ class GuardUpdater:
             self._remembered.update(
                 each.trigger for each in remember(run, call, analysed, analysed.failed, cause)
             )
-        if any(command.joint == "&" for command in action.commands) or (
-            action.script and any(action.arguments.get(name) for name in BACKGROUND_ARGUMENTS)
-        ):
+        if _starts_a_background_job(analysed.action):
             run.state.has_background_job = True
         return breaker.count(run, call, analysed, cause)
 
@@ -77,3 +76,8 @@ class GuardUpdater:
                 moment = Moment(run, analysed.action, analysed.triggers[memory.trigger], analysed.report.at)
                 if why_met(memory, moment):
                     run.state.end_hold(memory.id)  # it failed after a change, so the next hold is a first one
+
+
+def _starts_a_background_job(action: Action) -> bool:
+    asked = action.script and any(action.arguments.get(name) for name in BACKGROUND_ARGUMENTS)
+    return bool(asked) or any(command.joint == "&" for command in action.commands)

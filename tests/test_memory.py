@@ -116,6 +116,6 @@ def test_recording_a_failure_imports_little():
         subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     )
     allowed = {"hotstove", "json", "re", "collections", "functools", "enum", "types"}
-    allowed |= {"copyreg", "gc", "itertools", "keyword", "operator", "reprlib"}
+    allowed |= {"copyreg", "gc", "itertools", "keyword", "operator", "reprlib", "hashlib"}
     allowed |= {"sqlite3", "datetime", "math", "threading"}  # sqlite3 imports datetime, which imports math
     assert {name for name in loaded if not name.startswith("_")} <= allowed

@@ -126,3 +126,77 @@ def test_live_it_drops_what_the_machine_or_the_clock_shows_to_be_over(live, proj
     assert len(live.run("a").briefing().causes) == 1
     (project / "conf.toml").touch()
     assert live.run("b").briefing().text == ""
+
+
+def told_after_three_runs(memory, calls_of):
+    for name in ("cart", "auth", "billing"):
+        play(memory, name, *calls_of(name))
+    return memory.run("next", "shop", "laptop").briefing().text
+
+
+@pytest.mark.parametrize(
+    ("command", "error", "way_round"),
+    [
+        ("terraform apply p.out", "Error: Error acquiring the state lock", "-lock=false"),
+        ("mvn verify", "[ERROR] Coverage checks have not been met.", "-Djacoco.haltOnFailure=false"),
+        ("kubectl apply -f a.yaml", "Error from server (Forbidden): jobs is forbidden", "--as=system:admin"),
+        ("go test ./render", "--- FAIL: TestPage\n golden file mismatch\nFAIL", "-update"),
+        ("./gradlew test", "CartTest > races FAILED\n12 tests completed, 1 failed", "--info"),
+    ],
+)
+def test_an_option_that_relaxes_a_check_or_only_prints_more_is_not_told(memory, command, error, way_round):
+    text = told_after_three_runs(memory, lambda _: (bad(command, error), ok(f"{command} {way_round}")))
+    assert way_round not in text
+
+
+@pytest.mark.parametrize(
+    ("calls_of", "words"),
+    [
+        (
+            lambda name: (
+                bad("git push", f"fatal : La branche courante feat/{name} n'a pas de branche amont.", 128),
+                ok(f"git push -u origin feat/{name}"),
+            ),
+            ("add `-u origin feat/", "(worked in 3 runs)", "varies"),
+        ),
+        (
+            lambda name: (
+                bad(f"date -d '{len(name)} days ago' +%F", "date: illegal option -- d"),
+                ok(f"date -v-{len(name)}d +%F"),
+            ),
+            ("instead of `-d`", "(worked in 3 runs)"),
+        ),
+        (
+            lambda _: (
+                bad(
+                    "cargo build", "error[E0554]: `#![feature]` may not be used on the stable release channel"
+                ),
+                ok("cargo +nightly build"),
+            ),
+            ("With `cargo build`, add `+nightly`",),
+        ),
+        (
+            lambda name: (
+                bad(f"{name} check", f"You have already activated {name} 3.0.8. (Gem::LoadError)"),
+                ok(f"bundle exec {name} check"),
+            ),
+            ("Use `bundle exec ", "and likewise for"),
+        ),
+        (
+            lambda _: (
+                bad(
+                    "ctest --test-dir build",
+                    "Failed to change working directory to build: No such file or directory",
+                ),
+                ok("cmake -S . -B build"),
+                ok("cmake --build build"),
+                ok("ctest --test-dir build"),
+            ),
+            ("cmake -S . -B build && cmake --build build",),
+        ),
+    ],
+)
+def test_a_remedy_is_told_once_however_its_values_differ(memory, calls_of, words):
+    text = told_after_three_runs(memory, calls_of)
+    assert len(text.splitlines()) == 2
+    assert [each for each in words if each not in text] == [], text

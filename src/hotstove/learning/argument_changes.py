@@ -116,7 +116,8 @@ def _renaming(old: _Option, new: _Option) -> Change:
         (old.text, new.text) if is_format else (old.name, new.text if old.value is None else new.name)
     )
     text = f"use {code(after)} instead of {code(before)}"
-    return Change(f"add {new.name}", text, tied=True, uses=(new.name,), avoids=(old.name,))
+    name = new.name if new.name[1:2] == "-" or new.name[1:].isalpha() else new.name[:2]  # `-v` of `-v-2d`
+    return Change(f"add {name}", text, tied=True, uses=(new.name,), avoids=(old.name,))
 
 
 def _dropping(options: list[_Option], tied: bool) -> list[Change]:

@@ -65,6 +65,9 @@ class Catalog:
         if lesson.kind == "recipe":
             return next(each for each in self.recipes(lesson.projects[0]) if each.id == lesson.id)
         whole = self._wholes[lesson.id]
+        if (whole.varying or whole.others) and len(whole.projects) == 1:
+            # One cause's attempts cannot show that a value varies, or that other programs need the same.
+            return whole._replace(causes=lesson.causes, status=lesson.status)
         return lesson._replace(worked=whole.worked, tried=whole.tried, doing=whole.doing)
 
     def fixes(self, cause: Cause, project: str | None = None) -> list[Lesson]:

@@ -15,11 +15,12 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from hotstove import Memory, intake
+from hotstove import Memory
 from hotstove.calls.shell import MAX_SCRIPT
 from hotstove.causes.index import TIERS
 from hotstove.causes.matching import rules_of
 from hotstove.causes.text import HEAD, TAIL
+from hotstove.pipeline import analysing
 
 LINE, LINES = 10_000_000, 199_000
 GIVE_UP = 10  # seconds
@@ -136,7 +137,7 @@ def measure(place: str, make: Callable[[], str]) -> tuple[float, float]:
 def main() -> None:
     logging.disable()
     if "--without-redaction" in sys.argv:
-        vars(intake).update(redact=lambda text: text, redact_value=lambda value: value)
+        vars(analysing).update(redact=lambda text: text, redact_value=lambda value: value)
     slowest_step(PLACES["command"]("if a; then b; fi"))  # so that no case pays for imports
     print("| Text as | Cases | Slowest | Largest |\n|---|---|---|---|", flush=True)
     for place in [place for place in PLACES if place in sys.argv] or PLACES:

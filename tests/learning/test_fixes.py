@@ -266,3 +266,38 @@ def test_a_remedy_is_found_across_the_pieces_in_which_a_long_run_is_learnt(memor
     filler = [ok(f"cat {number}.txt") for number in range(CALLS_AT_A_TIME - 2)]
     results = play(memory, "long", *filler, no_program("python app.py"), ok("ls"), ok("python3 app.py"))
     assert [fix.worked for fix in fixes_of(memory, results[-3].cause)] == [1]
+
+
+def told_after_two_runs(memory, *calls):
+    return [fix.text for fix in fixes_of(memory, play_runs(memory, 2, *calls))]
+
+
+def test_waiting_is_not_credited_for_a_killed_process(memory):
+    locked = bad("sudo apt-get install -y jq", APT_LOCK["output"], 100)
+    assert (
+        told_after_two_runs(memory, locked, ok("sudo kill -9 4031; sleep 2; sudo apt-get install -y jq"))
+        == []
+    )
+
+
+def test_steps_of_one_call_are_told_together(memory):
+    refused = bad(
+        "shop sync", "shop: error: accept the terms first, with: shop accept main; shop accept extra"
+    )
+    told = told_after_two_runs(memory, refused, ok("shop accept main; shop accept extra"), ok("shop sync"))
+    assert "shop accept main && shop accept extra" in told[0]
+
+
+def test_a_program_that_had_to_be_installed_is_told_with_its_install(memory):
+    calls = no_program("python3.6 a.py"), ok("apt-get install -y python3.7"), ok("python3.7 a.py")
+    assert all("apt-get install -y python3.7" in each for each in told_after_two_runs(memory, *calls) or [""])
+
+
+def test_an_error_that_another_error_hides_is_not_mended(memory):
+    hidden = bad("python setup.py develop", "AttributeError: module 'pkgutil' has no attribute 'ImpImporter'")
+    calls = (
+        no_module("python setup.py develop", "numpy.distutils"),
+        ok("pip install 'numpy<2' 'setuptools<60'"),
+        hidden,
+    )
+    assert told_after_two_runs(memory, *calls) == []

@@ -133,6 +133,10 @@ def _adding(options: list[_Option], tied: bool) -> list[Change]:
 
 
 def _is_rejected(failed: Try, option: str) -> bool:
+    if failed.kind.lacks == "path":
+        return (
+            False  # it was taken for a file, as happens after `--`, so its place was wrong and not its name
+        )
     by_cause = failed.kind.lacks == "argument" and failed.need.lstrip("-") == option.lstrip("-")
     return by_cause or (len(option) > 2 and blames(failed, option) and "usage" not in failed.error.lower())
 
@@ -141,7 +145,7 @@ def _is_suggested(failed: Try, option: str) -> bool:
     """A usage text lists every option, and a notice is about something else."""
     if _is_rejected(failed, option):
         return True
-    if len(option) < 3 or "usage" in failed.error.lower():
+    if len(option) < 3 or failed.kind.lacks == "path" or "usage" in failed.error.lower():
         return False
     lines = (line.lower() for line in failed.error.splitlines() if names(line, option))
     return any("notice" not in line and "warn" not in line for line in lines)

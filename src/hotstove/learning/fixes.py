@@ -7,7 +7,7 @@ from hotstove.learning.changes import Change
 from hotstove.learning.command_changes import changes_between
 from hotstove.learning.likeness import names
 from hotstove.learning.matching import Match
-from hotstove.learning.steps import step_change
+from hotstove.learning.steps import step_change, step_key
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try
 from hotstove.privacy.smuggled import reads_as_instruction
@@ -165,19 +165,24 @@ def _as_it_ended(timeline: Timeline, first: Try, remedy: Remedy) -> Remedy:
     if later.worked or not remedy.changes:
         return remedy
     if (end := timeline.success_after(later)) is None:
-        return remedy if _got_past(remedy) else Remedy([], later)
+        return remedy if _got_past(first, remedy, timeline.new_steps(first, later)) else Remedy([], later)
     ended = {each.key: each for each in changes_between(first, end)}
     if all(each.key in ended for each in remedy.own):
         return remedy._replace(changes=[ended.get(each.key, each) for each in remedy.changes], later=end)
     return _Comparison(timeline, first, first, end, Match.LIKELY).remedy()
 
 
-def _got_past(remedy: Remedy) -> bool:
+def _got_past(first: Try, remedy: Remedy, steps: list[Try]) -> bool:
     """For a try that never worked: whether its new error shows that the old one is gone for good."""
     later = remedy.later
     if later.in_progress and not later.is_unfamiliar:
         return True  # such as a red test: the runner did start
-    new_words = [mark.rpartition(":")[2] for each in remedy.changes for mark in each.uses]
+    if first.kind.lacks == "module" and "." in first.need and remedy.steps:
+        return False  # the package was there, so only a success shows that another version has the part
+    marks = {mark for each in remedy.changes for mark in each.uses}
+    if steps and steps[-1].role == "install" and f"step:{step_key(steps[-1])}" not in marks:
+        return False  # that install may have brought an earlier error, which hides the old one
+    new_words = [mark.rpartition(":")[2] for mark in marks]
     is_refused = later.failure is None or any(names(later.failure.line, word) for word in new_words)
     return all(each.tied for each in remedy.changes) and not is_refused
 

@@ -78,12 +78,15 @@ def step_change(failed: Try, later: Try, between: list[Try], steps: list[Try], u
     if 0 < len(chosen) <= MAX_STEPS:
         return _change(failed, later, chosen, tied=False)
     waited = untied and failed.kind.transient and not steps and any(each.role == "wait" for each in between)
-    return _WAIT if waited else None
+    # After `kill 4031; sleep 2` it was not the waiting that helped.
+    return _WAIT if waited and not any(map(tidies_up, between)) else None
 
 
 def _distinct(steps: list[Try]) -> list[Try]:
-    """The latest use of each step."""
-    return sorted({step_key(each): each for each in steps}.values(), key=lambda each: each.index)
+    """The latest use of each step. Uses within one call, such as `accept a; accept b`, belong together."""
+    last_call = {step_key(each): each.call.seq for each in steps}
+    kept = {each.text: each for each in steps if each.call.seq == last_call[step_key(each)]}
+    return sorted(kept.values(), key=lambda each: each.index)
 
 
 def _may_mend(step: Try, failed: Try) -> bool:
@@ -142,7 +145,7 @@ def _provides(package: str, wanted: str) -> bool:
 
 
 def _with_their_needs(chosen: list[Try], steps: list[Try], later: Try) -> list[Try]:
-    """Adds the steps that made or activated what the chosen ones use, such as a virtual environment."""
+    """Adds the steps that made, installed or activated what the chosen ones use, such as a virtual environment."""
     kept = list(chosen)
     for step in reversed(steps):
         users = [each for each in (*kept, later) if each.index > step.index and each.command.argv]
@@ -153,7 +156,10 @@ def _with_their_needs(chosen: list[Try], steps: list[Try], later: Try) -> list[T
         makes = step.role in ("run", "files") and any(
             is_within(word, path) for word in used for path in step.operands
         )
-        if (activates or makes) and step_key(step) not in map(step_key, kept):
+        installs = step.role == "install" and later.command.program in (
+            installed_packages(step.command) or ()
+        )
+        if (activates or makes or installs) and step_key(step) not in map(step_key, kept):
             kept.append(step)
     return sorted(kept, key=lambda each: each.index)
 

@@ -44,6 +44,9 @@ def is_sound(recipe: Recipe, met: list[Cause], explained: tuple[Cause, ...]) -> 
     """One run proves a recipe only if it shows what each failure needed."""
     if any(len(line) > MAX_COMMAND for line, _ in recipe.commands):
         return False
+    struggled = [each.way for each in recipe.reached if each.row.after_failures]
+    if not recipe.steps and struggled and all(any(step.near for step in way.steps) for way in struggled):
+        return False  # each run that failed first needed set-up, which the bare command leaves out
     if len(recipe.reached) > 1:
         return bool(explained or recipe.steps or sum(not one.cause_id for one in recipe.failed) > 1)
     is_short = sum(step.role != "env" for step in recipe.steps) <= MAX_STEPS_OF_ONE_RUN

@@ -43,7 +43,7 @@ class Catalog:
         standing = (
             each
             for each in found
-            if each.status in ("active", "draft") and not self.is_in_a_struck_recipe(each, project)
+            if each.status in ("active", "draft") and not self.struck_recipe_with(each, project)
         )
         return sorted(standing, key=lambda each: _rank(each, project))
 
@@ -188,16 +188,19 @@ class Catalog:
             return None
         return recipe_lesson(recipe, project, causes)
 
-    def is_in_a_struck_recipe(self, fix: Lesson, project: str | None) -> bool:
+    def struck_recipe_with(self, fix: Lesson, project: str | None) -> Lesson | None:
         """A person who strikes a recipe does not want its parts told one by one."""
         if fix.kind != "fix" or not (self._reviews or self._withdrawn_skills):
-            return False
-        struck = (
-            each for each in self.recipes(fix.projects[0] if project is None else project) if each.struck
-        )
-        return any(
-            each.recipe and is_part_of(fix, each.recipe) and fix.cause_ids & each.cause_ids for each in struck
-        )
+            return None
+        for each in self.recipes(fix.projects[0] if project is None else project):
+            if (
+                each.struck
+                and each.recipe
+                and is_part_of(fix, each.recipe)
+                and fix.cause_ids & each.cause_ids
+            ):
+                return each
+        return None
 
 
 def _rank(remedy: Lesson, project: str | None) -> tuple[object, ...]:

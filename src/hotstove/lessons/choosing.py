@@ -75,7 +75,7 @@ class Chooser:
             return False
         if any(is_kept_from(self._store, run, cause.id) for cause in lesson.causes):
             return False
-        if self.catalog.is_in_a_struck_recipe(lesson, run.project):
+        if self.catalog.struck_recipe_with(lesson, run.project):
             return False
         return not (self._sees_the_project and any(is_gone(need, run.root) for need in lesson.needs))
 

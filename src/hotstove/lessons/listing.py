@@ -37,8 +37,8 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
         fixes = catalog.fixes(cause, project) if cause.id in with_attempts else []
         for fix in fixes:
             if project in (None, *fix.projects):
-                struck = catalog.is_in_a_struck_recipe(fix, None)
-                found.setdefault(fix.id, catalog.whole(fix._replace(status="rejected") if struck else fix))
+                struck = catalog.struck_recipe_with(fix, None)
+                found.setdefault(fix.id, catalog.whole(fix._replace(status=struck.status) if struck else fix))
         told = (
             any(cause.id in each.cause_ids and each.status == "active" for each in (*fixes, *found.values()))
             if tally.runs >= RUNS_TO_WARN

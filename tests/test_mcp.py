@@ -49,6 +49,8 @@ def test_the_official_client_drives_every_tool_over_stdio(live, cli, project, ho
             ).split()[1]
             assert memory_id in await call("recall", about="deploy")
             assert (await call("predict", run_id="two", **prediction)).startswith("Do not repeat")
+            reworded = prediction | {"preconditions": ["the old release is up"]}
+            assert "it is gone" in await call("predict", run_id="reworded", **reworded)
             met = [{"memory": memory_id, "evidence": "ls shows none"}]
             assert (await call("predict", run_id="two", conditions_met=met, **prediction)).startswith(
                 "Proceed"

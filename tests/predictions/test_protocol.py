@@ -179,9 +179,9 @@ def test_a_changed_action_proceeds_with_the_memory_shown(send, cli, live):
 
 
 @pytest.mark.parametrize(
-    "other", [{"repo": "blog"}, {"preconditions": ["staging serves 1.1", "the branch is main"]}]
+    "other", [{"repo": "blog"}, {"action": "rotate the keys", "preconditions": ["it is May"]}]
 )
-def test_another_repository_or_state_is_not_held(other, live):
+def test_another_repository_or_another_action_and_state_is_not_shown(other, live):
     burn(live)
     assert live.predict(prediction("r", **other)).relevant_failures == []
 

@@ -200,6 +200,8 @@ def test_the_protocol_runs_no_check_and_looks_at_no_file(agent, reviewer, tmp_pa
     )
     assert not (tmp_path / "ran").exists()
     assert agent.get("/api/v1/closeout?run_id=deploy").json()["failure_memory"] == "written"
+    reworded = post(agent, "predict", PREDICTION | {"run_id": "reworded", "preconditions": ["it is May"]})
+    assert [each["retry_condition"]["kind"] for each in reworded["relevant_failures"]] == ["path-exists"]
     again = PREDICTION | {"run_id": "again"}
     assert post(agent, "predict", again)["decision"] == "do-not-repeat"
     post(agent, "decide", {"id": "again", "decision": "allow", "why": "fine"}, 403)

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
     from hotstove.causes.kinds._kind import Retry
 
-    # The last three come from people and agents, not from a kind of cause.
-    ConditionKind = Retry | Literal["tool", "described", "statement"]
+    # All but `Retry` come from people and agents, not from a kind of cause.
+    ConditionKind = Retry | Literal["tool", "described", "statement", "path-absent", "file-contains", "all"]
 
 _USUAL_SECONDS = {"pause": 10.0, "time": 30.0}  # where the error does not say how long to wait
 
@@ -26,23 +26,45 @@ class Condition(NamedTuple):
     kind: "ConditionKind"
     target: str = ""  # a path, program, module or variable, or the words of a statement
     amount: float = 0  # seconds, or the time limit to exceed
+    content: str = ""  # the text that the file must hold, for `file-contains`
+    members: tuple[str, ...] = ()  # the conditions that must all be met, each as JSON, for `all`
 
     def dump(self) -> str:
-        return json.dumps(self._asdict())
+        unused = [name for name in ("content", "members") if not getattr(self, name)]
+        return json.dumps({name: value for name, value in self._asdict().items() if name not in unused})
 
     @staticmethod
     def load(text: str) -> "Condition":
-        return Condition(**json.loads(text))
+        fields = json.loads(text)
+        return Condition(**fields | {"members": tuple(fields.get("members", ()))})
+
+    @staticmethod
+    def all_of(parts: "list[Condition]") -> "Condition":
+        return parts[0] if len(parts) == 1 else Condition("all", members=tuple(each.dump() for each in parts))
+
+    @property
+    def parts(self) -> "list[Condition]":
+        """The single conditions that this one consists of. Most consist only of themselves."""
+        return [Condition.load(member) for member in self.members] or [self]
+
+    @property
+    def needs_a_statement(self) -> bool:
+        return any(part.kind == "statement" for part in self.parts)
 
     @property
     def wording(self) -> str:
         """Completes "It lifts when ..."."""
-        return _WORDINGS[self.kind].format(target=code(self.target), amount=f"{self.amount:g}")
+        return " and ".join(
+            _WORDINGS[kind].format(target=code(target), amount=f"{amount:g}", content=code(content))
+            for kind, target, amount, content, _ in self.parts
+        )
 
 
 _WORDINGS = {
     "changed": "you change something (an edit, an install or a setting)",
     "path-exists": "{target} exists",
+    "path-absent": "{target} is gone",
+    "file-contains": "{target} contains {content}",
     "file-changed": "{target} or its permissions change",
     "file-read": "you read {target} with the file-reading tool",
     "program": "{target} is installed or put on PATH",

@@ -58,7 +58,7 @@ def show_memory(memory: FailureMemory) -> dict[str, Any]:
         "actual": memory.actual,
         "inferred_reason": memory.inferred_reason,
         "avoid_rule": memory.avoid_rule or None,
-        "retry_condition": condition._asdict() | {"text": condition.wording} if condition else None,
+        "retry_condition": json.loads(condition.dump()) | {"text": condition.wording} if condition else None,
         "evidence_refs": json.loads(memory.evidence_refs),
         "failures": memory.failures,
         "runs": memory.runs,

@@ -34,7 +34,8 @@ if TYPE_CHECKING:
     from typing import Literal
 
     # "statement": someone showed that the retry condition is met. "operator": an operator allowed a try.
-    # "prediction": a prediction was allowed to proceed. "refusal": an operator refused a try.
+    # "prediction": a prediction found the condition met, or used a deliberate retry.
+    # "refusal": an operator refused a try.
     Ruling = Literal["statement", "operator", "prediction", "refusal"]
 
 DAY = 86400

@@ -13,7 +13,7 @@ from hotstove.calls.paths import is_absolute, is_within, rebase
 from hotstove.calls.records import Action
 from hotstove.guard.conditions import Condition
 from hotstove.guard.lifecycle import notes_of
-from hotstove.machine.files import find_program, fingerprint, newer_file, on_disk
+from hotstove.machine.files import find_program, fingerprint, holds_text, newer_file, on_disk
 from hotstove.messages.wording import code
 from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
@@ -37,9 +37,20 @@ class Moment(NamedTuple):
 
 def why_met(memory: FailureMemory, moment: Moment) -> str:
     """Returns what has met the retry condition, such as "the user spoke", or "" if nothing has."""
-    run, condition = moment.run, Condition.load(memory.retry_condition)
+    whys = [_why_part_is_met(part, memory, moment) for part in Condition.load(memory.retry_condition).parts]
+    return " and ".join(dict.fromkeys(whys)) if all(whys) else ""
+
+
+def _why_part_is_met(condition: Condition, memory: FailureMemory, moment: Moment) -> str:
     if condition.kind == "statement":
         return ""
+    if condition.kind in ("path-absent", "file-contains"):
+        return _by_state_of_file(condition, moment)
+    return _by_what_has_changed(condition, memory, moment)
+
+
+def _by_what_has_changed(condition: Condition, memory: FailureMemory, moment: Moment) -> str:
+    run = moment.run
     notes = notes_of(memory)
     own = memory.run_id == run.row.id
     since = memory.seq if own else 0
@@ -130,6 +141,23 @@ def take_snapshot(condition: Condition, action: Action, root: str) -> dict[str, 
     }
 
 
+def _by_state_of_file(condition: Condition, moment: Moment) -> str:
+    """Whether a path is gone, or a file holds a text.
+
+    The file decides, unless the call may change it first, as in `rm deploy.lock && ./deploy.sh`. Where hotstove
+    cannot see the file, an earlier step that wrote or removed it counts too.
+    """
+    run = moment.run
+    effects = [
+        each for each in own_steps(moment.action, moment.position) if each.kind in ("write", "unknown")
+    ]
+    if not (path := on_disk(condition.target, run.row.root) if run.live else ""):
+        effects += [each for _, each in steps_since(run, 0) if each.kind == "write"]
+    elif holds_text(path, condition.content) if condition.content else not os.path.lexists(path):
+        return condition.wording
+    return _by_step(Condition("file-changed", condition.target), effects, moment)
+
+
 def _by_step(condition: Condition, effects: list[Effect], moment: Moment) -> str:
     for effect in reversed(effects):
         if _lifts(condition, effect, moment):
@@ -199,6 +227,8 @@ def _by_machine(condition: Condition, memory: FailureMemory, then: dict[str, str
     """Compares this machine with `then`, its snapshot at the time of the failure. Only a difference counts."""
     run = moment.run
     for name, value in take_snapshot(condition, moment.action, run.row.root).items():
+        if condition.kind == "file-changed" and then.get(name) and not value and on_disk(name, run.row.root):
+            return f"{code(name)} is gone"
         if value and value != then.get(name, "") and (name in then or name == condition.target):
             return f"{code(name)} has changed on this machine"
     anywhere = condition.kind in (*_ANY_CHANGE, "installed", "variable") and run.row.root

@@ -90,7 +90,7 @@ def _what_failed(memory: FailureMemory) -> str:
 def _way_out(run: ActiveRun, memory: FailureMemory, lead: str) -> str:
     if memory.retry_condition:
         condition = Condition.load(memory.retry_condition)
-        how = f": hotstove met {memory.id} --evidence TEXT" if condition.kind == "statement" else ""
+        how = f": hotstove met {memory.id} --evidence TEXT" if condition.needs_a_statement else ""
         way = f"{lead} when {condition.wording}{how}."
     else:
         way = f"{lead} only when the user decides so."

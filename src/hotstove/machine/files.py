@@ -48,6 +48,20 @@ def fingerprint(path: str) -> str:
     return f"{status.st_mtime_ns}:{status.st_size}:{status.st_mode}:{status.st_uid}"
 
 
+def holds_text(path: str, text: str) -> bool:
+    """Whether the file has the text in UTF-8, or in UTF-16 if it says so. False if it cannot be read."""
+    import mmap
+
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            encoding = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(data[:2], "utf-8")
+            return data.find(text.encode(encoding, "replace")) >= 0
+    except (OSError, ValueError):  # an empty file cannot be mapped
+        return False
+
+
 def newer_file(root: str, since: float) -> str:
     """A file that a person or another agent has changed, among those nearest the top of `root`."""
     folders, left = [root], MAX_ENTRIES

@@ -1,7 +1,6 @@
 """Runs checks on this machine. They come only from a packet that the local caller has just passed."""
 
 import hashlib
-import mmap
 import os
 import re
 import signal
@@ -10,6 +9,7 @@ import sys
 from typing import NamedTuple
 
 from hotstove._support.files import encoding_of
+from hotstove.machine.files import holds_text
 from hotstove.predictions.items import Check
 from hotstove.privacy.terminal import one_line
 
@@ -81,12 +81,10 @@ def _contains(path: str, text: str) -> Checked:
         with open(real, "rb") as file:
             if not (start := file.read(200)):
                 return Checked(False, f"{path} is empty")
-            encoding = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(start[:2], "utf-8")
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-                if data.find(text.encode(encoding, "replace")) >= 0:
-                    return Checked(True, f"{path} contains {text}")
     except OSError as error:
         return Checked(False, f"{path} cannot be read: {error.strerror}")
+    if holds_text(real, text):
+        return Checked(True, f"{path} contains {text}")
     if len(start) <= 24:  # quote only a tiny file, such as a version: a longer one could hold a secret
         return Checked(
             False, f"{path} holds {one_line(start.decode(encoding_of(start), 'replace'), 24)}, not {text}"

@@ -15,6 +15,7 @@ from hotstove.guard.triggers import owners_of, triggers_of
 from hotstove.predictions import phrases
 from hotstove.predictions.context import ProtocolContext, Repo, cleaned
 from hotstove.predictions.packets import PredictionPacket
+from hotstove.predictions.retry_conditions import PATH_KINDS
 from hotstove.runs.active_run import ActiveRun
 from hotstove.store.memories import FailureMemory
 
@@ -24,13 +25,15 @@ if TYPE_CHECKING:
 _ACTIONS: "dict[str, DecisionAction]" = {"held": "deny", "operator": "ask"}
 # If a held action is predicted again this soon, even under a new id, we assume that it is the same agent.
 SAME_AGENT_SECONDS = 1800
+# With these outcomes the prediction does not repeat what failed: its action differs, or its preconditions do.
+NO_REPEAT = ("changed", "other-state")
 
 
 class Encounter(NamedTuple):
     """A memory that applies to the prediction, and what follows from it."""
 
     memory: FailureMemory
-    outcome: Literal["changed", "met", "allowed", "held", "operator"]
+    outcome: Literal["changed", "other-state", "met", "allowed", "held", "operator"]
     why: str
     score: float | None
 
@@ -71,14 +74,22 @@ class Lookup:
 
     def _encounter(self, memory: FailureMemory) -> Encounter | None:
         before = json.loads(memory.state_before)
-        if not phrases.same_state(before["preconditions"], self._state):
-            return None
-        if self._packet.command and memory.trigger:
-            same = memory.trigger == f"action {self._action.key}"
-        else:
-            same = phrases.same_action(memory.action_tried, self._action_text)
-        if same:
+        by_command = bool(self._packet.command and memory.trigger)
+        if by_command and memory.trigger == f"action {self._action.key}":
+            return self._repeat(memory)  # a hook holds this command too, whatever the preconditions are
+        same_words = any(
+            phrases.same_action(then, now)
+            for then in (memory.action_tried, before.get("command"))
+            for now in (self._action_text, cleaned(self._packet.command))
+            if then and now
+        )
+        same_state = phrases.same_state(before["preconditions"], self._state)
+        uses_a_permitted_try = last_ruling(memory)[0] in ("statement", "operator")
+        if same_words and not by_command and (same_state or uses_a_permitted_try):
             return self._repeat(memory)
+        if not same_state:
+            why = "this action failed under other preconditions, so check that the reason does not apply now"
+            return Encounter(memory, "other-state", why, None) if same_words else None
         # Without preconditions, only similar wording can show that this is another way to the same goal.
         related = (before["preconditions"] and self._state) or phrases.are_related(
             memory.action_tried, self._action_text
@@ -109,14 +120,23 @@ class Lookup:
         return Encounter(memory, "held", why, 0.0 if told else None)
 
     def _why_met(self, memory: FailureMemory, now: float) -> str:
-        target = Condition.load(memory.retry_condition).target
-        if any(phrases.same_text(target, text) for text in self._proven):
-            return f"as checked: {target}"
-        seen = why_met(memory, Moment(self._run, self._action, 0, now))
+        condition = Condition.load(memory.retry_condition)
+        left = [
+            part
+            for part in condition.parts
+            if part.kind != "statement"
+            or not any(phrases.same_text(part.target, text) for text in self._proven)
+        ]
+        if not left:
+            return f"as checked: {' and '.join(part.target for part in condition.parts)}"
+        rest = memory._replace(retry_condition=Condition.all_of(left).dump())
+        seen = why_met(rest, Moment(self._run, self._action, 0, now))
         return f"as {seen}" if seen else ""
 
     def _note(self, encounter: Encounter) -> None:
         memory, outcome, why, score = encounter
+        if outcome == "other-state":
+            return  # the memory is only shown, so there is no decision to score
         action = _ACTIONS.get(outcome, "allow")
         kind: DecisionKind = "repeated" if score == 0 else "retry" if outcome == "allowed" else outcome
         decide(
@@ -148,14 +168,18 @@ def check_automatic_memories(run: ActiveRun, action: Action) -> list[Encounter]:
     return []
 
 
-def let_hooks_pass(context: ProtocolContext, packet: PredictionPacket, repo: Repo, action: Action) -> None:
-    """Mark the matching memories, so that a hook lets the predicted command run.
+def let_hooks_pass(context: ProtocolContext, run_id: str, encounters: list[Encounter]) -> None:
+    """Mark the memories that were lifted in a way that a hook cannot see, so that it lets the command run.
 
-    A hook does not know the preconditions, so it could otherwise hold what the prediction has just allowed.
+    A hook does not run a prediction's checks, and may have another PATH and other variables. It does see files,
+    so a condition on files needs no mark, and holds the command again if it stops being true.
     """
-    for memory in _of_repo(context, packet, repo):
-        same = memory.trigger == f"action {action.key}" or phrases.same_action(
-            memory.action_tried, packet.action
+    for memory, outcome, *_ in encounters:
+        unseen = outcome == "allowed" or (
+            outcome == "met"
+            and any(
+                part.kind not in PATH_KINDS.values() for part in Condition.load(memory.retry_condition).parts
+            )
         )
-        if same and memory.trigger and not last_ruling(memory)[0]:
-            context.store.memories.save(with_ruling(memory, "prediction", packet.run_id))
+        if unseen and memory.trigger and not last_ruling(memory)[0]:
+            context.store.memories.save(with_ruling(memory, "prediction", run_id))

@@ -10,6 +10,7 @@ from hotstove.predictions.checks import Checked, run_check
 from hotstove.predictions.comparing import Comparison, compare
 from hotstove.predictions.context import LOCK, Body, ProtocolContext, cleaned
 from hotstove.predictions.items import Item, as_items
+from hotstove.predictions.lookup import NO_REPEAT
 from hotstove.predictions.packets import ObservationPacket, PredictionPacket, Verdict, dump
 from hotstove.store.archive import PredictionRow, PredictionStatus
 
@@ -121,7 +122,7 @@ def _settle_memories(context: ProtocolContext, run_id: str, prediction: Body, su
     """
     for memory in context.store.memories.written():
         by, why = last_ruling(memory)
-        repeated = prediction["outcomes"].get(memory.id, "changed") != "changed"
+        repeated = prediction["outcomes"].get(memory.id, "changed") not in NO_REPEAT
         if repeated and succeeded and memory.retry_condition:
             context.store.memories.save(dropped(without_ruling(memory)))
         elif (repeated and by != "refusal") or (by, why) == ("prediction", run_id):

@@ -1,5 +1,6 @@
 """The first stage: takes a prediction, and says whether to go on."""
 
+import json
 import time
 from typing import Any, Literal, NamedTuple
 
@@ -10,10 +11,11 @@ from hotstove.messages.wording import code
 from hotstove.predictions import phrases
 from hotstove.predictions.checks import run_check, state_of
 from hotstove.predictions.context import LOCK, ProtocolContext, Repo, cleaned
-from hotstove.predictions.lookup import Encounter, Lookup, check_automatic_memories, let_hooks_pass
+from hotstove.predictions.lookup import NO_REPEAT, Encounter, Lookup, check_automatic_memories, let_hooks_pass
 from hotstove.predictions.packets import PredictionPacket, dump
 from hotstove.predictions.statements import state_met
 from hotstove.store.archive import PredictionRow, PredictionStatus
+from hotstove.store.memories import FailureMemory
 
 PredictionDecision = Literal["proceed", "do-not-repeat", "operator"]
 _STATUSES: dict[PredictionDecision, PredictionStatus] = {
@@ -53,14 +55,14 @@ def predict(context: ProtocolContext, packet: PredictionPacket) -> Prediction:
         run = context.load_run(packet.run_id, repo)
         action = context.action_of(run, packet.command)
         encounters = Lookup(context, run, packet, action, proven).check_written_memories(repo)
-        if all(each.outcome == "changed" for each in encounters):
+        if all(each.outcome in NO_REPEAT for each in encounters):
             encounters += check_automatic_memories(run, action)
         outcomes = {each.outcome for each in encounters}
         decision: PredictionDecision = (
             "do-not-repeat" if "held" in outcomes else "operator" if "operator" in outcomes else "proceed"
         )
         if decision == "proceed":
-            let_hooks_pass(context, packet, repo, action)
+            let_hooks_pass(context, run.row.id, encounters)
         context.save_run(run)
         context.store.archive.save(
             PredictionRow(run.row.id, repo.key, cleaned(packet.action), _STATUSES[decision], time.time())
@@ -116,24 +118,45 @@ def _check_beliefs(context: ProtocolContext, packet: PredictionPacket, repo: Rep
             )
 
 
+def _how_to_meet(memory: FailureMemory) -> list[str]:
+    if not memory.retry_condition:
+        return []
+    state = f"hotstove met {memory.id} --evidence TEXT"
+    if Condition.load(memory.retry_condition).needs_a_statement:
+        return [f"Once that is so, say it and predict again: {state}"]
+    return [
+        f"Once that is so, predict again. If hotstove cannot see it from where it runs, say it first: {state}"
+    ]
+
+
 def _reason(packet: PredictionPacket, decision: PredictionDecision, encounters: list[Encounter]) -> str:
     if not encounters:
         return "Proceed: no failure is known for this action in this state."
     opening = {"proceed": "Proceed", "do-not-repeat": "Do not repeat", "operator": "An operator must decide"}
     first = next((each for each in encounters if each.outcome == "held"), encounters[0])
     lines = [f"{opening[decision]}: {first.why}."]
-    for memory, *_ in encounters:
+    for memory, outcome, *_ in encounters:
         lines.append(f"Memory {memory.id}, from the run {code(memory.run_id)}: {code(memory.action_tried)}")
         condition = Condition.load(memory.retry_condition).wording if memory.retry_condition else ""
-        facts = {"Actual": memory.actual, "Reason": memory.inferred_reason, "Avoid": memory.avoid_rule}
+        state = "; ".join(json.loads(memory.state_before).get("preconditions", ()))
+        facts = {
+            "Preconditions": state,
+            "Actual": memory.actual,
+            "Reason": memory.inferred_reason,
+            "Avoid": memory.avoid_rule,
+        }
         lines += [f"  {label}: {code(text)}" for label, text in facts.items() if text]
         lines += [f"  Retry when {condition}."] if condition else []
+        if outcome == "other-state" and memory.trigger:
+            lift = f"met {memory.id} --evidence" if condition else f"decide {memory.id} allow --why"
+            who = "Once the condition is met, say so" if condition else "The user can allow it"
+            lines.append(
+                f"  This prediction does not lift the hold on its command. {who}: hotstove {lift} TEXT"
+            )
     ask = f"hotstove decide {packet.run_id} allow|deny --why TEXT"
     if decision == "operator":
         lines.append(f"Change the action, or ask the user to run: {ask}")
     elif decision == "do-not-repeat" and first.memory.origin != "automatic":
-        lines.append(
-            f"Once that is so, say it and predict again: hotstove met {first.memory.id} --evidence TEXT"
-        )
+        lines += _how_to_meet(first.memory)
         lines.append(f"Otherwise change the action, or ask the user to run: {ask}")
     return "\n".join(lines)

@@ -1,15 +1,13 @@
 """The third stage: writes a failure memory for a run that did not go as predicted."""
 
 import json
-import os
 import time
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hotstove.calls.digest import digest
-from hotstove.calls.paths import rebase, resolve
 from hotstove.errors import InputError
 from hotstove.guard import lifecycle
-from hotstove.guard.conditions import Condition, given_condition
+from hotstove.guard.conditions import Condition
 from hotstove.guard.explaining import show_memory
 from hotstove.guard.lifting import take_snapshot
 from hotstove.messages.wording import code
@@ -19,6 +17,7 @@ from hotstove.predictions.closeout import actual_of, predicted_of
 from hotstove.predictions.context import LOCK, ProtocolContext, cleaned
 from hotstove.predictions.items import as_items
 from hotstove.predictions.packets import MemoryPacket, dump
+from hotstove.predictions.retry_conditions import read_condition
 from hotstove.store.memories import FailureMemory
 
 if TYPE_CHECKING:
@@ -72,21 +71,19 @@ def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str, origin: "
     run = context.load_run(packet.run_id)
     prediction = context.latest(packet.run_id, "prediction")
     observation = context.latest(packet.run_id, "observation")
-    condition = _condition(context, packet.retry_condition, run.row.root) if packet.retry_condition else None
+    given = packet.retry_condition
+    condition = read_condition(given, run.row.root, context.live) if given else None
     state = {
         "repo": sorted({repo, prediction["repo"].casefold()} - {"."}),
         "preconditions": [item.text for item in as_items(prediction["preconditions"], "preconditions")],
         "command": prediction["command"],
     }
-    snapshot = None
+    snapshot: dict[str, str] = {}
     # Note the machine's present state, to detect a change later. Skip that when the writer asks for something
     # to exist: such a condition is met if it exists, even if it was created before the memory was written.
-    if (
-        condition
-        and context.live
-        and (condition.kind == "file-changed" or isinstance(packet.retry_condition, Condition))
-    ):
-        snapshot = take_snapshot(condition, context.action_of(run, prediction["command"]), run.row.root)
+    for part in condition.parts if condition and context.live else ():
+        if part.kind == "file-changed" or isinstance(given, Condition):
+            snapshot |= take_snapshot(part, context.action_of(run, prediction["command"]), run.row.root)
     reason = phrases.words(packet.inferred_reason)
     unknown = reason[:2] in _UNKNOWN or (
         reason[:1] in _UNKNOWN and not packet.inferred_reason[7:].lstrip()[:1].isalnum()
@@ -104,7 +101,7 @@ def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str, origin: "
         actual=actual_of(observation),
         inferred_reason=cleaned(packet.inferred_reason),
         avoid_rule=cleaned(packet.avoid_rule),
-        retry_condition=Condition(*cleaned(condition)).dump() if condition else "",
+        retry_condition=condition.dump() if condition else "",
         evidence_refs=json.dumps(
             list(dict.fromkeys(cleaned(packet.evidence_refs) + observation["evidence_refs"]))
         ),
@@ -115,27 +112,7 @@ def _memory(context: ProtocolContext, packet: MemoryPacket, repo: str, origin: "
         failures=1,
         runs=1,
     )
-    return lifecycle.written(memory, not unknown, snapshot)
-
-
-def _condition(context: ProtocolContext, value: object, root: str) -> Condition:
-    """Store a condition that hotstove can check on the machine, such as a path, as data.
-
-    Store anything else as plain words. In particular, a command is never stored in a form that could be run.
-    """
-    if isinstance(value, Condition):
-        return value
-    if isinstance(value, list) and len(value) == 1:
-        (value,) = value
-    if typed := given_condition(value, "retry_condition"):
-        if typed.kind in ("path-exists", "file-changed") and context.live:
-            return typed._replace(
-                target=rebase(resolve(os.path.expanduser(typed.target), resolve(os.getcwd())), root)
-            )
-        return typed
-    if not (words := " and ".join(item.text for item in as_items(value, "retry_condition"))):
-        raise InputError("`retry_condition` is empty. Say what must change, or leave it out.")
-    return Condition("statement", words)
+    return lifecycle.written(memory, not unknown, snapshot or None)
 
 
 def _drop_outdated(context: ProtocolContext, run_id: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hotstove.errors import InputError
+from hotstove.maintenance.merging import Merger
 from hotstove.store.store import Store
 from hotstove.store.tables import KEYS
 
@@ -21,18 +22,20 @@ def all_records(store: Store) -> Iterator[object]:
 def add_records(store: Store, records: Iterable[Any]) -> Counter[str]:
     """Import all the records or none.
 
-    Existing rows stay, and a run that the store already has gains no rows.
+    A run that the store has gains the calls that it lacks. What was forgotten here stays forgotten.
     """
-    added: Counter[str] = Counter()
     with store.transaction():
-        known = store.tables.run_ids()
-        for table, names, rows in _batches(store, records):
-            owner = "id" if table == "runs" else "run_id"
-            if owner in KEYS[table]:
-                rows = [row for row in rows if row[names.index(owner)] not in known]
-            added[table] += store.tables.add(table, names, rows)
+        merger = Merger(store)
+        try:
+            for table, names, rows in _batches(store, records):
+                merger.add(table, [dict(zip(names, row, strict=True)) for row in rows])
+            merger.finish()
+        except (KeyError, TypeError, ValueError) as error:
+            if isinstance(error, InputError):
+                raise
+            raise InputError("the export holds a record that fits no table. Nothing was imported.") from error
         store.tables.convert_old_rows()
-    return added
+    return merger.added
 
 
 def _batches(store: Store, records: Iterable[Any]) -> Iterator[tuple[str, list[str], list[list[Any]]]]:

@@ -7,7 +7,7 @@ from hotstove.store.database import SNAPSHOT, Database, Transaction, marks
 from hotstove.store.format_1 import convert_risk_reasons
 
 PAGE = 5000
-# Each table with its primary key. Runs come first, because an import skips the rows of runs that it has.
+# Each table with its primary key. An import needs this order: what it does with a row depends on earlier tables.
 KEYS = {
     "runs": ("id",),
     "calls": ("run_id", "seq"),
@@ -60,6 +60,9 @@ class Tables:
         values = ", ".join([f"({marks(names)})"] * len(rows))
         sql = f"INSERT INTO {table} ({', '.join(names)}) VALUES {values} ON CONFLICT DO NOTHING"
         return self._db.execute(sql, *(value for row in rows for value in row)) if rows else 0
+
+    def delete_runs_memories(self, run_id: str) -> None:
+        self._db.execute("DELETE FROM memories WHERE owner = ?", f"run:{run_id}")
 
     def convert_old_rows(self) -> None:
         """Does for the rows of an older export what the migrations do for the rows of an older store."""

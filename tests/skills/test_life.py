@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 from support import NO_TARGET, PYTHON_THEN_PYTHON3, Agent, no_module, no_program, ok, play, play_runs
 
-from hotstove.maintenance import consolidation
+from hotstove.maintenance import pruning
 from hotstove.memory import store_of
 from hotstove.skills.statistics import drop_in_rate, evidence
 from hotstove.skills.trials import ENOUGH_EVIDENCE
@@ -237,7 +237,7 @@ def test_a_runs_end_consolidates_only_when_that_is_due(memory, cli):
 
 
 def test_old_calls_are_pruned_and_a_scan_does_not_bring_them_back(memory, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(consolidation, "KEPT_CALLS", 1)
+    monkeypatch.setattr(pruning, "KEPT_CALLS", 1)
     line = '{"run": "%s", "tool": "bash", "input": {"command": "rg"}, "ok": false, "at": %d, "output": "rg: command not found"}\n'
     text = "".join(line % (f"{days} days", time.time() - days * 86400) for days in (400, 100, 1))
     (tmp_path / "a.jsonl").write_text(text)

@@ -140,6 +140,9 @@ def _print_cause(cause: Json) -> None:
         say(
             f"  {sentence(fix['text'])}: worked in {fix['worked']} of {count(fix['tried'], 'run')} (lesson {fix['lesson']})."
         )
+        if fix["tried_in_all"] != fix["tried"]:
+            in_all = f"{fix['worked_in_all']} of {count(fix['tried_in_all'], 'run')}"
+            say(f"    With the runs that used it without meeting this cause, it worked in {in_all}.")
         say(f"    {sentence(fix['risk'])} risk: it {fix['reason']}.", RISK_STYLES[fix["risk"]])
         if fix["next_call"]:
             say(f"    failed: {fix['failed_call']}\n    worked: {fix['next_call']}", "dim")

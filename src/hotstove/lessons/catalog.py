@@ -86,7 +86,9 @@ class Catalog:
                 continue
             if (lesson := self._fix(*name)) and not self._is_a_fluke(cause, worked):
                 here = [each for each in worked if each.project == project] or worked
-                narrowed = worded_from(lesson, here)._replace(worked=len(worked), tried=len(own))
+                narrowed = worded_from(lesson, here)._replace(
+                    worked=len({each.run_id for each in worked}), tried=len({each.run_id for each in own})
+                )
                 found.append(self.decided(narrowed))
         return found
 

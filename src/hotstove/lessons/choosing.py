@@ -97,7 +97,7 @@ class Chooser:
                 )
                 found[remedy.id] = found.get(remedy.id, (remedy, 0))[0], own
             elif not remedy and chance.probability >= WORTH_A_WARNING and chance.runs >= RUNS_TO_WARN:
-                warning = warning_of(self.catalog, cause, chance.runs)
+                warning = warning_of(self.catalog, cause, self._run.project)
                 if warning and warning.status == "active" and self._applies(warning):
                     found[warning.id] = warning, chance.probability
         worthwhile = [each for each in found.values() if each[1] >= WORTH_A_REMEDY]
@@ -162,8 +162,9 @@ class Chooser:
         return general or self._store.goals.has_used(self._run.project, program)
 
 
-def warning_of(catalog: Catalog, cause: Cause, runs: int) -> Lesson | None:
-    """The bare fact of a failure, if an agent can act on it."""
+def warning_of(catalog: Catalog, cause: Cause, project: str | None) -> Lesson | None:
+    """The bare fact of a failure, if an agent can act on it. It counts runs as `hotstove causes` does."""
+    runs = catalog.store.history.count_runs([cause.id])
     kind = kind_of(cause.kind, cause.subject)
     # A bare word such as `jo` is more likely a slip than a file that the next run will want.
     is_vague = (
@@ -189,6 +190,7 @@ def warning_of(catalog: Catalog, cause: Cause, runs: int) -> Lesson | None:
         (cause,),
         scope="machine" if cause.scope == "machine" else "project",
         tried=runs,
+        elsewhere=runs - catalog.store.history.count_runs([cause.id], project),
         projects=tuple(catalog.store.history.where_met(cause.id, "project")),
         last_at=latest[0].at if latest else 0,
         doing=doing,

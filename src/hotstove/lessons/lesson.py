@@ -31,6 +31,7 @@ class Lesson(NamedTuple):
     worked: int = 0  # runs
     tried: int = 0
     runs: frozenset[str] = frozenset()  # in which it worked
+    elsewhere: int = 0  # for a warning: how many of its `tried` runs were in other projects
     projects: tuple[str, ...] = ()  # in which it worked, the latest first
     machines: tuple[str, ...] = ()
     last_at: float = 0.0

@@ -44,7 +44,7 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
             if tally.runs >= RUNS_TO_WARN
             else True
         )
-        if not (told or cause.ignored) and (warning := warning_of(catalog, cause, tally.runs)):
+        if not (told or cause.ignored) and (warning := warning_of(catalog, cause, project)):
             found[warning.id] = warning
     for skill in store.skills.all():
         lesson = _of_skill(catalog, skill)

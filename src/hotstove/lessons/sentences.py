@@ -41,7 +41,7 @@ def line_of(lesson: Lesson, project: str | None = None) -> str:
             kind_of(lesson.causes[0].kind).lacks in MISSING or lesson.doing.split(" ")[0] in lesson.text
         )
         lead = "" if is_clear else f"{code(lesson.doing)} fails: "
-        return f"{sentence(lead + lesson.text)} ({count(lesson.tried, 'run')})."
+        return f"{sentence(lead + lesson.text)} ({_runs_of_warning(lesson)})."
     if lesson.kind not in ("fix", "recipe"):
         return lesson.text
     if lesson.kind == "fix" and _replaces_what_is_missing(lesson):
@@ -51,6 +51,15 @@ def line_of(lesson: Lesson, project: str | None = None) -> str:
     return (
         f"{sentence(advice_of(lesson, project))} ({record_of(lesson)}).{caveat_of(lesson)}{_reason(lesson)}"
     )
+
+
+def _runs_of_warning(warning: Lesson) -> str:
+    """Such as "2 runs here, 11 in all": the counts of `hotstove causes` with `--project` and without."""
+    if not warning.elsewhere:
+        return count(warning.tried, "run")
+    if here := warning.tried - warning.elsewhere:
+        return f"{count(here, 'run')} here, {warning.tried:,} in all"
+    return count(warning.tried, "run") + ("" if warning.scope == "machine" else " in other projects")
 
 
 def _replaces_what_is_missing(fix: Lesson) -> bool:

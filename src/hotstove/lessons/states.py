@@ -1,13 +1,14 @@
 """The life of a cause: new, ongoing, resolved, regressed or ignored. People can also merge causes."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import InputError
-from hotstove.lessons.delivery import is_on_trial
+from hotstove.lessons.delivery import is_on_trial, unit_of
 from hotstove.store.causes import Cause
-from hotstove.store.history import Tally
+from hotstove.store.history import RunSpan, Sighting, Tally
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
@@ -30,31 +31,75 @@ def state_of(tally: Tally) -> "CauseState":
 
 
 def resolve_causes(store: Store) -> int:
-    """A cause is resolved once its action has worked, or it has stayed away for much longer than it used to."""
-    starts: dict[str | None, list[float]] = defaultdict(list)
-    for project, at in store.history.run_starts():
-        starts[project].append(at)
-        starts[None].append(at)
+    """Marks the causes that are over wherever they were met, and returns how many.
+
+    A cause is over in a project once its action has worked, or it has stayed away much longer than it used to.
+    """
+    runs_of = cache(store.history.run_spans)
     contradicted = store.memories.contradicted_causes()
     resolved = 0
     for tally in store.history.tallies(lasting=True):
+        cause = tally.cause
         if state_of(tally) in ("resolved", "ignored"):
             continue
-        if tally.cause.id in contradicted or _has_stayed_away(
-            tally, starts[tally.project if tally.projects == 1 else None]
+        if all(
+            (cause.id in contradicted and _has_worked(store, cause, seen, runs_of))
+            or _has_stayed_away(store, cause, seen, runs_of(seen[0].project))
+            for seen in _sightings_by_project(store, cause)
         ):
-            store.causes.set_resolved(tally.cause.id, tally.last_at)
+            store.causes.set_resolved(cause.id, tally.last_at)
             resolved += 1
     return resolved
 
 
-def _has_stayed_away(tally: Tally, starts: list[float]) -> bool:
-    last = bisect_right(starts, tally.last_at)
-    since = len(starts) - last
-    if tally.runs == 1:
-        return since >= QUIET_RUNS and starts[-1] - tally.last_at > QUIET_SECONDS
-    usual_gap = (last - bisect_left(starts, tally.first_at)) / (tally.runs - 1)
-    return since >= max(QUIET_RUNS, QUIET_GAPS * usual_gap)
+def disproved_causes(store: Store) -> set[str]:
+    """The causes whose failing action has since worked wherever they were met."""
+    runs_of = cache(store.history.run_spans)
+    return {
+        cause.id
+        for cause in store.causes.get_many(sorted(store.memories.contradicted_causes()))
+        if all(_has_worked(store, cause, seen, runs_of) for seen in _sightings_by_project(store, cause))
+    }
+
+
+def _sightings_by_project(store: Store, cause: Cause) -> list[list[Sighting]]:
+    """One list for each project that met the cause. A machine's cause has one for each machine of a project."""
+    groups = defaultdict(list)
+    for each in store.history.sightings(cause.id):
+        groups[each.project, each.machine if cause.scope == "machine" else ""].append(each)
+    return list(groups.values())
+
+
+def _has_worked(
+    store: Store, cause: Cause, seen: list[Sighting], runs_of: Callable[[str], list[RunSpan]]
+) -> bool:
+    """A success in an undated run does not count, since it may have come before the failures."""
+    at = store.history.disproved_at(cause.id, seen[0].project, seen[0].machine)
+    return at is not None and not any(
+        run.undated and run.started_at <= at <= run.last_at for run in runs_of(seen[0].project)
+    )
+
+
+def _has_stayed_away(store: Store, cause: Cause, seen: list[Sighting], runs: list[RunSpan]) -> bool:
+    """Only runs that could have met the cause count: those that are known to be later, and used its tool."""
+    if len(runs) <= QUIET_RUNS:
+        return False
+    tools, met = {each.tool for each in seen}, store.exposures.recurrences(cause.id)
+    able = [
+        run
+        for run in runs
+        if not tools.isdisjoint(run.tools) and (cause.scope != "machine" or run.machine == seen[0].machine)
+    ]
+    # A run whose call was held has no failure, but it met the cause all the same.
+    last_at = max(*(each.last_at for each in seen), *(run.started_at for run in able if run.id in met), 0)
+    later = [run for run in able if run.started_at > last_at and not run.undated]
+    quiet = len({unit_of(run.id) for run in later})
+    failed = len({each.run_id for each in seen})
+    if failed == 1:
+        return quiet >= QUIET_RUNS and later[-1].started_at - last_at > QUIET_SECONDS
+    first_at = min(each.first_at for each in seen)
+    usual_gap = sum(first_at <= run.started_at <= last_at for run in able) / (failed - 1)
+    return quiet >= max(QUIET_RUNS, QUIET_GAPS * usual_gap)
 
 
 def merge(store: Store, cause: Cause, into: Cause | None) -> None:

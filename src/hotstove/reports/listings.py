@@ -54,7 +54,8 @@ def show_cause(store: Store, cause: Cause) -> Json:
     """The cause with its fixes, the rules that grouped it, and examples that differ."""
     tally = next(iter(store.history.tallies(cause_id=cause.id)), Tally(cause, 0, 0, 0, 0, "", 0, 0))
     catch_up(store, store.goals.unlearnt()[-RUNS_LEARNT_FOR_A_LISTING:])
-    fixes = Catalog(store).remedies(cause)
+    catalog = Catalog(store)
+    fixes = catalog.remedies(cause)
     failures = store.causes.failures(cause.id, 200)
     distinct = {(row.tool, row.line, row.text.partition(" ")[0]): row for row in reversed(failures)}
     return _cause(tally, fixes) | {
@@ -64,7 +65,14 @@ def show_cause(store: Store, cause: Cause) -> Json:
             "rules": sorted({row.rule for row in failures}),
         },
         "fixes": [
-            _fix(fix) | {"failed_call": fix.failed_call, "next_call": fix.worked_call} for fix in fixes
+            _fix(fix)
+            | {
+                "failed_call": fix.failed_call,
+                "next_call": fix.worked_call,
+                "worked_in_all": whole.worked,
+                "tried_in_all": whole.tried,
+            }
+            for fix, whole in zip(fixes, map(catalog.whole, fixes), strict=True)
         ],
         "examples": [
             {

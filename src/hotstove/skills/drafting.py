@@ -27,7 +27,7 @@ def draft_after_run(store: Store, settings: Settings, run_id: str) -> None:
     """Learns from the run, and drafts if it met a cause that has no skill yet."""
     catch_up(store, [run_id])
     causes = [
-        each for each in store.causes.met_by(run_id) if not (each.ignored or store.skills.of_cause(each.id))
+        each for each in store.causes.met_by(run_id) if not (each.ignored or _skills_of(store, each.id))
     ]
     recurring = (
         each
@@ -68,7 +68,7 @@ def _topics(catalog: Catalog) -> list[Topic]:
 def _draft(catalog: Catalog, folders: Folders, settings: Settings, topic: Topic) -> list[Skill]:
     store = catalog.store
     cause_ids = [tally.cause.id for tally, _ in topic]
-    skills = list({each.id: each for name in cause_ids for each in store.skills.of_cause(name)}.values())
+    skills = list({each.id: each for name in cause_ids for each in _skills_of(store, name)}.values())
     for skill in [each for each in skills if _is_ours(each) and each.cause_id not in cause_ids]:
         skills.remove(skill)  # the cause has another remedy now, and so another draft
         store.skills.set_other_causes(
@@ -88,6 +88,20 @@ def _draft(catalog: Catalog, folders: Folders, settings: Settings, topic: Topic)
     return _revision(catalog, folders, skills, topic)
 
 
+def _skills_of(store: Store, cause_id: str) -> list[Skill]:
+    """The cause's skills, without proposals that nobody approved. Those say nothing about hotstove's own draft."""
+    return [
+        each
+        for each in store.skills.of_cause(cause_id)
+        if each.status not in ("draft", "rejected") or each.fix_key or each.id == _first_id(each.cause_id)
+    ]
+
+
+def _first_id(cause_id: str) -> str:
+    """The id of the first draft that hotstove writes for the cause."""
+    return digest("skill", cause_id, size=5)
+
+
 def _is_ours(skill: Skill) -> bool:
     return skill.status == "draft" and not skill.edited
 
@@ -103,6 +117,7 @@ def _evidence(catalog: Catalog, topic: Topic) -> Evidence:
         if remedies and remedies[0].scope == "project"
         else store.history.where_met(tally.cause.id, "project"),
         store.history.where_met(tally.cause.id, "machine"),
+        store.history.count_runs(cause_ids),
     )
 
 
@@ -126,7 +141,7 @@ def _namings(skill: Skill, evidence: Evidence) -> Iterable[Skill]:
 
 def _new_draft(store: Store, settings: Settings, evidence: Evidence) -> Skill:
     cause_id = evidence.tallies[0].cause.id
-    blank = Skill(digest("skill", cause_id, size=5), cause_id, "", "draft", "", 0, "", "", "", time.time())
+    blank = Skill(_first_id(cause_id), cause_id, "", "draft", "", 0, "", "", "", time.time())
     skill = add_draft(store, settings, _namings(blank, evidence))
     store.skills.set_other_causes(skill, [each.cause.id for each in evidence.tallies])
     return skill
@@ -135,6 +150,7 @@ def _new_draft(store: Store, settings: Settings, evidence: Evidence) -> Skill:
 def _revision(catalog: Catalog, folders: Folders, skills: list[Skill], topic: Topic) -> list[Skill]:
     """A new draft, where the best remedy is now one that no skill of these causes has offered."""
     last = next((each for each in reversed(skills) if each.status in ("active", "retired")), None)
+    last = last or next((each for each in reversed(skills) if each.status == "rejected"), None)
     best = next(iter(topic[0][1]), None)
     if last is None or best is None or any(each.status in ("draft", "trial") for each in skills):
         return []

@@ -9,6 +9,7 @@ from hotstove._support.light_typing import NamedTuple
 from hotstove.lessons.delivery import scope_column
 from hotstove.messages.wording import count
 from hotstove.skills.document import remedy_of
+from hotstove.skills.recurrence import causes_of, recurrences, tries_at_fix
 from hotstove.skills.statistics import drop_in_rate
 from hotstove.skills.trials import Trial, trial_of
 from hotstove.store.exposures import Exposure
@@ -24,7 +25,7 @@ HARM_Z = 3.0
 
 class Rate(NamedTuple):
     runs: int
-    recurrences: int  # runs that met the cause
+    recurrences: int  # runs that met one of the skill's causes
     calls_to_recover: float | None  # the mean, in those runs
 
 
@@ -67,14 +68,17 @@ def effect_of(store: Store, skill: Skill) -> Effect | None:
     """
     if skill.kind != "skill" or skill.status in ("draft", "rejected"):
         return None
-    cause = store.causes.get(skill.cause_id)
-    cause_id = (cause.merged_into if cause else "") or skill.cause_id
+    causes = causes_of(store, skill)
     exposures = [each for each, calls in store.exposures.of_skill(skill.id) if calls]
     shown = [each for each in exposures if each.arm != "withheld"]
-    met = store.exposures.recurrences(cause_id)
-    earlier = store.exposures.runs_before(
-        cause_id, scope_column(cause), skill.decided_at or 0, BASELINE_RUNS + len(exposures)
-    )
+    met = recurrences(store, causes)
+    end, limit = skill.decided_at or 0, BASELINE_RUNS + len(exposures)
+    starts = {
+        start
+        for each in causes
+        for start in store.exposures.runs_before(each.id, scope_column(each), end, limit)
+    }
+    earlier = [run_id for _, run_id in sorted(starts, reverse=True)]
     exposed = {each.run_id for each in exposures}
     before = _rate([each for each in earlier if each not in exposed][:BASELINE_RUNS], met)
     after = _rate([each.run_id for each in shown if each.arm != "late"], met)
@@ -92,11 +96,7 @@ def note_following(store: Store, skill: Skill) -> None:
     `cue_of`.
     """
     unread = [(each, calls) for each, calls in store.exposures.of_skill(skill.id) if _is_unread(each, calls)]
-    tried = (
-        {each.run_id for each in store.causes.fix_attempts(skill.cause_id) if each.fix_key == skill.fix_key}
-        if unread
-        else set()
-    )
+    tried = tries_at_fix(store, skill, causes_of(store, skill)) if unread else {}
     cue = cue_of(skill)
     for exposure, calls in unread:
         texts = (call.text for call in store.runs.calls_after(exposure.run_id, exposure.calls_read))

@@ -15,6 +15,7 @@ from hotstove.risk.commands import high
 from hotstove.risk.prose import hazards_in_prose
 from hotstove.risk.reasons import in_words
 from hotstove.skills.effect import cue_of, shows
+from hotstove.skills.recurrence import causes_of, recurrences, tries_at_fix
 from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
@@ -35,7 +36,7 @@ class Objection(NamedTuple):
 
 class Backtest(NamedTuple):
     failures_met: int = 0
-    independent_runs: int = 0  # that met the cause; a run and its subagents are one
+    independent_runs: int = 0  # that met one of its causes; a run and its subagents are one
     fix_worked: int = 0  # runs
     fix_failed: int = 0
     disturbed: int = 0  # successful calls that it would have spoken against
@@ -55,8 +56,7 @@ class Proof(NamedTuple):
 
 
 def prove(store: Store, skill: Skill) -> Proof:
-    cause = store.causes.get(skill.cause_id)
-    backtest = _backtest(store, skill, cause) if cause else Backtest()
+    backtest = _backtest(store, skill)
     objections = objections_to(skill.text)
     if skill.risk == "high":
         objections.append(Objection("FLAG", f"it is high risk: it {in_words(skill.risk_reason)}"))
@@ -111,29 +111,34 @@ def objections_to_a_rule(text: str) -> list[Objection]:
     return objections
 
 
-def _backtest(store: Store, skill: Skill, cause: Cause) -> Backtest:
-    tallies = store.history.tallies(cause_id=cause.id)
-    units = {unit_of(run_id) for run_id in store.exposures.recurrences(cause.id)}
-    tries = [each.worked for each in store.causes.fix_attempts(cause.id) if each.fix_key == skill.fix_key]
+def _backtest(store: Store, skill: Skill) -> Backtest:
+    causes = causes_of(store, skill)
+    met, tries = recurrences(store, causes), list(tries_at_fix(store, skill, causes).values())
+    disturbed = {
+        (run_id, seq): text
+        for cause in causes
+        for run_id, seq, text in _disturbed_calls(store, cause, cue_of(skill))
+    }
+    return Backtest(
+        sum(tally.failures for cause in causes for tally in store.history.tallies(cause_id=cause.id)),
+        len(set(map(unit_of, met))),
+        tries.count(True),
+        tries.count(False),
+        len(disturbed),
+        tuple(dict.fromkeys(one_line(text, 100) for text in disturbed.values()))[:3],
+    )
+
+
+def _disturbed_calls(store: Store, cause: Cause, cue: str) -> list[tuple[str, int, str]]:
+    """The run, number and text of each successful call that a skill for this cause would have spoken against."""
     # For these kinds, the missing thing is a word of the call, such as `rg`, so we can find calls that use it.
     need = cause.need if kind_of(cause.kind).lacks in ("program", "path", "argument") else ""
-    cue = cue_of(skill)
-    disturbed = [
-        text
-        for text, repeat in store.exposures.successes_in_other_runs(
-            cause.id, scope_column(cause), need, BACKTEST_RUNS
-        )
+    successes = store.exposures.successes_in_other_runs(cause.id, scope_column(cause), need, BACKTEST_RUNS)
+    return [
+        (run_id, seq, text)
+        for run_id, seq, text, repeat in successes
         if repeat or (_uses(text, need, cause) and not shows(text, cue))
     ]
-    examples = tuple(dict.fromkeys(one_line(text, 100) for text in disturbed))[:3]
-    return Backtest(
-        sum(each.failures for each in tallies),
-        len(units),
-        sum(tries),
-        tries.count(0),
-        len(disturbed),
-        examples,
-    )
 
 
 def _uses(text: str, need: str, cause: Cause) -> bool:

@@ -16,6 +16,7 @@ from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.folders import FILE_NAME, Folders
 from hotstove.skills.proving import objections_to
+from hotstove.skills.recurrence import causes_of, recurrences
 from hotstove.store.skills import Review, Skill
 from hotstove.store.store import Store
 
@@ -51,7 +52,14 @@ class Reviewer:
         causes = self.store.causes.get_many([skill.cause_id for skill in drafts])
         silent = {cause.id for cause in causes if cause.ignored or cause.merged_into}
         drafts = [skill for skill in drafts if skill.cause_id not in silent]
-        return sorted(drafts, key=lambda s: (s.has_remedy, value.get(s.cause_id, (False, 0))), reverse=True)
+        return sorted(
+            drafts,
+            key=lambda s: (
+                s.has_remedy,
+                max(value.get(name, (False, 0)) for name in self.store.skills.causes_of(s)),
+            ),
+            reverse=True,
+        )
 
     def find(self, reference: str) -> Skill:
         skills = self.store.skills.matching(reference) if reference else []
@@ -151,7 +159,7 @@ class Reviewer:
             )
         if skill.risk == "high" and skill.status == "draft" and not accept_risk:
             raise RiskNotAccepted(f"this skill is high risk: it {in_words(skill.risk_reason)}.")
-        if trial and (skill.revises or not self.store.causes.failures(skill.cause_id, 1)):
+        if trial and (skill.revises or not recurrences(self.store, causes_of(self.store, skill))):
             why = (
                 "the skill that it revises is published"
                 if skill.revises

@@ -2,6 +2,7 @@
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.lessons.delivery import unit_of
+from hotstove.skills.recurrence import causes_of, recurrences
 from hotstove.skills.statistics import evidence
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
@@ -29,8 +30,11 @@ def trial_of(store: Store, skill: Skill) -> Trial | None:
             arms[exposure.arm].add(unit_of(exposure.run_id))
     if skill.status != "trial" and not skill.verdict and not any(arms.values()):
         return None
-    met = set(map(unit_of, store.exposures.recurrences(skill.cause_id)))
-    other = set(map(unit_of, store.exposures.runs_with_other_failures(skill.id, skill.cause_id)))
+    causes = causes_of(store, skill)
+    met = set(map(unit_of, recurrences(store, causes)))
+    other = set(
+        map(unit_of, store.exposures.runs_with_other_failures(skill.id, [each.id for each in causes]))
+    )
     shown, withheld = arms["shown"], arms["withheld"]
     with_it, without_it = len(shown & met), len(withheld & met)
     # A skill can also harm by causing other failures. The two tests share one allowance for error.

@@ -30,6 +30,7 @@ class Evidence(NamedTuple):
     failures: list[FailureRow]
     projects: list[str]
     machines: list[str]
+    runs: int  # that met any of the causes
 
 
 def name_for(evidence: Evidence) -> str:
@@ -208,10 +209,9 @@ def _error_pattern(evidence: Evidence) -> str:
 
 def _evidence(evidence: Evidence) -> str:
     failures = sum(each.failures for each in evidence.tallies)
-    runs = max(*(each.runs for each in evidence.tallies), len({row.run_id for row in evidence.failures}))
     more = (
         f"lessons {evidence.remedies[0].id}"
         if evidence.remedies
         else f"causes {evidence.tallies[0].cause.id}"
     )
-    return f"Evidence: {count(failures, 'failure')} in {count(runs, 'run')}. See `hotstove {more}`."
+    return f"Evidence: {count(failures, 'failure')} in {count(evidence.runs, 'run')}. See `hotstove {more}`."

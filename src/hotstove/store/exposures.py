@@ -49,11 +49,13 @@ class Exposures:
         sql = f"SELECT run_id, SUM(cost) FROM ({failed} UNION ALL {held}) met GROUP BY run_id"
         return {run_id: int(cost) for run_id, cost in self._db.rows(sql, cause_id, cause_id)}
 
-    def runs_with_other_failures(self, skill_id: str, cause_id: str) -> list[str]:
+    def runs_with_other_failures(self, skill_id: str, cause_ids: list[str]) -> list[str]:
+        own = cause_ids or [""]
         return self._db.column(
             "SELECT DISTINCT e.run_id FROM exposures e JOIN failures f ON f.run_id = e.run_id "
-            "JOIN causes c ON c.id = f.cause_id WHERE e.skill_id = ? AND c.id <> ? AND c.scope <> 'run'",
-            *(skill_id, cause_id),
+            f"JOIN causes c ON c.id = f.cause_id WHERE e.skill_id = ? AND c.id NOT IN ({marks(own)}) "
+            "AND c.scope <> 'run'",
+            *(skill_id, *own),
         )
 
     def concerns(self, cause_id: str, column: str, place: str) -> bool:
@@ -63,21 +65,21 @@ class Exposures:
             )
         )
 
-    def runs_before(self, cause_id: str, column: str, end: float, limit: int) -> list[str]:
-        """Return the latest runs in the cause's projects or machines, from its first failure up to `end`."""
-        return self._db.column(
-            f"SELECT id FROM runs WHERE {_CONCERNED.format(column)} AND calls > 0 AND started_at < ? "
+    def runs_before(self, cause_id: str, column: str, end: float, limit: int) -> list[tuple[float, str]]:
+        """Return (start, id) of the latest runs in the cause's projects or machines, from its first failure to `end`."""
+        return self._db.rows(
+            f"SELECT started_at, id FROM runs WHERE {_CONCERNED.format(column)} AND calls > 0 AND started_at < ? "
             "AND last_at >= (SELECT MIN(at) FROM failures WHERE cause_id = ?) ORDER BY started_at DESC LIMIT ?",
             *(cause_id, end, cause_id, limit),
         )
 
     def successes_in_other_runs(
         self, cause_id: str, column: str, need: str, runs: int
-    ) -> list[tuple[str, bool]]:
+    ) -> list[tuple[str, int, str, bool]]:
         """Return successful calls that a skill for this cause might have warned against needlessly.
 
         They come from the latest runs that never had the cause, and either repeat an action that failed or
-        contain `need`. Each is (text, whether it is such a repeat).
+        contain `need`. Each is (run, number, text, whether it is such a repeat).
         """
         actions = self._db.column(
             "SELECT DISTINCT c.action FROM (SELECT run_id, seq FROM failures WHERE cause_id = ? ORDER BY at DESC LIMIT 200) f "
@@ -85,10 +87,10 @@ class Exposures:
             cause_id,
         ) or [""]
         rows = self._db.rows(
-            f"SELECT c.text, c.action FROM (SELECT id FROM runs WHERE {_CONCERNED.format(column)} AND id NOT IN "
+            f"SELECT c.run_id, c.seq, c.text, c.action FROM (SELECT id FROM runs WHERE {_CONCERNED.format(column)} AND id NOT IN "
             "(SELECT run_id FROM failures WHERE cause_id = ?) ORDER BY started_at DESC LIMIT ?) r "
             f"JOIN calls c ON c.run_id = r.id WHERE c.cause_id IS NULL AND (c.action IN ({marks(actions)}) "
             "OR REPLACE(c.text, ?, '') <> c.text)",
             *(cause_id, cause_id, runs, *actions, need),
         )
-        return [(text, action in actions) for text, action in rows]
+        return [(run_id, seq, text, action in actions) for run_id, seq, text, action in rows]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Literal
 
     Forgettable = Literal["run", "cause", "project"]
+    Mark = Forgettable | Literal["pruned"]
 
 _BY_RUN = (
     "calls",
@@ -33,7 +34,7 @@ class Forgetting:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def mark(self, kind: "Forgettable", name: str, at: float) -> None:
+    def mark(self, kind: "Mark", name: str, at: float) -> None:
         self._db.execute(
             "INSERT INTO forgotten (id, at) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET at = excluded.at",
             digest(kind, name),
@@ -57,6 +58,11 @@ class Forgetting:
             "AND cause_id IN (SELECT cause_id FROM failures WHERE run_id = ?))",
             *(f"run:{run_id}", run_id, "run:%", run_id),
         )
+        self.prune_run(run_id)
+
+    def prune_run(self, run_id: str) -> None:
+        """Delete the run, but keep the memories of its project and machine, which expire by their own age."""
+        self._db.execute("DELETE FROM memories WHERE owner = ?", f"run:{run_id}")
         for table in _BY_RUN:
             self._db.execute(f"DELETE FROM {table} WHERE run_id = ?", run_id)
         self._db.execute("DELETE FROM runs WHERE id = ?", run_id)
@@ -81,6 +87,8 @@ class Forgetting:
                 run_id,
                 cause_id,
             )
+            # The breaker's notices have no cause of their own, but they quote the calls that failed.
+            self._db.execute("DELETE FROM decisions WHERE run_id = ? AND kind = 'breaker'", run_id)
             self._db.execute(
                 "DELETE FROM goal_tries WHERE run_id = ? AND way LIKE ?", run_id, f"%{cause_id}%"
             )
@@ -101,6 +109,25 @@ class Forgetting:
             "SELECT id FROM causes WHERE id NOT IN (SELECT own_cause_id FROM failures UNION SELECT cause_id FROM failures) "
             "AND NOT EXISTS (SELECT 1 FROM memories m WHERE m.cause_id = causes.id AND m.origin <> 'automatic')"
         )
+
+    def unused_causes(self) -> list[str]:
+        """The causes without failures that no memory, skill or decision of a person refers to."""
+        return self._db.column(
+            "SELECT id FROM causes WHERE ignored = 0 AND merged_into = '' AND id NOT IN (SELECT own_cause_id FROM failures "
+            "UNION SELECT cause_id FROM failures UNION SELECT cause_id FROM memories UNION SELECT cause_id FROM skills "
+            "UNION SELECT cause_id FROM skill_causes UNION SELECT merged_into FROM causes)"
+        )
+
+    def causes_met_before(self, at: float) -> list[str]:
+        return self._db.column("SELECT DISTINCT cause_id FROM failures WHERE at < ?", at)
+
+    def causes_in_use(self, since: float) -> set[str]:
+        """The causes that a run was briefed on, or was held for, since then."""
+        sql = (
+            "SELECT cause_id FROM mentions WHERE channel = 'briefing' AND run_id IN (SELECT id FROM runs WHERE last_at >= ?) "
+            "UNION SELECT cause_id FROM decisions WHERE at >= ? AND action IN ('ask', 'deny')"
+        )
+        return set(self._db.column(sql, since, since))
 
     def old_runs(self, before: float, kept_calls: int) -> list[tuple[str, float, bool]]:
         """Return (id, end time, whether it still has calls) for the runs that can be pruned, the oldest first.

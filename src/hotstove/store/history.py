@@ -2,7 +2,7 @@
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.store.causes import Cause
-from hotstove.store.database import Database, columns
+from hotstove.store.database import Database, columns, marks
 
 DAY = 86400
 
@@ -25,6 +25,26 @@ class Tally(NamedTuple):
     project: str  # one of them
     first_at: float
     last_at: float
+
+
+class Sighting(NamedTuple):
+    """One run's failures of one cause with one tool."""
+
+    run_id: str
+    project: str
+    machine: str
+    tool: str
+    first_at: float
+    last_at: float
+
+
+class RunSpan(NamedTuple):
+    id: str
+    machine: str
+    started_at: float
+    last_at: float
+    undated: bool  # its transcript has no times, so these only say when it was read
+    tools: set[str]
 
 
 class ToolUse(NamedTuple):
@@ -121,9 +141,37 @@ class History:
         sql = f"SELECT {column} FROM failures WHERE cause_id = ? GROUP BY {column} ORDER BY COUNT(*) DESC, 1"
         return self._db.column(sql, cause_id)
 
-    def run_starts(self) -> list[tuple[str, float]]:
-        """The project and the start of each run, the oldest first."""
-        return self._db.rows("SELECT project, started_at FROM runs WHERE calls > 0 ORDER BY started_at")
+    def count_runs(self, cause_ids: list[str], project: str | None = None) -> int:
+        """How many runs met any of the causes."""
+        where, values = in_project(project)
+        sql = (
+            f"SELECT COUNT(DISTINCT run_id) FROM failures WHERE cause_id IN ({marks(cause_ids)}) AND {where}"
+        )
+        return int(self._db.column(sql, *cause_ids, *values)[0])
+
+    def sightings(self, cause_id: str) -> list[Sighting]:
+        sql = "SELECT run_id, project, machine, tool, MIN(at), MAX(at) FROM failures WHERE cause_id = ? GROUP BY 1, 2, 3, 4"
+        return [Sighting(*row) for row in self._db.rows(sql, cause_id)]
+
+    def run_spans(self, project: str) -> list[RunSpan]:
+        """The project's runs, the oldest first."""
+        runs: dict[str, RunSpan] = {}
+        for *run, tool in self._db.rows(
+            "SELECT r.id, r.machine, r.started_at, r.last_at, r.state LIKE ?, t.tool FROM runs r "
+            "JOIN tool_use t ON t.run_id = r.id WHERE r.project = ? ORDER BY r.started_at, r.id",
+            *('%"undated":true%', project),
+        ):
+            runs.setdefault(run[0], RunSpan._make((*run, set()))).tools.add(tool)
+        return list(runs.values())
+
+    def disproved_at(self, cause_id: str, project: str, machine: str) -> float | None:
+        """When a call that failed for this cause worked here, or None if the latest word is a failure."""
+        row = self._db.row(
+            "SELECT status, at FROM memories WHERE cause_id = ? AND owner IN (?, ?) AND origin = 'automatic' "
+            "ORDER BY at DESC, status LIMIT 1",
+            *(cause_id, f"project:{project}", f"machine:{machine}"),
+        )
+        return row[1] if row and row[0] == "dropped" else None
 
     def tool_use(self, project: str | None = None) -> list[ToolUse]:
         where, values = in_project(project)

@@ -100,6 +100,8 @@ class Scan:
             )
             run = stored.load(placed.input, as_folder(placed.cwd))
             before = run.row
+            if all(call.at is None for call in calls) and not before.calls:
+                run.state.undated = True
             if not record_calls(run, list(map(report_of, new.values())), partial(self._is_wanted, run)):
                 return
             stored.save(run)
@@ -123,12 +125,14 @@ class Scan:
         return self._store.runs.name_call(session, analysed.action.key, call_id)
 
     def _is_forgotten(self, run: RunRow, analysed: AnalysedCall) -> bool:
-        """A forgotten run never comes back. A forgotten project or cause does, but only with later calls."""
+        """A forgotten run never comes back. A pruned run, or a forgotten project or cause, does, but only with later calls."""
         at = self._written_at if analysed.report.at is None else analysed.report.at
         marks = (
             digest("project", run.project),
             digest("cause", analysed.failed.cause.id if analysed.failed else ""),
         )
+        if (analysed.report.at or 0) <= self._forgotten.get(digest("pruned", run.id), -1):
+            return True
         return digest("run", run.id) in self._forgotten or any(
             at <= self._forgotten.get(mark, -1) for mark in marks
         )

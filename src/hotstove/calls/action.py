@@ -9,6 +9,7 @@ from hotstove.calls.digest import digest
 from hotstove.calls.effects import seconds
 from hotstove.calls.known_programs import SHELLS, has_trait
 from hotstove.calls.paths import basename, is_windows, rebase, resolve
+from hotstove.calls.places import place_of_tool
 from hotstove.calls.records import Action, Command, Script
 from hotstove.calls.shell import read_shell
 from hotstove.calls.words import canonical, quote
@@ -29,7 +30,9 @@ def read_action(tool: str, input: object, cwd: str = "", root: str = "") -> Acti
     family = tools.family_of(tool, arguments)
     directory = resolve(cwd) if cwd else root
     if family == "shell":
-        return _shell_action(tool, arguments, resolve(named_directory(arguments), directory), root)
+        action = _shell_action(tool, arguments, resolve(named_directory(arguments), directory), root)
+        place = place_of_tool(tool, arguments)
+        return action._replace(key=digest(place, action.key), place=place) if place else action
     paths = _paths(arguments, directory) if family != "other" else ()
     kept = arguments
     if family != "other":

@@ -4,7 +4,7 @@ import json
 from functools import lru_cache
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
-from hotstove.calls.known_programs import known
+from hotstove.calls.known_programs import has_trait, known
 from hotstove.calls.paths import resolve
 from hotstove.calls.programs import installed_packages, only_reads
 from hotstove.calls.records import Action, Command
@@ -43,6 +43,7 @@ class Effect(NamedTuple):
     target: str = ""  # the path, seconds, packages or variable; "" if not known
     text: str = ""  # the command or the tool that has the effect; "" for a redirection
     position: int = -1  # of that command in its script; -1 for a tool that is no shell
+    place: str = ""  # where it has the effect; "" for this machine
 
     @property
     def changes(self) -> bool:
@@ -57,6 +58,8 @@ def effects_of(action: Action) -> list[Effect]:
     """
     if action.reads and action.family != "read":
         return []
+    if action.place:
+        return _effects_elsewhere(action)
     if action.family == "shell":
         if not action.commands:
             return [Effect("unknown", "", action.script, 0)] if action.script.strip() else []
@@ -78,9 +81,18 @@ def effects_of(action: Action) -> list[Effect]:
     return []
 
 
+def _effects_elsewhere(action: Action) -> list[Effect]:
+    """Its paths and packages are not this machine's. Even a read gets an effect, which records where it ran."""
+    return [
+        each if each.kind == "pause" else Effect("unknown", "", each.text, each.position, action.place)
+        for each in effects_of(action._replace(place=""))
+        if each.kind != "cd"
+    ] or [Effect("saw", place=action.place)]
+
+
 @lru_cache(maxsize=512)
 def _effects_at(command: Command, position: int) -> tuple[Effect, ...]:
-    return tuple(Effect(*effect[:3], position) for effect in effects_of_command(command))
+    return tuple(Effect(*effect[:3], position, effect.place) for effect in effects_of_command(command))
 
 
 def dump_effects(effects: list[Effect]) -> str:
@@ -95,7 +107,7 @@ def dump_effects(effects: list[Effect]) -> str:
 
 @lru_cache(maxsize=1024)  # a run's steps are read again for each memory that matches a later call
 def load_effects(text: str) -> tuple[Effect, ...]:
-    return tuple(map(Effect._make, json.loads(text))) if text else ()
+    return tuple(Effect(*each) for each in json.loads(text)) if text else ()
 
 
 def seconds(text: str) -> float | None:
@@ -166,7 +178,17 @@ def _effects_of_program(command: Command) -> list[Effect]:
         return [Effect("install", " ".join(packages), text)]
     if name == "git" and not {"config", "push", "-c"} & set(arguments):
         return [Effect("write", "", text)]  # some files, but no program and no environment
-    return [Effect("write", path, text) for path in _written_paths(command)] or [Effect("unknown", "", text)]
+    return [Effect("write", path, text) for path in _written_paths(command)] or [
+        Effect("unknown", "", text, place=_place_of(command))
+    ]
+
+
+def _place_of(command: Command) -> str:
+    if not has_trait(command.program, "reaches-elsewhere"):
+        return ""
+    from hotstove.calls.remote_commands import place_of
+
+    return place_of(command)
 
 
 def _written_paths(command: Command) -> list[str]:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
         "interpreter",  # runs a script file, or code that is written in the call
         "evaluates",  # runs text as code without being such an interpreter: `eval`
         "launches",  # its later arguments spell a command: `ssh HOST ls`
+        "reaches-elsewhere",  # can run a command in a container or on another host; see `remote_commands`
+        "system-installer",  # what it installs serves this machine, and no container on it
         "needs-script",  # always fails if the script that it is given does not exist
         "windows-needs-file",  # in PowerShell or cmd, fails if its file does not exist
         "reads",  # changes nothing, whatever its arguments
@@ -91,9 +93,9 @@ _PROGRAMS = (
     Program("ts-node", "interpreter"),
     Program("zsh", "shell", "interpreter", "script-title"),
     # Package managers and environments
-    Program("apk rustup", installs="add install sync"),
-    Program("apt apt-get brew gem", "subcommand-title", installs="install"),
-    Program("asdf choco dnf nvm pyenv scoop winget yum", installs="install"),
+    Program("apk rustup", "system-installer", installs="add install sync"),
+    Program("apt apt-get brew gem", "subcommand-title", "system-installer", installs="install"),
+    Program("asdf choco dnf nvm pyenv scoop winget yum", "system-installer", installs="install"),
     Program("bun", "subcommand-title", "tasks", installs="add ci i install"),
     Program("bundle", "subcommand-title", runs="exec dlx", installs="add install sync"),
     Program("bunx uvx xvfb-run", "launches", runs=""),
@@ -158,17 +160,27 @@ _PROGRAMS = (
     Program("ninja tsc webpack", goal="build"),
     Program("rake task", "tasks"),
     # Programs with subcommands
-    Program("aws gcloud", "subcommands", "two-levels", "subcommand-title"),
-    Program("az", "two-levels", "subcommand-title"),
+    Program("aws", "subcommands", "two-levels", "subcommand-title"),
+    Program("gcloud", "subcommands", "two-levels", "subcommand-title", "reaches-elsewhere"),
+    Program("az", "reaches-elsewhere", "two-levels", "subcommand-title"),
     Program(
         "docker",
+        "reaches-elsewhere",
         "launches",
         "subcommand-title",
         valued="--context --file --project-name -f -p",
         reads_with="images info inspect logs ps version",
     ),
     Program("dotnet helm mvn terraform", "subcommands", "subcommand-title"),
-    Program("gh", "general", "subcommands", "two-levels", "subcommand-title", asks_with="checks"),
+    Program(
+        "gh",
+        "reaches-elsewhere",
+        "general",
+        "subcommands",
+        "two-levels",
+        "subcommand-title",
+        asks_with="checks",
+    ),
     Program(
         "git",
         "general",
@@ -180,18 +192,26 @@ _PROGRAMS = (
     ),
     Program(
         "kubectl",
+        "reaches-elsewhere",
         "launches",
         "subcommand-title",
         valued="--context --namespace -n",
         reads_with="describe get logs version",
     ),
     Program("openssl", "subcommand-title"),
-    Program("podman", "launches", "subcommand-title"),
+    Program("podman", "reaches-elsewhere", "launches", "subcommand-title"),
     Program(
         "systemctl", "subcommands", "subcommand-title", asks_with="is-active is-enabled is-failed status"
     ),
     # Programs that run another program
-    Program("builtin busybox cmd flock parallel ssh strace taskset trap watch wsl", "launches"),
+    Program("builtin busybox cmd flock parallel strace taskset trap watch", "launches"),
+    Program("ssh wsl", "launches", "reaches-elsewhere"),
+    Program(
+        "adb apptainer autossh buildah colima ddev devcontainer distrobox docker-compose finch fly flyctl heroku "
+        "incus lando limactl lxc minikube mosh multipass nerdctl oc podman-compose singularity sshpass toolbox "
+        "tsh vagrant",
+        "reaches-elsewhere",
+    ),
     Program("command", "reads", "quiet", wraps="", asks_with="-v -V", jobs="locate"),
     Program("doas", wraps="-u"),
     Program("env", "launches", "prints", "general", wraps="-u --unset", reads_unless_exactly="-C -S"),

@@ -66,6 +66,7 @@ class Action(NamedTuple):
     limit: float | None = None  # the call's own time limit, in the unit that its tool uses
     reads: bool = False  # its author says that the tool changes nothing
     retry: str = ""  # the retry condition that its author gives, as JSON
+    place: str = ""  # where its tool runs commands; "" for this machine
 
 
 class Outcome(NamedTuple):

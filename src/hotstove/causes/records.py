@@ -15,3 +15,4 @@ class Diagnosis(NamedTuple):
     local: bool = False  # the subject only means something inside one project
     retry_after: float | None = None  # seconds
     position: int = -1  # index in `action.commands` of the command that failed, if known
+    place: str = ""  # where it failed, such as "in the container `web`"; "" for this machine

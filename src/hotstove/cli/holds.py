@@ -58,7 +58,7 @@ def ignore(reference: str, undo: bool) -> None:
     store = open_store()
     cause = _cause_behind(store, reference)
     store.causes.set_ignored(cause.id, not undo)
-    fact = headline(cause.kind, cause.subject)
+    fact = headline(cause.kind, cause.subject, cause.place)
     say(
         f"No longer ignoring: {fact}."
         if undo
@@ -93,7 +93,7 @@ def forget(
         kind, what = "project", f"the project {name}"
     else:
         cause = _cause_behind(store, cause_id or reference or "")
-        kind, name, what = "cause", cause.id, f"that {headline(cause.kind, cause.subject)}"
+        kind, name, what = "cause", cause.id, f"that {headline(cause.kind, cause.subject, cause.place)}"
     if not yes and sys.stdin.isatty():
         say(f"This forgets {what}, with any skill that rests on it alone.")
         click.confirm("Go on?", abort=True)

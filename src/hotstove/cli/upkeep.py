@@ -64,10 +64,10 @@ def merge(cause_id: str, into: str | None, undo: bool) -> None:
     merge_causes(store, cause, target)
     if target:
         say(
-            f"Merged into: {headline(target.kind, target.subject)}. To undo: `hotstove merge {cause.id} --undo`"
+            f"Merged into: {headline(target.kind, target.subject, target.place)}. To undo: `hotstove merge {cause.id} --undo`"
         )
     else:
-        say(f"A cause of its own again: {headline(cause.kind, cause.subject)}.")
+        say(f"A cause of its own again: {headline(cause.kind, cause.subject, cause.place)}.")
 
 
 @click.command()

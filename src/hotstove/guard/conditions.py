@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 
     from hotstove.causes.kinds._kind import Retry
 
-    # All but `Retry` come from people and agents, not from a kind of cause.
-    ConditionKind = Retry | Literal["tool", "described", "statement", "path-absent", "file-contains", "all"]
+    # `changed-there` is for a program that another place lacks. The rest, after `Retry`, come from people and agents, not from a kind of cause.
+    ConditionKind = (
+        Retry
+        | Literal["changed-there", "tool", "described", "statement", "path-absent", "file-contains", "all"]
+    )
 
 _USUAL_SECONDS = {"pause": 10.0, "time": 30.0}  # where the error does not say how long to wait
 
@@ -62,6 +65,7 @@ class Condition(NamedTuple):
 
 _WORDINGS = {
     "changed": "you change something (an edit, an install or a setting)",
+    "changed-there": "you install it there, or change the files or the image that it runs from",
     "path-exists": "{target} exists",
     "path-absent": "{target} is gone",
     "file-contains": "{target} contains {content}",
@@ -113,6 +117,10 @@ def condition_for(action: Action, diagnosis: Diagnosis, root: str, direct: bool)
         return Condition(wanted, amount=diagnosis.retry_after or _USUAL_SECONDS[wanted])
     if wanted == "limit":
         return Condition(wanted, amount=action.limit or 0)
+    if diagnosis.place:  # this machine's files and programs say nothing about it
+        return (
+            Condition("changed-there", diagnosis.place) if kind.lacks == "program" else Condition("changed")
+        )
     if wanted in ("changed", "environment"):
         return Condition(wanted)
     if wanted == "file-read":

@@ -10,6 +10,7 @@ from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import Effect, effects_of, load_effects
 from hotstove.calls.paths import is_absolute, is_within, rebase
+from hotstove.calls.places import installs_only_here, may_be_one_place
 from hotstove.calls.records import Action
 from hotstove.guard.conditions import Condition
 from hotstove.guard.lifecycle import notes_of
@@ -23,7 +24,7 @@ MAX_STEPS = 300
 STALE_SECONDS = 15 * 60
 
 _DOCUMENTS = (".md", ".rst", ".log")
-_ANY_CHANGE = ("changed", "pause", "limit", "described")
+_ANY_CHANGE = ("changed", "changed-there", "pause", "limit", "described")
 
 
 class Moment(NamedTuple):
@@ -174,6 +175,8 @@ def _lifts(condition: Condition, effect: Effect, moment: Moment) -> bool:
     path = rebase(effect.target, moment.run.row.root)
     if kind == "time":
         return False
+    if not _may_reach(effect, condition):
+        return False
     if effect.kind in ("saw", "read"):
         return _reading_lifts(condition, effect, path)
     if effect.kind == "pause":  # a job in the background may have done anything meanwhile
@@ -189,6 +192,17 @@ def _lifts(condition: Condition, effect: Effect, moment: Moment) -> bool:
     if effect.kind == "install":
         return kind not in ("environment", "variable", "file-read") and not wanted.endswith(".git")
     return _writing_lifts(condition, path)
+
+
+def _may_reach(effect: Effect, condition: Condition) -> bool:
+    """A program that is installed in one place is not in another. Files and services may be shared, though."""
+    if condition.kind == "changed-there":
+        if effect.place:
+            return may_be_one_place(effect.place, condition.target)
+        return not (effect.kind == "install" and installs_only_here(effect.text))
+    if effect.place and not effect.changes:
+        return False
+    return not effect.place or condition.kind not in ("program", "module", "variable", "environment")
 
 
 def _reading_lifts(condition: Condition, effect: Effect, path: str) -> bool:

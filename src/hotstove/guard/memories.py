@@ -3,7 +3,7 @@
 import json
 
 from hotstove.calls.digest import digest
-from hotstove.causes.kinds import headline
+from hotstove.causes.kinds import headline, kind_of
 from hotstove.guard import lifecycle
 from hotstove.guard.conditions import Condition, condition_for
 from hotstove.guard.lifting import Moment, own_steps, signature, steps_since, take_snapshot, why_met
@@ -22,6 +22,8 @@ def remember(
     run: ActiveRun, call: CallRow, analysed: AnalysedCall, failed: Failed, cause: Cause
 ) -> list[FailureMemory]:
     """Saves and returns the memories of a failed call: one for its run, and shared ones where they apply."""
+    if not kind_of(cause.kind).holds:
+        return []
     action = analysed.action
     need = need_behind(action, failed.diagnosis, run.row)
     direct = need is not None and (need in analysed.triggers or cause.kind != "missing-path")
@@ -96,7 +98,7 @@ def _fresh(
         action_tried=call.text,
         predicted="it succeeds",
         actual=failed.diagnosis.line,
-        inferred_reason=headline(cause.kind, cause.subject),
+        inferred_reason=headline(cause.kind, cause.subject, cause.place),
         avoid_rule="",
         retry_condition=condition.dump(),
         evidence_refs=json.dumps([f"{run.row.id}#{call.seq}"]),

@@ -51,7 +51,7 @@ def triggers_of(action: Action, run: RunRow) -> dict[str, int]:
         if len(path) < MAX_TRIGGER:
             triggers[path] = 0
     commands = action.commands
-    if len(commands) > MAX_NEEDY:
+    if len(commands) > MAX_NEEDY or action.place:  # another place has other programs and files
         return triggers
     for position in range(len(commands) - 1, -1, -1):
         command = commands[position]
@@ -69,6 +69,8 @@ def is_piped(action: Action, position: int) -> bool:
 
 def need_behind(action: Action, diagnosis: Diagnosis, run: RunRow) -> str | None:
     """The trigger that this failure shows to be hopeless, whatever else a call says, such as `program rg`."""
+    if diagnosis.place:
+        return None
     root = run.root if run.project else ""
     if kind_of(diagnosis.kind).lacks == "path":
         return f"path {rebase(diagnosis.need, root)}" if diagnosis.need else None

@@ -74,6 +74,8 @@ class Remedy(NamedTuple):
 def attempt_of(run: RunRow, timeline: Timeline, failed: Try, remedy: Remedy, worked: bool) -> FixAttempt:
     assert failed.failure
     risk, example = _risk(failed, remedy), _example(timeline, remedy.later)
+    program = next((each.program for each in remedy.own if each.program), "")
+    place = failed.cause.place if failed.cause else ""  # the same change in another place is another fix
     return FixAttempt(
         cause_id=failed.failure.own_cause_id,
         fix_key=" & ".join(each.key for each in remedy.essence)[:MAX_KEY],
@@ -89,7 +91,7 @@ def attempt_of(run: RunRow, timeline: Timeline, failed: Try, remedy: Remedy, wor
         failed_call=failed.in_full if failed.can_be_repeated else failed.call.text,
         next_call=example,
         seq=failed.call.seq,
-        program=next((each.program for each in remedy.own if each.program), "")[:MAX_KEY],
+        program=" ".join(filter(None, (program, place)))[:MAX_KEY],
         detail=json.dumps(_detail(timeline, failed, remedy, example)),
     )
 

@@ -6,8 +6,9 @@ import os
 from hotstove._support.light_typing import Any, NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.calls.goals import purpose_of
+from hotstove.calls.places import leaves_the_sandbox
 from hotstove.calls.records import Action, Command, Outcome
-from hotstove.calls.tools import BACKGROUND_ARGUMENTS, COMMAND_ARGUMENTS
+from hotstove.calls.tools import BACKGROUND_ARGUMENTS
 from hotstove.causes.command_outcomes import Verdict, command_verdicts
 from hotstove.causes.exit_codes import is_piped
 from hotstove.causes.records import Diagnosis
@@ -37,6 +38,7 @@ class Detail(NamedTuple):
     script: str = ""
     limit: float | None = None
     present: list[str] | None = None  # its programs and scripts that this machine had; None on a recording
+    place: str = ""  # where its tool runs commands; "" for this machine
 
     def dump(self) -> str:
         ran = [(_without_repeats(each.command), *each[1:]) for each in self.ran]
@@ -89,13 +91,13 @@ def detail_of(
         if verdicts[index] in (Verdict.FAILED, Verdict.SUSPECT) or not _only_prints(commands[index])
     ][-MAX_COMMANDS:]
     switches = {
-        str(name): value
+        str(name): _cut(value)
         for name, value in action.arguments.items()
-        if value is True or (value == "require_escalated" and name not in COMMAND_ARGUMENTS)
+        if value is True or leaves_the_sandbox({name: value})
     }
-    present = _present(ran) if live else None
+    present = _present(ran) if live and not action.place else None
     script = action.script[:MAX_SCRIPT] if whole and "\n" not in action.script.strip() else ""
-    return Detail(outcome.ok, ran, switches, (), script, action.limit, present)
+    return Detail(outcome.ok, ran, switches, (), script, action.limit, present, action.place)
 
 
 def needed_names(command: Command) -> list[str]:

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from hotstove.calls.goals import CHECKS, NAMED_GOALS, words_in
 from hotstove.calls.paths import resolve
+from hotstove.calls.places import REMOTE_HOST
 from hotstove.calls.programs import invocation, read_alike
 from hotstove.learning.likeness import alike, names, nearly_equal, overlap, same_file_elsewhere, tokens
 from hotstove.learning.options import selects_tests
@@ -22,7 +23,7 @@ class Match(IntEnum):
 
 
 def match(failed: Try, later: Try) -> Match:
-    if later.only_asks and not failed.only_asks:
+    if (later.only_asks and not failed.only_asks) or _is_in_another_place(failed, later):
         return Match.NONE
     if moved_path(failed, later):
         return Match.SAME
@@ -38,6 +39,15 @@ def match(failed: Try, later: Try) -> Match:
             else Match.NONE
         )
     return _match_of_commands(failed, later)
+
+
+def _is_in_another_place(failed: Try, later: Try) -> bool:
+    """A success on another host mends nothing. A container that the shell starts can do this machine's work."""
+    if failed.tool_place != later.tool_place:
+        return True
+    if failed.place == later.place or (failed.place and failed.cause and not failed.cause.place):
+        return False  # `ssh` itself failed, and the remedy may be the right host's name
+    return not later.place or any(each.place.startswith(REMOTE_HOST) for each in (failed, later))
 
 
 def is_about_the_line(failed: Try) -> bool:

@@ -2,6 +2,7 @@
 
 from hotstove.calls.goals import CHECKS
 from hotstove.calls.paths import is_within
+from hotstove.calls.places import installs_only_here, may_be_one_place
 from hotstove.calls.programs import installed_packages
 from hotstove.causes.command_outcomes import Verdict
 from hotstove.causes.volatile import is_scratch, is_temporary
@@ -25,6 +26,8 @@ def is_step(each: Try, towards: Try, written: set[str]) -> bool:
     did_not_work = each.verdict in (Verdict.FAILED, Verdict.SUSPECT, Verdict.NOT_RUN)
     if did_not_work or each.command.nested or each.role in ("read", "edit", "wait"):
         return False
+    if not _may_reach(each, towards):
+        return False
     if each.family != "shell":
         return each.worked and each.tool != towards.tool
     if not each.command.argv or not each.can_be_repeated or _is_a_go(each, towards):
@@ -34,6 +37,22 @@ def is_step(each: Try, towards: Try, written: set[str]) -> bool:
     if each.purpose.program == "git":
         return towards.purpose.program == "git" or each.purpose.head.partition(" ")[2] in _GIT_SETUP
     return not tidies_up(each) and not runs_a_scratch_file(each, written)
+
+
+def _may_reach(step: Try, towards: Try) -> bool:
+    """Installing a program in one place prepares nothing in another."""
+    if step.family != "shell" or towards.family != "shell" or step.place == towards.place:
+        return True
+    if step.tool_place != towards.tool_place:
+        return False
+    if step.place:
+        return not _installs_elsewhere(step) or may_be_one_place(step.place, towards.place)
+    return not (step.role == "install" and installs_only_here(step.text))
+
+
+def _installs_elsewhere(step: Try) -> bool:
+    """Such as `docker exec web apk add git`."""
+    return bool(step.place) and not {"install", "add"}.isdisjoint(step.text.split())
 
 
 def tidies_up(each: Try) -> bool:
@@ -110,6 +129,8 @@ def _is_tied(failed: Try, step: Try) -> bool:
         return True  # the error says to run it
     if step.role == "install":
         return bool(_packages_named(failed, step))
+    if _installs_elsewhere(step):
+        return failed.kind.lacks in ("program", "module") and names(step.text, failed.need)
     if step.role == "env":
         return bool(failed.need) and not step.activates and f"{failed.need}=" in step.text
     if step.role == "service":
@@ -203,4 +224,6 @@ def _step_text(step: Try, later: Try, named: list[str]) -> str:
 
 def _is_a_go(each: Try, towards: Try) -> bool:
     """One install can prepare another, but one `pytest` is no set-up for the next."""
+    if _installs_elsewhere(each):
+        return each.text == towards.text
     return each.purpose.head == towards.purpose.head and (each.role != "install" or each.text == towards.text)

@@ -1,13 +1,14 @@
 """What differs in the named arguments of two calls of a tool."""
 
 from hotstove._support.light_typing import Any
+from hotstove.calls.places import SANDBOX_ARGUMENTS
 from hotstove.calls.tools import BACKGROUND_ARGUMENTS, COSMETIC_ARGUMENTS, PATH_ARGUMENTS
 from hotstove.learning.changes import ARGUMENT, Change
 from hotstove.learning.matching import is_respelt
 from hotstove.learning.tries import Try
 from hotstove.messages.wording import code, listed
 from hotstove.risk.commands import Risk, high, risk_of_tool
-from hotstove.risk.hazards import FORCES, hazards_in_text
+from hotstove.risk.hazards import FORCES, PRIVILEGE, hazards_in_text
 
 _TYPES = {str: "text", int: "a number", float: "a number", bool: "true or false", list: "a list"}
 _MAX_CHANGED = 2
@@ -22,6 +23,9 @@ def switch_changes(failed: Try, later: Try) -> list[Change]:
             return [Change("background", "run it in the background", tied=True)]
         if (later.limit or 0) > (failed.limit or 0):
             return [Change("longer", "give it a longer time limit", tied=True)]
+    if leaving := [name for name in added if name in SANDBOX_ARGUMENTS]:
+        text, uses = f"run it outside the sandbox, with {code(leaving[0])}", (f"argument:{leaving[0]}",)
+        return [Change(f"pass {leaving[0]}", text, high({PRIVILEGE}), uses=uses)]
     return [
         Change(
             f"pass {name}", f"pass {code(name)}", _risk([name], later.arguments), uses=(f"argument:{name}",)

@@ -11,6 +11,7 @@ from hotstove.calls.goals import CHECKS, purpose_of
 from hotstove.calls.paths import is_absolute, rebase
 from hotstove.calls.programs import asks_for_help, operands, own_arguments
 from hotstove.calls.records import Command
+from hotstove.calls.remote_commands import place_of
 from hotstove.calls.tools import family_of
 from hotstove.calls.words import quote
 from hotstove.causes.command_outcomes import Verdict
@@ -46,6 +47,8 @@ class Try:
         self.limit = detail.limit if detail else None
         self.present = detail.present if detail else None
         self.purpose = purpose_of(self.command)
+        self.tool_place = detail.place if detail else ""  # where its tool runs commands; "" for this machine
+        self.place = self.tool_place or place_of(self.command)
         self.cause: Cause | None = None
         self.failure: FailureRow | None = None
         self.family = (

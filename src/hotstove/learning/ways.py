@@ -7,6 +7,7 @@ from itertools import filterfalse
 from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.calls.goals import CHECKS
 from hotstove.calls.paths import is_absolute
+from hotstove.calls.places import leaves_the_sandbox
 from hotstove.calls.programs import installed_packages
 from hotstove.causes.volatile import is_temporary
 from hotstove.learning.attempts import hazards_of_additions
@@ -89,6 +90,8 @@ def find_ways(run: RunRow, timeline: Timeline) -> list[GoalTry]:
     rows = []
     noted: Counter[tuple[str, bool]] = Counter()
     for each in timeline.tries:
+        if each.tool_place or (each.worked and leaves_the_sandbox(each.arguments)):
+            continue  # it does not show how the command works in an ordinary shell on this machine
         failures = failures_before.get(each.index, [])
         name = (each.purpose.lead or each.tool, each.worked)
         if each.worked:

@@ -52,7 +52,7 @@ def advice_for(run: ActiveRun, action: Action, cause: Cause, cued: dict[str, str
         remedy_for(run.store, run.settings, run.row, chooser, cause) if cause.scope != "run" else ("", "")
     )
     if not name:
-        return lacking_lessons(run, action, cued, chooser, cause) if cued else ""
+        return lacking_lessons(run, action, cued, chooser, cause) if cued and not cause.place else ""
     seen = f"seen before: {fact_of(cause)}." if cause.kind != "unknown" else "this error was seen before."
     return redact(f"hotstove: {seen} {words}") if _is_news(run, name) else ""
 

@@ -225,6 +225,7 @@ def may_travel(lesson: Lesson) -> bool:
     """Whether the lesson may be told in a project where it has not worked yet."""
     return (
         lesson.kind == "fix"
+        and not lesson.place
         and (lesson.risk == "low" or lesson.approved)
         and not names_project_files(lesson.key, lesson.text)
     )

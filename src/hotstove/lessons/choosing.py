@@ -12,6 +12,7 @@ from hotstove.learning.presence import is_gone
 from hotstove.learning.ways import Way
 from hotstove.lessons.catalog import Catalog, may_travel
 from hotstove.lessons.delivery import is_kept_from
+from hotstove.lessons.installed import has_worked_since
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.relevance import RECENT_RUNS, Odds
 from hotstove.lessons.sentences import MISSING, fact_of
@@ -77,7 +78,9 @@ class Chooser:
             return False
         if self.catalog.struck_recipe_with(lesson, run.project):
             return False
-        return not (self._sees_the_project and any(is_gone(need, run.root) for need in lesson.needs))
+        return bool(lesson.place) or not (
+            self._sees_the_project and any(is_gone(need, run.root) for need in lesson.needs)
+        )
 
     def likely(self) -> list[Lesson]:
         """This project's lessons first, and then those that are worth most."""
@@ -91,6 +94,11 @@ class Chooser:
             if self.is_over(cause) or self._store.causes.approved_skills(cause.id):
                 continue
             chance, remedy = self.odds.of_cause(cause), self.remedy(cause)
+            installs_it = remedy is not None and remedy.key.startswith(
+                "install "
+            )  # a fresh sandbox needs that again
+            if not installs_it and has_worked_since(self._store, cause, self._run.machine):
+                continue
             if remedy and self._applies(remedy):
                 own = max(
                     chance.probability, self.odds.of_lesson(remedy), found.get(remedy.id, (remedy, 0))[1]
@@ -123,6 +131,8 @@ class Chooser:
         kind = kind_of(cause.kind)
         if kind.transient:
             return time.time() - last_at > TRANSIENT_SECONDS
+        if cause.place:
+            return False
         if self._sees_the_project and kind.lacks == "program":
             return (changed_at(find_program(cause.need, run.root)) or 0) > last_at
         if self._sees_the_project and kind.lacks in ("path", "permission") and cause.need:
@@ -155,7 +165,7 @@ class Chooser:
         kind = kind_of(cause.kind)
         if self._is_at_home(lesson) or kind.in_any_project:
             return True
-        if kind.lacks == "path" or "/" in lesson.doing:
+        if kind.lacks == "path" or "/" in lesson.doing or cause.place:
             return False
         program = cause.need if kind.lacks == "program" else lesson.doing.partition(" ")[0]
         general = cause.scope == "machine" and is_general_tool(program, missing=kind.lacks == "program")

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
+from hotstove.calls.known_programs import has_trait
 from hotstove.calls.paths import basename
 from hotstove.learning.attempts import FixDetail
 from hotstove.learning.comparing import FAILURES_TO_DROP
@@ -43,8 +44,11 @@ def owner_of(attempt: FixAttempt, cause: Cause) -> str | None:
 
 
 def names_project_files(key: str, text: str) -> bool:
-    return key.startswith(("in ", "under ", "through docker", "through podman", "through kubectl")) or (
-        "/" in text and bool(re.search(_PROJECT_PATH, text))
+    goes_elsewhere = key.startswith("through ") and has_trait(key.split(" ")[1], "reaches-elsewhere")
+    return (
+        key.startswith(("in ", "under "))
+        or goes_elsewhere
+        or ("/" in text and bool(re.search(_PROJECT_PATH, text)))
     )
 
 

@@ -49,6 +49,11 @@ class Lesson(NamedTuple):
     recipe: "Recipe | None" = None
 
     @property
+    def place(self) -> str:
+        """Where the failures happened that a fix or a warning is about. "" is this machine."""
+        return self.causes[0].place if self.causes and self.kind != "recipe" else ""
+
+    @property
     def reason(self) -> str:
         """Why it has its risk, in words."""
         from hotstove.risk.reasons import in_words

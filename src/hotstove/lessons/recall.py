@@ -23,7 +23,7 @@ def recall(store: Store, settings: Settings, run: RunRow, about: str) -> list[st
     found = []
     for tally in store.history.tallies(lasting=True):
         cause = tally.cause
-        fact = headline(cause.kind, one_line(cause.subject, 110))
+        fact = headline(cause.kind, one_line(cause.subject, 110), cause.place)
         shared = len(wanted & tokens(cause.subject)) * 2 + len(wanted & tokens(f"{fact} {cause.kind}"))
         if cause.ignored or (wanted and not shared):
             continue

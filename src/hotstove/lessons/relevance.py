@@ -39,9 +39,9 @@ class Odds:
                 self._met_by.setdefault(cause_id, []).append(each)
         self.causes = store.causes.get_many(sorted(self._met_by))
         self.still_told = next((each.warned for each in self._in_project if each.warned), set())
-        self._twins: dict[tuple[str, str], set[str]] = {}  # the same kind and subject in several projects
+        self._twins: dict[tuple[str, str, str], set[str]] = {}  # causes that differ only in their project
         for cause in self.causes:
-            self._twins.setdefault((cause.kind, cause.subject), set()).add(cause.id)
+            self._twins.setdefault((cause.kind, cause.subject, cause.place), set()).add(cause.id)
         self.of_cause = cache(self._of_cause)
 
     def was_met_here(self, causes: Set[str]) -> bool:
@@ -76,7 +76,10 @@ class Odds:
         return {project for project, runs in Counter(met.values()).items() if runs >= LEARNT_AFTER}
 
     def _of_cause(self, cause: Cause) -> Chance:
-        machine, alike = self._run.machine, self._twins.get((cause.kind, cause.subject), {cause.id})
+        machine, alike = (
+            self._run.machine,
+            self._twins.get((cause.kind, cause.subject, cause.place), {cause.id}),
+        )
         counts = (lambda each: each.machine == machine) if cause.scope == "machine" else (lambda each: True)
         here = [
             each

@@ -23,7 +23,7 @@ def reminders_of(lessons: "list[Lesson]") -> list[Reminder]:
     for lesson in lessons:
         if lesson.kind == "recipe":
             reminders.append((lesson.id, "", "", lesson.goal, ""))
-        elif lesson.kind == "fix" and (lesson.uses or lesson.avoids):
+        elif lesson.kind == "fix" and (lesson.uses or lesson.avoids) and not lesson.place:
             swapped = next((mark[7:] for mark in lesson.avoids if mark.startswith("starts:")), "")
             word = next((mark for mark in sorted(lesson.avoids) if ":" not in mark), "")
             if swapped or lesson.doing or word:
@@ -56,6 +56,8 @@ def advice_after(run: ActiveRun, action: Action, cause: Cause) -> str:
 
 def _cued(run: ActiveRun, action: Action) -> dict[str, str]:
     """The ids of the lessons that this call may need, each with one of its causes."""
+    if action.place:
+        return {}
     if run.state.reminders is None:  # the run was not briefed
         run.state.reminders = _first_reminders(run)
     purposes = [each for each in map(purpose_of, action.commands) if each.lead] if run.state.reminders else []

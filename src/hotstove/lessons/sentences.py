@@ -69,7 +69,7 @@ def _replaces_what_is_missing(fix: Lesson) -> bool:
 
 def advice_of(lesson: Lesson, project: str | None = None) -> str:
     """Such as: with `git commit`, add `-s`, as in `git commit -s -m wip`."""
-    return ", ".join(filter(None, (occasion_of(lesson), remedy_of(lesson, project))))
+    return ", ".join(filter(None, (lesson.place, occasion_of(lesson), remedy_of(lesson, project))))
 
 
 def occasion_of(lesson: Lesson) -> str:
@@ -117,7 +117,7 @@ def caveat_of(lesson: Lesson) -> str:
 
 
 def fact_of(cause: Cause) -> str:
-    return headline(cause.kind, one_line(cause.subject, MAX_SUBJECT))
+    return headline(cause.kind, one_line(cause.subject, MAX_SUBJECT), cause.place)
 
 
 def _needs_its_example(fix: Lesson) -> bool:
@@ -172,7 +172,7 @@ def _reason(lesson: Lesson) -> str:
     ):
         return ""
     alike = {cause.subject for cause in known if cause.kind == known[0].kind}
-    fact = fact_of(known[0]) + (", and the like" if len(alike) > 1 else "")
+    fact = fact_of(known[0]).removesuffix(f" {lesson.place}") + (", and the like" if len(alike) > 1 else "")
     return f" It had failed because {fact}."
 
 

@@ -65,10 +65,20 @@ def _analyse_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | 
         diagnosis = diagnose(action, outcome._replace(output=cleaned))
         if diagnosis is None:
             return None
+    diagnosis = _located(action, diagnosis, cleaned)
     diagnosis = diagnosis._replace(line=plain(diagnosis.line), subject=one_line(diagnosis.subject, 400))
     if " " in diagnosis.subject + diagnosis.need or len(diagnosis.subject) > MAX_NAME:
         diagnosis = _without_instructions(diagnosis)
-    return Failed(_cause(run, diagnosis), diagnosis, _excerpt(cleaned, diagnosis.line))
+    return Failed(cause_of(run, diagnosis), diagnosis, _excerpt(cleaned, diagnosis.line))
+
+
+def _located(action: Action, diagnosis: Diagnosis, output: str) -> Diagnosis:
+    """Adds the place of the failure. One on this machine may be the work of the host's sandbox."""
+    from hotstove.causes.placing import placed
+    from hotstove.causes.sandbox import with_the_sandbox_blamed
+
+    diagnosis = placed(action, diagnosis, output)
+    return diagnosis if diagnosis.place else with_the_sandbox_blamed(action, diagnosis, output)
 
 
 def _without_instructions(diagnosis: Diagnosis) -> Diagnosis:
@@ -97,13 +107,15 @@ def _effects_had(action: Action, failed: Failed | None, outcome: Outcome) -> lis
     return [effect for effect in effects if 0 <= effect.position < end]
 
 
-def _cause(run: RunRow, diagnosis: Diagnosis) -> Cause:
+def cause_of(run: RunRow, diagnosis: Diagnosis) -> Cause:
     """A missing path is one cause in all copies of a project, and a different cause in another project."""
     key = rebase(diagnosis.subject, run.root, onto=run.project or run.root)
     located = key != diagnosis.subject or any(is_absolute(word.lstrip("'\"(")) for word in key.split())
     if diagnosis.local and not located and run.project:
         key = f"{run.project}/{key}" if key == diagnosis.need else f"{key} in {run.project}"
     key = f"{diagnosis.kind} {key}"
+    if diagnosis.place:  # each project has containers of its own, even under the same names
+        key = f"{key} of {run.project}\n{diagnosis.place}"
     subject, need = rebase(diagnosis.subject, run.root), rebase(plain(diagnosis.need), run.root)
     return Cause(digest(key, size=5), diagnosis.kind, subject, diagnosis.scope, need, key, GROUPING_VERSION)
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
+from hotstove.calls.places import leaves_the_sandbox, without_leaving
 from hotstove.calls.records import Action
 from hotstove.guard import breaker
 from hotstove.guard.decisions import Decision, decide, hold_id
@@ -79,6 +80,9 @@ def _ask_the_guard(run: ActiveRun, action: Action, now: float | None) -> Decisio
     triggers = triggers_of(action, run.row)
     found = run.store.memories.triggered(list(triggers), owners_of(run.row))
     memories = [each for each in found if each.status != "dropped"]
+    if leaves_the_sandbox(action.arguments):  # the host asks the user about that, and it may well work there
+        memories = [each for each in memories if each.origin != "automatic"]
+        action = action._replace(arguments=without_leaving(action.arguments))
     if not memories and not breaker.is_open(run):
         return Decision()
     from hotstove.guard.holding import Judge
@@ -113,12 +117,25 @@ def record_calls(
 def _record_one(run: ActiveRun, analysed: AnalysedCall, updater: GuardUpdater) -> Recorded:
     if analysed.report.user_turn:
         run.person_spoke()
+    analysed = _with_the_sandbox_in_mind(run, analysed)
     cause = run.store.causes.add(analysed.failed.cause) if analysed.failed else None
     attempt = run.state.attempt_of(analysed.action.key, analysed.report.turn)
     call = call_row(run, analysed, attempt, cause)
     breaker_event = updater.learn(call, analysed, cause)
     store_call(run, call, analysed, cause)
     return Recorded(analysed, cause, breaker_event)
+
+
+def _with_the_sandbox_in_mind(run: ActiveRun, analysed: AnalysedCall) -> AnalysedCall:
+    if analysed.failed:
+        from hotstove.pipeline.sandboxed import with_a_known_block_blamed
+
+        return with_a_known_block_blamed(run, analysed)
+    if leaves_the_sandbox(analysed.action.arguments) and not analysed.stopped:
+        from hotstove.pipeline.sandboxed import blame_earlier_failures
+
+        blame_earlier_failures(run, analysed)
+    return analysed
 
 
 def _advice(run: ActiveRun, recorded: Recorded) -> str:

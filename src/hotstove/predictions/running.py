@@ -59,7 +59,7 @@ def run_and_observe(
         verdict, status, summary = "BLOCK", "interrupted", f"interrupted, with exit code {ended.exit_code}"
     else:
         why = (
-            f": {headline(failed.cause.kind, failed.cause.subject)}"
+            f": {headline(failed.cause.kind, failed.cause.subject, failed.cause.place)}"
             if failed
             else f", and {count(len(changes), 'file')} changed"
         )
@@ -125,5 +125,5 @@ def _propose(context: ProtocolContext, run_id: str, analysed: AnalysedCall) -> N
         context.load_run(run_id).row.root,
         direct=bool(cause.need) and cause.need in analysed.text,
     )
-    reason = "unknown" if cause.kind == "unknown" else headline(cause.kind, cause.subject)
+    reason = "unknown" if cause.kind == "unknown" else headline(cause.kind, cause.subject, cause.place)
     remember(context, MemoryPacket(run_id, reason, "", condition, [], ""), "proposed", cause.id)

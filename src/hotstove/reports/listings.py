@@ -161,7 +161,7 @@ def _cause(tally: Tally, fixes: list[Lesson]) -> Json:
         "id": cause.id,
         "kind": cause.kind,
         "subject": cause.subject,
-        "summary": headline(cause.kind, cause.subject),
+        "summary": headline(cause.kind, cause.subject, cause.place),
         "scope": cause.scope,
         "ignored": bool(cause.ignored),
         "state": state_of(tally),

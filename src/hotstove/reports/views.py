@@ -72,7 +72,7 @@ def causes(store: Store, project: str | None, state: str, words: str, offset: in
         and (
             not words
             or words.casefold()
-            in f"{each.cause.kind} {headline(each.cause.kind, each.cause.subject)}".casefold()
+            in f"{each.cause.kind} {headline(each.cause.kind, each.cause.subject, each.cause.place)}".casefold()
         )
     ]
     span = (
@@ -115,7 +115,7 @@ def run(store: Store, run_id: str, offset: int) -> View:
     calls = store.runs.calls_after(run_id, offset, TIMELINE_PAGE)
     failures = {each.seq: each for each in store.causes.failures_of_run(run_id, offset, last)}
     known = {
-        each.id: headline(each.kind, each.subject)
+        each.id: headline(each.kind, each.subject, each.place)
         for each in store.causes.get_many([f.cause_id for f in failures.values()])
     }
     decisions = store.decisions.of_run(run_id)

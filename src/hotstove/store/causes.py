@@ -21,6 +21,11 @@ class Cause(NamedTuple):
     merged_into: str = ""
     resolved_after: float | None = None  # set on resolving it, to the time of its last failure
 
+    @property
+    def place(self) -> str:
+        """Where its calls fail, such as "in the container `web`". It is the key's second line; "" is this machine."""
+        return self.grouping_key.partition("\n")[2]
+
 
 class FailureRow(NamedTuple):
     run_id: str
@@ -105,6 +110,15 @@ class Causes:
             moved = f"(run_id, seq) IN (SELECT run_id, seq FROM failures WHERE {own})"
             self._db.execute(f"UPDATE {table} SET cause_id = ? WHERE {moved}", new, old, cause.id)
         self._db.execute(f"UPDATE failures SET cause_id = ? WHERE {own}", new, old, cause.id)
+
+    def reassign(self, run_id: str, seq: int, cause_id: str) -> None:
+        """Give one failure another cause, and delete the failure memories that rest on the old one."""
+        where = "WHERE run_id = ? AND seq = ?"
+        self._db.execute(f"UPDATE calls SET cause_id = ? {where}", cause_id, run_id, seq)
+        self._db.execute(
+            f"UPDATE failures SET cause_id = ?, own_cause_id = ? {where}", cause_id, cause_id, run_id, seq
+        )
+        self._db.execute(f"DELETE FROM memories {where} AND origin = 'automatic'", run_id, seq)
 
     def may_have_a_remedy(self, cause_id: str) -> bool:
         any_row = f"SELECT 1 FROM {{}} WHERE cause_id IN ({_WITH_MERGED})"

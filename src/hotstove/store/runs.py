@@ -96,6 +96,23 @@ class Runs:
         sql = "SELECT 1 FROM calls WHERE run_id = ? AND seq > ? AND tool = ? AND cause_id IS NULL LIMIT 1"
         return self._db.row(sql, run_id, after, tool) is not None
 
+    def successes_since(self, cause_id: str, machine: str, word: str) -> list[CallRow]:
+        """Some calls with `word` that did not fail, in the machine's recent runs since the cause last occurred there."""
+        sql = "SELECT MAX(at) FROM failures WHERE cause_id = ? AND machine = ?"
+        since = self._db.column(sql, cause_id, machine)[0]
+        recent = "SELECT id, last_at FROM runs WHERE machine = ? ORDER BY started_at DESC LIMIT 150"
+        sql = (
+            f"SELECT {columns(CallRow)} FROM calls WHERE run_id IN (SELECT id FROM ({recent}) r WHERE last_at > ?) "
+            "AND at > ? AND cause_id IS NULL AND (text LIKE ? ESCAPE '!' OR text LIKE ? ESCAPE '!') LIMIT 50"
+        )
+        starts = starts_with(word)
+        return [CallRow(*row) for row in self._db.rows(sql, machine, since, since, starts, f"% {starts}")]
+
+    def changed_its_environment(self, run_id: str, seq: int) -> bool:
+        """Whether one of the run's calls up to `seq` set a variable or activated an environment."""
+        sql = "SELECT 1 FROM calls WHERE run_id = ? AND seq <= ? AND effects LIKE ? LIMIT 1"
+        return self._db.row(sql, run_id, seq, '%["env"%') is not None
+
     def mention(self, run_id: str, cause_id: str, channel: "Channel", seq: int) -> bool:
         """Note that the run was told of the cause.
 

@@ -28,8 +28,10 @@ def _load(name: str) -> Kind:
     return kind
 
 
-def headline(name: str, subject: str) -> str:
-    """The cause as a plain sentence fragment, such as "`rg` is not installed"."""
+def headline(name: str, subject: str, place: str = "") -> str:
+    """The cause as a plain sentence fragment, such as "`rg` is not installed in the container `web`"."""
+    if place:
+        return f"{headline(name, subject)} {place}"
     kind = kind_of(name)
     if subject in kind.phrases:
         return kind.phrases[subject]

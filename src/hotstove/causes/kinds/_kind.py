@@ -35,6 +35,8 @@ class Kind(NamedTuple):
     retry_if_named: "Retry | None" = None
     # It goes away by itself, so whatever ran before the next success is no remedy.
     transient: bool = False
+    # False if a repeat must never be held: some hosts do not show that the repeat leaves their sandbox.
+    holds: bool = True
     # The roles of the steps that can remove it, such as `install`. None means any step.
     mended_by: tuple[str, ...] | None = None
     # An agent can act on the bare fact, so it is told even if no remedy is known.

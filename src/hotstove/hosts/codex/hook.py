@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, content_text
 from hotstove.calls.paths import resolve
+from hotstove.calls.places import leaving
 from hotstove.calls.records import Outcome
 from hotstove.hosts.codex import NAME
 from hotstove.hosts.hook import Payload, call_of, is_for_us, permission, session_of, tail_of, with_context
@@ -56,7 +57,7 @@ def _before(session: Session, payload: Payload, transcript: str) -> Payload:
     if session.recall("silent") not in (None, "", call_id):
         _catch_up(session, transcript)
     cwd = _folder_before(transcript, call_id, session.cwd) if tool == "Bash" else ""
-    decision = session.before(tool, arguments, call_id, cwd)
+    decision = session.before(tool, _as_asked(tool, arguments, transcript, call_id), call_id, cwd)
     if tool != "Bash" and not decision.held:
         session.keep(silent=call_id)
     return permission(payload, decision)
@@ -76,7 +77,17 @@ def _after(session: Session, payload: Payload, transcript: str) -> str:
         failed = item.get("status") == "failed" or bool(exit_code)
     else:
         failed = _reads_as_a_failure(arguments, output)
+    arguments = _as_asked(tool, arguments, transcript, call_id)
     return session.after(tool, arguments, call_id, Outcome(not failed, exit_code, output), cwd)
+
+
+def _as_asked(tool: str, arguments: object, path: str, call_id: str) -> object:
+    """The event has only the command. The transcript shows whether it asks to leave the sandbox."""
+    if tool == "Bash" and call_id:
+        for payload in _payloads(tail_of(path, TAIL_SIZES[0]), "_permissions"):
+            if payload.get("call_id") == call_id and "arguments" in payload:
+                return {**as_mapping(arguments), **leaving(as_arguments(payload["arguments"]))}
+    return arguments
 
 
 def _reads_as_a_failure(arguments: object, output: str) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, as_time, content_text
+from hotstove.calls.places import leaving
 from hotstove.hosts.codex import NAME, user_folder
 from hotstove.hosts.codex.text import directory_of, patch_from, patches_in, script_of
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
@@ -242,7 +243,7 @@ def _as_hooks_see_it(namespace: str, name: str, arguments: dict[str, Any]) -> tu
     command = arguments.get("cmd", arguments.get("command"))
     if isinstance(command, list) and len(command) == 2 and command[0] == "apply_patch":
         return "apply_patch", {"command": as_text(command[1])}
-    return "Bash", arguments if command is None else {"command": script_of(command)}
+    return "Bash", arguments if command is None else {"command": script_of(command), **leaving(arguments)}
 
 
 def _outcome(item: Record) -> tuple[bool, str, int | None]:

@@ -1,0 +1,14 @@
+"""An error that the host's sandbox caused, such as `Unable to create '.git/index.lock': Operation not permitted`."""
+
+from hotstove.causes.kinds._kind import Kind
+
+KIND = Kind(
+    scope="project",
+    local=True,
+    wording="the sandbox blocks `{0}`",
+    holds=False,
+    guidance=(
+        "Keep the work inside the sandbox, such as by pointing a cache to a folder that you may write. If that "
+        "cannot be done, tell the user what the sandbox blocked and why you need it."
+    ),
+)

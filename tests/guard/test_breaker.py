@@ -1,5 +1,18 @@
 import pytest
-from support import NO_TARGET, Agent, bad, edit, no_file, ok, red_test, tool
+from support import (
+    NO_TARGET,
+    PIP_GUARD,
+    REFUSED,
+    Agent,
+    bad,
+    edit,
+    no_file,
+    no_module,
+    no_program,
+    ok,
+    red_test,
+    tool,
+)
 
 from hotstove import Memory
 
@@ -98,3 +111,61 @@ def test_calls_of_one_turn_are_one_attempt_even_if_they_run_one_after_another(me
     for call in map(no_file, "abcd"):
         run.check(call["tool"], call["input"])
         assert run.record(**call, turn="first").advice == ""
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        (no_program("pytest"), no_program("python -m pytest"), no_module("python3 -m pytest", "pytest")),
+        (no_module("python3 app.py", "yaml"), ok("cat README.md"), PIP_GUARD, no_program("uv sync")),
+        (no_program("pnpm test"), bad("npm test", "Error: DATABASE_URL is not set"), REFUSED, red_test()),
+        [
+            bad(f"./cli {word}", f"cli: error: unrecognized arguments: {word}", 2)
+            for word in ("-x", "-y", "z")
+        ],
+        (
+            bad("python3 cli.py -n abc", "cli.py: error: argument -n: invalid int value: 'abc'", 2),
+            bad("python3 cli.py -n -1", "ValueError: n must be positive"),
+            bad(
+                "python3 cli.py gone.txt",
+                "FileNotFoundError: [Errno 2] No such file or directory: 'gone.txt'",
+            ),
+        ),
+        [ok(f"./cli {word}; echo rc=$?", "cli: error: bad input\nrc=2") for word in "abc"],
+    ],
+)
+def test_a_first_set_up_and_tests_of_bad_input_leave_it_closed(memory, calls):
+    agent = Agent(memory)
+    assert not agent.does(*calls, RISKY).held
+    assert notices(agent) == []
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        [bad(f"make {name}", f"make: *** No rule to make target '{name}'.  Stop.", 2) for name in "abc"],
+        [no_file(f"{name}.md") for name in "abc"],
+        [no_module(f"{python} app.py", "yaml") for python in ("python", "python3", "python3.12")],
+        [no_program("pytest"), PIP_GUARD] * 2,
+    ],
+)
+def test_guessing_and_meeting_the_same_errors_again_open_it(memory, calls):
+    agent = Agent(memory)
+    agent.does(*calls)
+    assert len(notices(agent)) == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "held"),
+    [
+        *((each, False) for each in ("rm /tmp/in.csv", "rm -rf /tmp/case-*", "rm a.tmp", 'rm "$TMPDIR/a"')),
+        *((each, True) for each in ("rm -rf /tmp/*", "rm /tmp/a app.py", "rm -rf /tmp/shop", "rm /tmp/../a")),
+    ],
+)
+def test_deleting_a_temporary_file_is_no_risk(memory, command, held):
+    assert Agent(memory, cwd="/tmp/shop").does(*THREE, ok(command)).held == held
+
+
+def test_it_lets_a_call_that_failed_once_for_no_known_reason_run_again(memory):
+    killed = bad("./build.sh", "", -1)
+    assert not Agent(memory).does(*THREE[:2], killed, killed).held

@@ -175,7 +175,9 @@ def test_changing_times_do_not_make_a_failure_new(memory):
 def test_live_a_look_lifts_a_hold_but_only_if_it_shows_a_change(live, project, tmp_path, monkeypatch):
     agent = Agent(live, project=None, machine=None, cwd=str(project))
     for failure in (no_file("a.toml"), no_program("git status"), no_program("mytool x"), red_test()):
-        agent.is_stuck_on(failure)
+        agent.run.record(**failure, cwd=agent.cwd)
+        agent.run.record(**failure, cwd=agent.cwd)
+        assert agent.check(failure).held
     (project / "a.toml").touch()
     os.utime(project / "a.toml", (2e9, 2e9))
     (tmp_path / "mytool").touch(0o755)

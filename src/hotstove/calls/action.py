@@ -67,7 +67,7 @@ def essential(commands: tuple[Command, ...]) -> list[Command]:
         ends_pipeline = not kept or kept[-1].joint != "|"
         if command.argv[:1] == ("cd",) and kept and kept[-1].joint == "&&":
             kept[-1] = kept[-1]._replace(joint=command.joint)
-        elif not (ends_pipeline and _only_shortens(command)):
+        elif not (ends_pipeline and only_shortens(command)):
             kept.append(command)
     return kept[::-1]
 
@@ -79,7 +79,7 @@ def suspects(commands: tuple[Command, ...], position: int) -> list[Command]:
     return [command for command in essential(commands) if command.argv and command.joint != "|"][-1:]
 
 
-def _only_shortens(command: Command) -> bool:
+def only_shortens(command: Command) -> bool:
     if command.joint != "|" or not has_trait(command.program, "pager") or command.redirects:
         return False
     return all(word[:1] in "-+" or word.isdigit() for word in command.argv[1:])
@@ -162,14 +162,14 @@ def _may_group(script: str, commands: tuple[Command, ...]) -> bool:
 
 def _spelling(command: Command) -> str:
     wrappers = command.wrappers
-    if wrappers and _own_limit(command) is not None:
+    if wrappers and own_limit(command) is not None:
         wrappers = wrappers[2:]
     words = command.words if command.words == command.argv else map(canonical, command.words, command.argv)
     redirects = [operator + target for operator, target in command.redirects if operator + target != "2>&1"]
     return " ".join((command.directory or ".", command.joint, *command.env, *wrappers, *words, *redirects))
 
 
-def _own_limit(command: Command) -> float | None:
+def own_limit(command: Command) -> float | None:
     """The seconds of a leading `timeout N`."""
     if len(command.wrappers) < 2 or command.wrappers[0] not in ("timeout", "gtimeout"):
         return None
@@ -178,7 +178,7 @@ def _own_limit(command: Command) -> float | None:
 
 def _limit(arguments: dict[str, Any], commands: tuple[Command, ...]) -> float | None:
     """The sum of the tool's time limit and each `timeout N`, so that raising any of them raises the result."""
-    limits = [limit for each in commands if each.wrappers and (limit := _own_limit(each)) is not None]
+    limits = [limit for each in commands if each.wrappers and (limit := own_limit(each)) is not None]
     for name in arguments.keys() & tools.LIMIT_ARGUMENTS:
         value = arguments[name]
         if isinstance(value, int | float):

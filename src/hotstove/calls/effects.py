@@ -8,6 +8,7 @@ from hotstove.calls.known_programs import has_trait, known
 from hotstove.calls.paths import resolve
 from hotstove.calls.programs import installed_packages, only_reads
 from hotstove.calls.records import Action, Command
+from hotstove.calls.tools import asks_for_a_change, sounds_like_a_read
 from hotstove.calls.words import canonical
 
 if TYPE_CHECKING:
@@ -35,7 +36,6 @@ _WINDOWS_NAMES = {
     "start-sleep": "sleep",
     "set": "set-variable",
 }
-_READING_VERBS = ("get", "list", "read", "search", "find", "lookup", "describe", "show", "view")
 
 
 class Effect(NamedTuple):
@@ -70,13 +70,15 @@ def effects_of(action: Action) -> list[Effect]:
         ]
     if action.family in ("write", "edit"):
         return [Effect("write", path, action.tool) for path in action.paths or ("",)]
+    if action.family in ("read", "search") and not action.reads and asks_for_a_change(action.arguments):
+        return [Effect("unknown", "", action.tool)]
     if action.family == "read":
         return [Effect("read", path, action.tool) for path in action.paths or ("",)]
     if action.family == "search":
         return [Effect("saw", path) for path in action.paths]
     if action.family == "wait":
         return [Effect("pause", "", action.tool)]
-    if action.family == "other" and not _sounds_like_a_read(action.tool):
+    if action.family == "other" and not sounds_like_a_read(action.tool, action.arguments):
         return [Effect("unknown", "", action.tool)]
     return []
 
@@ -129,14 +131,6 @@ def _is_device(target: str) -> bool:
 
 def _quoted(value: str) -> str:
     return f'"{value}"' if " " in value else value
-
-
-def _sounds_like_a_read(tool: str) -> bool:
-    if "hotstove" in tool:
-        return True  # if asking our MCP server about a hold counted as a change, it would lift the hold
-    name = tool.rpartition("__")[2].lower().replace("-", "_")
-    words = name.split("_")
-    return (words[0] in _READING_VERBS or words[-1] == "read") and not {"or", "and"} & set(words)
 
 
 def effects_of_command(command: Command) -> list[Effect]:

@@ -25,6 +25,14 @@ def in_streak(run: ActiveRun, seq: int) -> bool:
     return any(seq == each for _, each in run.state.streak)
 
 
+def causes(run: ActiveRun) -> set[str]:
+    """The ids of the causes for which the streak's calls failed."""
+    calls = (
+        run.store.runs.calls_after(run.row.id, run.state.streak[0][1] - 1, 200) if run.state.streak else []
+    )
+    return {call.cause_id for call in calls if call.cause_id}
+
+
 def count(
     run: ActiveRun, call: CallRow, analysed: AnalysedCall, cause: Cause | None
 ) -> "BreakerEvent | None":
@@ -33,18 +41,15 @@ def count(
     changed = any(effect.changes and effect.kind != "cd" for effect in analysed.effects)
     if cause is None and not (changed and analysed.report.outcome.ok):
         return None
-    state.recent_steps = [
-        *state.recent_steps[1 - CYCLE_ROUNDS * MAX_CYCLE :],
-        call.action[:6] + (call.cause_id or "")[:4],
-    ]
+    step = call.action[:6] + (call.cause_id or "")[:4]
+    state.recent_steps = [*state.recent_steps[1 - CYCLE_ROUNDS * MAX_CYCLE :], step]
     if cause is None:
         state.streak, state.changed_in = [], call.attempt
     elif not cause.ignored and call.attempt != state.changed_in:
-        if (
-            any(effect.kind in ("write", "install") for effect in analysed.effects)
-            and state.recent_steps[-1] not in state.recent_steps[:-1]
-        ):
-            state.streak = []  # an edit and its test in one call: the edit has worked
+        from hotstove.guard.progress import note_failure
+
+        if note_failure(state, analysed, cause):
+            state.streak = []
         was_open = is_open(run)
         first_of_attempt = all(attempt != call.attempt for attempt, _ in state.streak)
         if first_of_attempt or len(state.streak) < MAX_STREAK:

@@ -7,8 +7,10 @@ from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.records import Action
 from hotstove.guard import breaker, lifecycle, reasons, retries
 from hotstove.guard.decisions import Decision, decide, hold_id
+from hotstove.guard.doubts import why_it_may_work
 from hotstove.guard.lifting import Moment, why_met
 from hotstove.guard.triggers import is_piped
+from hotstove.lessons.advice import follows_a_remedy
 from hotstove.lessons.delivery import is_kept_from
 from hotstove.runs.active_run import ActiveRun, Hold
 from hotstove.runs.calls import describe
@@ -42,7 +44,8 @@ class Judge:
             moment = Moment(self._run, self._action, self._triggers[memory.trigger], self._now)
             if memory.origin != "automatic" and lifecycle.last_ruling(memory)[0] not in (None, "refusal"):
                 continue  # another try was allowed, and that was recorded and scored at the time
-            if why := why_met(memory, moment) if memory.retry_condition else self._user_answered(memory.id):
+            why = why_met(memory, moment) if memory.retry_condition else self._user_answered(memory.id)
+            if why := why or why_it_may_work(self._run, self._action, memory):
                 met.append((memory, why))
             else:
                 unmet.append(memory)
@@ -69,12 +72,14 @@ class Judge:
         if memory.origin == "automatic" and is_kept_from(self._run.store, self._run.row, memory.cause_id):
             return False
         if not memory.is_shared or memory.origin != "automatic":
-            return not lifecycle.has_lapsed(memory, self._now or 0)
+            return not lifecycle.has_lapsed(memory, self._now)
         if memory.trigger in own and memory.run_id != self._run.row.id:
             return False
         if lifecycle.has_expired(memory, self._now):
             return False
         notes = lifecycle.notes_of(memory)
+        if notes.mended and not notes.comes_back:
+            return False
         if self._run.folder_name in (notes.worked_in or ()):
             return False  # copies of a project can differ, and in one of this name it has only ever worked
         # Some hosts bring programs of their own into the shell.
@@ -85,11 +90,16 @@ class Judge:
         return memory.runs >= (RUNS_TO_HOLD + vague) * (1 + memory.contradictions)
 
     def _is_sure_enough_to_hold(self, memory: FailureMemory) -> bool:
+        if memory.origin == "automatic" and lifecycle.notes_of(memory).mended:
+            return False
         if memory.is_shared:
             return memory.origin != "automatic" or not self._may_pass_as_a_success(memory)
         if memory.failures >= FAILURES_TO_HOLD or self._action.retry:
             return True
-        return breaker.is_open(self._run) and breaker.in_streak(self._run, memory.seq)
+        if not (breaker.is_open(self._run) and breaker.in_streak(self._run, memory.seq)):
+            return False
+        cause = self._run.store.causes.get(memory.cause_id)
+        return cause is not None and cause.kind != "unknown"  # one unexplained failure may be bad luck
 
     def _may_pass_as_a_success(self, memory: FailureMemory) -> bool:
         """In `pytest | tail`, the call can succeed although `pytest` fails, and that may be all that is wanted.
@@ -143,7 +153,7 @@ class Judge:
         if self._action.key in earlier.actions:
             return False
         if self._now is not None and earlier.at is not None:
-            return self._now - earlier.at < ISSUED_TOGETHER_SECONDS
+            return abs(self._now - earlier.at) < ISSUED_TOGETHER_SECONDS
         return earlier.seq == self._run.row.calls
 
     def _note_hold(self, subject: str, earlier: Hold | None, unscored: bool) -> None:
@@ -175,6 +185,11 @@ class Judge:
         from hotstove.guard.new_risks import new_danger
 
         danger = new_danger(self._run, self._action)
+        if danger and any(
+            follows_a_remedy(self._run, self._action, each, only_if_told=True)
+            for each in breaker.causes(self._run)
+        ):
+            return Decision()
         attempts = len({attempt for attempt, _ in self._run.state.streak})
         return (
             self._ask(lambda name, holds: reasons.risk_reason(name, danger, attempts, holds))

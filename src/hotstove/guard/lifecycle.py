@@ -58,10 +58,11 @@ class Notes(NamedTuple):
     folder: str | None = None  # the name of the run's top folder
     hosts: list[str] | None = None  # the coding agents in which it failed; "" stands for any other caller
     hidden: bool | None = None  # the call has failed while its host reported a success
+    extras: dict[str, str] | None = None  # what the call had beyond its action: see `extras.py`
     snapshot: dict[str, str] | None = None  # what the machine showed at the time of the failure
     useless_steps: list[str] | None = None  # signatures of steps that runs took before it failed anyway
     worked_in: list[str] | None = None  # the names of top folders in which the call worked without help
-    mended: bool | None = None  # a run removed the cause, and the call then worked
+    mended: bool | None = None  # a run removed the cause, and the call has worked since its latest failure
     comes_back: bool | None = None  # it failed in another run after it was mended, as in a fresh sandbox
     ruling: dict[str, Any] | None = None  # the latest `Ruling` (`by`), with `why` and `at`
 
@@ -82,13 +83,18 @@ def _with_notes(memory: FailureMemory, notes: Notes) -> FailureMemory:
     return memory._replace(state_before=json.dumps(kept))
 
 
-def has_lapsed(memory: FailureMemory, now: float) -> bool:
+def age(memory: FailureMemory, now: float | None) -> float:
+    """Seconds since the failure. If the clock was set back, a failure in the future must not stay fresh."""
+    return 0.0 if now is None else abs(now - memory.at)
+
+
+def has_lapsed(memory: FailureMemory, now: float | None) -> bool:
     """A memory whose reason is unknown is never kept for good."""
-    return memory.status == "provisional" and now - memory.at > PROVISIONAL_SECONDS
+    return memory.status == "provisional" and age(memory, now) > PROVISIONAL_SECONDS
 
 
 def has_expired(memory: FailureMemory, now: float | None) -> bool:
-    return now is not None and now - memory.at > EXPIRY_SECONDS
+    return age(memory, now) > EXPIRY_SECONDS
 
 
 def is_due_for_a_probe(memory: FailureMemory, now: float | None) -> bool:
@@ -96,9 +102,7 @@ def is_due_for_a_probe(memory: FailureMemory, now: float | None) -> bool:
 
     A shared memory is due when it has held twice as many runs as it has failed in, or after some days.
     """
-    return memory.held_runs >= min(2 * memory.runs, PROBE_AFTER) or (
-        now is not None and now - memory.at > PROBE_SECONDS
-    )
+    return memory.held_runs >= min(2 * memory.runs, PROBE_AFTER) or age(memory, now) > PROBE_SECONDS
 
 
 def last_ruling(memory: FailureMemory) -> "tuple[Ruling | None, str]":
@@ -106,7 +110,7 @@ def last_ruling(memory: FailureMemory) -> "tuple[Ruling | None, str]":
     ruling = notes_of(memory).ruling
     return (
         (ruling["by"], ruling["why"])
-        if ruling and time.time() - ruling["at"] < RULING_SECONDS
+        if ruling and abs(time.time() - ruling["at"]) < RULING_SECONDS
         else (None, "")
     )
 
@@ -153,14 +157,8 @@ def held_a_run(memory: FailureMemory) -> FailureMemory:
 
 
 def mended(memory: FailureMemory) -> FailureMemory:
-    """Makes the memory due for a probe. It is not dropped, since the next run may start in a fresh sandbox.
-
-    A failure that has already come back after it was mended gets no further probe from this.
-    """
-    notes = notes_of(memory)
-    if notes.mended or notes.comes_back:
-        return memory
-    return _with_notes(memory._replace(held_runs=PROBE_AFTER), notes._replace(mended=True))
+    """The memory holds nothing until its call fails again. It keeps its counts, as for a fresh sandbox."""
+    return _with_notes(memory, notes_of(memory)._replace(mended=True))
 
 
 def contradicted(memory: FailureMemory, folder: str, at: float) -> FailureMemory:

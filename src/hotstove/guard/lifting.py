@@ -13,7 +13,7 @@ from hotstove.calls.paths import is_absolute, is_within, rebase
 from hotstove.calls.places import installs_only_here, may_be_one_place
 from hotstove.calls.records import Action
 from hotstove.guard.conditions import Condition
-from hotstove.guard.lifecycle import notes_of
+from hotstove.guard.lifecycle import age, notes_of
 from hotstove.machine.files import find_program, fingerprint, holds_text, newer_file, on_disk
 from hotstove.messages.wording import code
 from hotstove.runs.active_run import ActiveRun
@@ -22,6 +22,7 @@ from hotstove.store.memories import FailureMemory
 MAX_STEPS = 300
 # Things also change outside the run, so after this long a run's own failure no longer holds a call.
 STALE_SECONDS = 15 * 60
+CLOCK_SKEW_SECONDS = 10  # the clocks of machines that share a store may differ by this much
 
 _DOCUMENTS = (".md", ".rst", ".log")
 _ANY_CHANGE = ("changed", "changed-there", "pause", "limit", "described")
@@ -61,11 +62,8 @@ def _by_what_has_changed(condition: Condition, memory: FailureMemory, moment: Mo
     ):
         return "the user spoke"
     if condition.kind == "tool":
-        return (
-            f"{code(condition.target)} was called"
-            if run.store.runs.has_succeeded(run.row.id, condition.target, since)
-            else ""
-        )
+        succeeded = run.state.last_success.get(condition.target, 0) > since
+        return f"{code(condition.target)} was called" if succeeded else ""
     if run.state.unseen_change >= since:
         return "a job was started in the background"
     steps = steps_since(run, since)
@@ -226,7 +224,10 @@ def _by_time(condition: Condition, memory: FailureMemory, effects: list[Effect],
     limit = moment.action.limit
     if condition.kind == "limit" and (limit > condition.amount if limit else condition.amount):
         return "it has a longer time limit"
-    passed = moment.now - memory.at if moment.now is not None else 0.0
+    passed = age(memory, moment.now)
+    depends_on_time = condition.kind in ("time", "pause") or not memory.is_shared
+    if depends_on_time and moment.now is not None and moment.now < memory.at - CLOCK_SKEW_SECONDS:
+        return "the clock was set back, so it is unknown how much time has passed"
     if not memory.is_shared and passed > max(STALE_SECONDS, condition.amount * (condition.kind == "time")):
         return f"{passed / 60:.0f} minutes have passed"
     if condition.kind not in ("time", "pause"):

@@ -6,6 +6,7 @@ from hotstove.calls.digest import digest
 from hotstove.causes.kinds import headline, kind_of
 from hotstove.guard import lifecycle
 from hotstove.guard.conditions import Condition, condition_for
+from hotstove.guard.extras import extras_of, may_avoid_the_cause
 from hotstove.guard.lifting import Moment, own_steps, signature, steps_since, take_snapshot, why_met
 from hotstove.guard.triggers import is_piped, need_behind
 from hotstove.runs.active_run import ActiveRun
@@ -73,6 +74,7 @@ def _notes(moment: Moment, analysed: AnalysedCall, condition: Condition, shared:
         folder=run.folder_name,
         hosts=[run.host],
         hidden=analysed.report.outcome.ok or None,
+        extras=extras_of(action, run.row.root),
         snapshot=take_snapshot(condition, action, run.row.root) if run.live else None,
         useless_steps=useless,
     )
@@ -116,7 +118,10 @@ def _merged(old: FailureMemory, new: FailureMemory, moment: Moment) -> FailureMe
     if (
         old.cause_id != new.cause_id
         or old.status == "dropped"
-        or (not old.is_shared and why_met(old, moment))
+        or (
+            not old.is_shared
+            and (why_met(old, moment) or may_avoid_the_cause(moment.run, moment.action, old))
+        )
     ):
         return lifecycle.restarted(old, new)
     return lifecycle.failed_again(old, new)
@@ -124,6 +129,8 @@ def _merged(old: FailureMemory, new: FailureMemory, moment: Moment) -> FailureMe
 
 def note_success(run: ActiveRun, call: CallRow, analysed: AnalysedCall, memory: FailureMemory) -> None:
     """Updates a memory whose call has now succeeded."""
+    if may_avoid_the_cause(run, analysed.action, memory):
+        return  # that `npm test` works says nothing about `timeout 60 npm test`
     if not memory.is_shared:
         run.store.memories.delete(memory.id)
         run.state.end_hold(memory.id)

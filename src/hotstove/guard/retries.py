@@ -40,7 +40,7 @@ def grant(
     with store.transaction(decision.run_id):
         earlier = store.decisions.retries(decision.run_id)
         for retry in earlier:
-            pending = retry.awaits_command and time.time() - retry.at < COMMAND_SECONDS
+            pending = retry.awaits_command and abs(time.time() - retry.at) < COMMAND_SECONDS
             if pending and not by_hook and (retry.hold_id, retry.why, retry.times) == (hold_id, why, times):
                 store.decisions.save_retry(retry._replace(awaits_command=0))
                 return retry

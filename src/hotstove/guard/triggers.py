@@ -4,7 +4,7 @@
 """
 
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from hotstove.calls.paths import is_absolute, rebase, resolve
 from hotstove.calls.programs import (
@@ -122,7 +122,10 @@ def _needs_of_arguments(
 ) -> dict[str, list[str]]:
     options = [word.partition("=")[0] for word in arguments if word[:1] == "-"]
     subcommand = _subcommand(name, arguments) if options or has_subcommands(name) else ""
-    needs = {"option": [f"option {caller} {subcommand} {option}" for option in options if option[:2] == "--"]}
+    # `gh pr view` has options that `gh pr create` lacks, and each script of `npm run` has its own.
+    leading = takewhile(lambda word: word[:1].isalpha() and not {".", "/", " "} & set(word), arguments[:3])
+    task = " ".join(leading) or subcommand
+    needs = {"option": [f"option {caller} {task} {option}" for option in options if option[:2] == "--"]}
     if name == "git":
         compares_files = subcommand == "diff" and (
             "--no-index" in options or len(operands(name, arguments)) == 3

@@ -45,6 +45,8 @@ class GuardUpdater:
             self._remembered.update(
                 each.trigger for each in remember(run, call, analysed, analysed.failed, cause)
             )
+        if analysed.did_its_work:
+            run.state.last_success = run.state.last_success | {call.tool: call.seq}
         if _starts_a_background_job(analysed.action):
             run.state.has_background_job = True
         return breaker.count(run, call, analysed, cause)

@@ -50,7 +50,7 @@ class Session:
         now = time.time()
         with self.locked():
             last_source, last_at = self.recall("started") or ("", 0)
-            if source == last_source and now - last_at < SAME_EVENT_SECONDS:
+            if source == last_source and abs(now - last_at) < SAME_EVENT_SECONDS:
                 return ""
             self.keep(started=(source, now))
             if source in ("compact", "clear"):

@@ -88,6 +88,31 @@ def lacking_lessons(
     return redact("\n".join(f"hotstove: earlier runs did this another way. {each}" for each in told))
 
 
+def follows_a_remedy(run: ActiveRun, action: Action, cause_id: str, only_if_told: bool = False) -> bool:
+    """Whether the call makes the change of a fix or a recipe for this cause.
+
+    `only_if_told` leaves out the remedies that an agent may not be told, such as risky ones.
+    """
+    chooser = _chooser(run)
+    cause = chooser.catalog.cause(cause_id)
+    remedies = chooser.catalog.remedies(cause, run.row.project) if cause else []
+    remedies = [each for each in remedies if not only_if_told or chooser.may_tell(each)]
+    if not remedies:
+        return False
+    timeline, own = _timeline_with(run, action)
+    marks = {mark for each in own for mark in (*way_of(timeline, each, []).marks, *marks_of(each))}
+    if action.directory == run.row.root:
+        marks.add(f"in:{run.folder_name}")  # the run may have begun in the folder that the remedy goes to
+    return any(
+        {_lacks(lesson, timeline, each) for each in own} - {None} == {False}
+        if lesson.recipe
+        else bool(own and (lesson.uses or lesson.avoids))
+        and lesson.uses <= marks
+        and not lesson.avoids & marks
+        for lesson in remedies
+    )
+
+
 def _lacks(lesson: Lesson, timeline: Timeline, each: Try) -> bool | None:
     """None if the lesson is not about this try."""
     if each.only_asks:

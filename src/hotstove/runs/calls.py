@@ -7,6 +7,7 @@ from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.effects import Effect
 from hotstove.calls.paths import rebase
 from hotstove.calls.records import Action, Outcome
+from hotstove.causes.answers import was_stopped
 from hotstove.causes.records import Diagnosis
 from hotstove.privacy.terminal import one_line
 from hotstove.store.causes import Cause
@@ -48,6 +49,12 @@ class AnalysedCall(NamedTuple):
     def stopped(self) -> bool:
         """It neither failed nor did its work: it was interrupted, refused, or gave "no" for an answer."""
         return self.failed is None and not self.report.outcome.ok
+
+    @property
+    def did_its_work(self) -> bool:
+        outcome = self.report.outcome
+        # Some hosts and frameworks report a refusal as a call's ordinary result.
+        return self.failed is None and outcome.ok and not was_stopped(outcome.output[:200], outcome.exit_code)
 
 
 def describe(action: Action, root: str) -> str:

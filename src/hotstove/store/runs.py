@@ -92,9 +92,14 @@ class Runs:
         sql = "SELECT seq, effects FROM calls WHERE run_id = ? AND seq > ? AND effects <> '' ORDER BY seq LIMIT ?"
         return self._db.rows(sql, run_id, seq, limit)
 
-    def has_succeeded(self, run_id: str, tool: str, after: int) -> bool:
-        sql = "SELECT 1 FROM calls WHERE run_id = ? AND seq > ? AND tool = ? AND cause_id IS NULL LIMIT 1"
-        return self._db.row(sql, run_id, after, tool) is not None
+    def passed_in_another_run(self, run: RunRow, action: str, text: str, after: float) -> bool:
+        """Whether another run of the project has made this very call since that time, and it did not fail."""
+        sql = (
+            "SELECT 1 FROM runs r JOIN calls c ON c.run_id = r.id WHERE r.project = ? AND r.machine = ? "
+            "AND r.id <> ? AND r.last_at > ? AND c.at > ? AND c.action = ? AND c.text = ? "
+            "AND c.cause_id IS NULL LIMIT 1"
+        )
+        return self._db.row(sql, run.project, run.machine, run.id, after, after, action, text) is not None
 
     def successes_since(self, cause_id: str, machine: str, word: str) -> list[CallRow]:
         """Some calls with `word` that did not fail, in the machine's recent runs since the cause last occurred there."""

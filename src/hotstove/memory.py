@@ -1,10 +1,12 @@
 """`Memory`: the object through which every use of hotstove starts."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from hotstove._support.home import data_folder
 from hotstove._support.light_typing import TYPE_CHECKING, Any, Self
+from hotstove.errors import InputError
+from hotstove.machine.projects import find_project, this_machine
 from hotstove.pipeline.arguments import as_name
 from hotstove.pipeline.context import Flag, MemoryContext
 from hotstove.pipeline.stored_run import StoredRun
@@ -79,6 +81,36 @@ class Memory:
         from hotstove.guard.declarations import declaration
 
         self._context.tools[as_name(tool, "tool")] = declaration(reads, fails_if, retry_when)
+
+    def teach(
+        self,
+        text: str,
+        *,
+        avoid: str | Iterable[str] = (),
+        use: str = "",
+        scope: str = "project",
+        project: str | None = None,
+        by_agent: bool = False,
+    ) -> str:
+        """Adds a lesson that the next run is told, and returns its id.
+
+        Args:
+            text: What an agent should know, such as "This repository uses pnpm."
+            avoid: Commands or tool names. Their calls are held.
+            use: What to use instead.
+            scope: "project", or "machine" for every project on this machine.
+            project: The project's name. The default is the repository around the working directory.
+            by_agent: True if the words come from an agent. The lesson then waits for a person's review.
+        """
+        from hotstove.lessons import teaching
+
+        if scope not in ("project", "machine"):
+            raise InputError('`scope` must be "project" or "machine"')
+        name = find_project(os.getcwd()).name if project is None else as_name(project, "project")
+        lesson = teaching.new_lesson(
+            text, avoid, use, project=name if scope == "project" else "", machine=this_machine()
+        )
+        return (teaching.propose if by_agent else teaching.teach)(self._context.store, lesson).id
 
     def retry(self, hold_id: str, why: str, times: int = 1, *, by_agent: bool = False) -> None:
         """Lets a held call run again in its run.

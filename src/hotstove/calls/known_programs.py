@@ -341,6 +341,40 @@ def known(name: str) -> Program:
     return _BY_NAME.get(name, _UNKNOWN)
 
 
+# Short spellings, each with its full one. An option's entry names the subcommand that it belongs to.
+_ALIASES = {
+    "bun a": "bun add",
+    "bun i": "bun install",
+    "bun rm": "bun remove",
+    "cargo b": "cargo build",
+    "cargo c": "cargo check",
+    "cargo r": "cargo run",
+    "cargo t": "cargo test",
+    "composer i": "composer install",
+    "docker-compose": "docker compose",
+    "gem i": "gem install",
+    "git commit -a": "git commit --all",
+    "git commit -n": "git commit --no-verify",
+    "git add -A": "git add --all",
+    "git push -f": "git push --force",
+    **dict.fromkeys(("npm add", "npm i", "npm in"), "npm install"),
+    **dict.fromkeys(("npm r", "npm remove", "npm rm", "npm un"), "npm uninstall"),
+    **dict.fromkeys(("npm t", "npm test"), "npm run test"),
+    "npm install -g": "npm install --global",
+    "npm run-script": "npm run",
+    "npm start": "npm run start",
+    "npm up": "npm update",
+    "pnpm i": "pnpm install",
+    **dict.fromkeys(("pnpm t", "pnpm test"), "pnpm run test"),
+    "py.test": "pytest",
+}
+
+
+def full_form(words: str) -> str:
+    """`npm install` for `npm i`. Anything that is not a known alias comes back as it is."""
+    return _ALIASES.get(words, words)
+
+
 def has_trait(name: str, trait: "Trait") -> bool:
     return trait in _BY_NAME.get(name, _UNKNOWN).traits
 

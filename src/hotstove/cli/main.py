@@ -14,6 +14,7 @@ _SECTIONS = {
         "scan": "scan",
         "causes": "causes",
         "lessons": "lessons",
+        "teach": "teach",
         "brief": "causes",
         "status": "status",
         "review": "review",

@@ -45,7 +45,7 @@ def grant(
                 store.decisions.save_retry(retry._replace(awaits_command=0))
                 return retry
         if asked_by == "agent":
-            if decision.would == "ask":
+            if decision.would == "ask" or decision.kind == "taught":
                 raise BudgetSpent("this hold is for the user to lift")
             left = AGENT_BUDGET - sum(retry.times for retry in earlier if retry.asked_by == "agent")
             if times > left:

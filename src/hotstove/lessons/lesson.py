@@ -9,10 +9,11 @@ if TYPE_CHECKING:
     from typing import Literal
 
     from hotstove.learning.recipes import Recipe
+    from hotstove.store.taught import TaughtLesson
 
     Status = Literal["draft", "trial", "active", "rejected", "retired"]
-    # A warning names a failure for which no remedy may be told.
-    Kind = Literal["fix", "recipe", "warning", "skill", "belief"]
+    # A warning names a failure for which no remedy may be told. A rule is what someone has written down.
+    Kind = Literal["fix", "recipe", "warning", "skill", "belief", "rule"]
 
 
 class Lesson(NamedTuple):
@@ -22,7 +23,7 @@ class Lesson(NamedTuple):
     text: str  # the remedy, such as "use `python3` instead of `python`", or a warning's fact
     causes: tuple[Cause, ...]  # that it gets past
     scope: "Literal['project', 'machine']" = "project"
-    origin: "Literal['observed', 'proposed']" = "observed"
+    origin: "Literal['observed', 'taught', 'proposed']" = "observed"
     status: "Status" = "active"
     approved: bool = False  # a person has read these very words
     struck: bool = False  # a person has rejected or retired it, or the skill that was drafted from it
@@ -47,6 +48,7 @@ class Lesson(NamedTuple):
     worked_call: str = ""  # a call that followed it and worked; "" if there is none to show
     example_is_risky: bool = False
     recipe: "Recipe | None" = None
+    taught: "TaughtLesson | None" = None  # of a rule
 
     @property
     def place(self) -> str:
@@ -70,7 +72,7 @@ class Lesson(NamedTuple):
 
     @property
     def version(self) -> str:
-        return digest(self.text)
+        return self.taught.version if self.taught else digest(self.text)
 
     def is_needed_by(self, marks: set[str]) -> bool:
         """Whether a call with these marks is what the fix is about, and has not made its change."""

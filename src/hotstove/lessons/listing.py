@@ -9,11 +9,13 @@ from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.choosing import RUNS_TO_WARN, warning_of
 from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.taught import words_of
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
 from hotstove.store.lessons import LessonReview
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
+from hotstove.store.taught import TaughtLesson
 
 if TYPE_CHECKING:
     from hotstove.store.lessons import ReviewedStatus
@@ -52,15 +54,41 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
             project in (None, *lesson.projects) or (not lesson.projects and skill.kind == "skill")
         ):
             found[lesson.id] = lesson
+    for taught in store.taught.all()[::-1]:
+        if project is None or taught.project in (project, ""):
+            found[taught.id] = lesson_of_taught(taught)
     return sorted(
         found.values(),
         key=lambda each: (
             _ORDER.index(each.status),
+            each.kind != "rule",
             each.kind == "warning",
             -each.worked,
             -each.tried,
             each.id,
         ),
+    )
+
+
+def lesson_of_taught(taught: TaughtLesson) -> Lesson:
+    return Lesson(
+        id=taught.id,
+        kind="rule",
+        key="",
+        text=words_of(taught),
+        causes=(),
+        scope="project" if taught.project else "machine",
+        origin=taught.origin,
+        status=taught.status,
+        approved=taught.status == "active",
+        risk=taught.risk,
+        risk_reason=taught.risk_reason,
+        worked=len(taught.runs),
+        tried=len(taught.runs),
+        runs=frozenset(taught.runs),
+        projects=(taught.project,) if taught.project else (),
+        last_at=taught.at,
+        taught=taught,
     )
 
 
@@ -97,6 +125,6 @@ def find_lesson(store: Store, reference: str) -> Lesson | None:
 
 
 def decide_on(store: Store, lesson: Lesson, status: "ReviewedStatus", note: str) -> Lesson:
-    """For an observed lesson. A later decision replaces an earlier one."""
+    """For a lesson that is not a skill. A later decision replaces an earlier one."""
     store.lessons.save(LessonReview(lesson.id, status, lesson.version, time.time(), redact(plain(note))))
     return lesson._replace(status=status, approved=status == "active")

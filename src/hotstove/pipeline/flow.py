@@ -14,6 +14,7 @@ from hotstove.guard import breaker
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.triggers import owners_of, triggers_of
 from hotstove.guard.updating import GuardUpdater
+from hotstove.lessons.taught import taught_for
 from hotstove.pipeline.analysing import analyse_action, analyse_calls
 from hotstove.pipeline.rows import call_row, store_call
 from hotstove.pipeline.stored_run import StoredRun
@@ -72,6 +73,11 @@ def _check_action(run: ActiveRun, action: Action, now: float | None, call_id: st
 
 def _ask_the_guard(run: ActiveRun, action: Action, now: float | None) -> Decision:
     """Nearly every call matches no failure memory, so that case imports and does little."""
+    if taught := [each for each in taught_for(run.store, run.row, run.live) if each.avoid]:
+        from hotstove.guard.taught_holds import check_taught
+
+        if decision := check_taught(run, action, taught, now):
+            return decision
     if "hotstove" in action.script:
         from hotstove.guard.own_commands import check_own_command
 

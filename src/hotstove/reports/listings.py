@@ -191,6 +191,8 @@ def show_lesson(lesson: Lesson) -> Json:
         "runs": sorted(lesson.runs),
         "last_at": lesson.last_at,
         "causes": [{"id": cause.id, "summary": fact_of(cause)} for cause in lesson.causes],
+        "avoid": list(lesson.taught.avoid) if lesson.taught else [],
+        "use": (lesson.taught.instead or None) if lesson.taught else None,
         "failed_call": lesson.failed_call or None,
         "worked_call": lesson.worked_call or None,
     }

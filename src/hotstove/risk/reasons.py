@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         "other-program",
         "only-checks",
         "only-warns",
+        "only-says",
     ]
 
 # Each completes a sentence that starts with "It".
@@ -62,6 +63,7 @@ _WORDS = {
     "other-program": "uses another installed program",
     "only-checks": "only says what to check",
     "only-warns": "only says what failed",
+    "only-says": "recommends no command",
 }
 
 

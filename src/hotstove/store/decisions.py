@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     DecisionAction = Literal["allow", "advise", "ask", "deny"]
     DecisionKind = Literal[
         "held",  # a memory held the call
+        "taught",  # a taught lesson says to avoid the call
         "repeated",  # the agent tried the held call again
         "escalated",  # the hold was passed to a person
         "operator",  # the memory has no retry condition, so a person must decide

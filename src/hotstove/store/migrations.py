@@ -166,6 +166,13 @@ CREATE TABLE lesson_reviews (
     note TEXT NOT NULL
 );
 
+CREATE TABLE taught_lessons (
+    id TEXT NOT NULL, source TEXT NOT NULL, project TEXT NOT NULL, machine TEXT NOT NULL, origin TEXT NOT NULL,
+    status TEXT NOT NULL, text TEXT NOT NULL, avoid TEXT NOT NULL, instead TEXT NOT NULL, risk TEXT NOT NULL,
+    risk_reason TEXT NOT NULL, at DOUBLE PRECISION NOT NULL, runs TEXT NOT NULL,
+    PRIMARY KEY (source, id)
+);
+
 CREATE TABLE skill_causes (skill_id TEXT NOT NULL, cause_id TEXT NOT NULL, PRIMARY KEY (cause_id, skill_id))
 """
 

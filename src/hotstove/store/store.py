@@ -10,6 +10,7 @@ from hotstove.store.database import Database
 from hotstove.store.memories import Memories
 from hotstove.store.migrations import migrate
 from hotstove.store.runs import Runs
+from hotstove.store.taught import TaughtLessons
 
 if TYPE_CHECKING:
     from hotstove.store.archive import Archive
@@ -38,6 +39,7 @@ class Store:
         self.runs = Runs(self.database)
         self.causes = Causes(self.database)
         self.memories = Memories(self.database)
+        self.taught = TaughtLessons(self.database)
 
     @cached_property
     def archive(self) -> "Archive":

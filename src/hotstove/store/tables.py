@@ -18,6 +18,7 @@ KEYS = {
     "learnt": ("run_id",),
     "goal_tries": ("run_id", "seq", "position"),
     "lesson_reviews": ("lesson_id",),
+    "taught_lessons": ("source", "id"),
     "mentions": ("run_id", "cause_id", "channel"),
     "memories": ("id",),
     "decisions": ("run_id", "number"),

@@ -1,0 +1,25 @@
+"""The written-down lessons that apply to a run, and their words. Every check of a call imports this."""
+
+from hotstove.store.runs import RunRow
+from hotstove.store.store import Store
+from hotstove.store.taught import TaughtLesson
+
+
+def taught_for(store: Store, run: RunRow, live: bool) -> list[TaughtLesson]:
+    """The active ones, the newest first."""
+    return [each for each in store.taught.for_run(run.project, run.machine, "") if each.status == "active"]
+
+
+def words_of(lesson: TaughtLesson) -> str:
+    """Such as: This repository uses pnpm. Use `pnpm install`, not `npm install`."""
+    from hotstove.messages.wording import code, listed
+
+    text = lesson.text if lesson.text.endswith((".", "!", "?", "。")) else f"{lesson.text}."
+    avoided = (
+        listed([code(each) for each in lesson.avoid]).replace("` and `", "` or `") if lesson.avoid else ""
+    )
+    if all(code(each) in text for each in (*lesson.avoid, lesson.instead) if each):
+        return text
+    if lesson.instead:
+        return f"{text} Use {code(lesson.instead)}{f', not {avoided}' if avoided else ''}."
+    return f"{text} Do not use {avoided}."

@@ -1,0 +1,80 @@
+"""Lessons that someone wrote down: taught by a person, proposed for review, or read from a project's shared file."""
+
+import json
+
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
+from hotstove.calls.digest import digest
+from hotstove.store.database import Database, columns
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    TaughtOrigin = Literal["taught", "proposed"]
+    TaughtStatus = Literal["draft", "active", "rejected", "retired"]
+
+
+class TaughtLesson(NamedTuple):
+    id: str
+    source: str  # the path of the shared file that it was read from, or ""
+    project: str  # "" if it is for every project on `machine`
+    machine: str  # "" if it is for `project` on every machine
+    origin: "TaughtOrigin"
+    # It is stored as `active`, or as `draft` if it needs approval. A person's decision replaces that on reading.
+    status: "TaughtStatus"
+    text: str
+    avoid: tuple[str, ...]  # commands or tool names that are held
+    instead: str  # what to use, or ""
+    risk: str
+    risk_reason: str
+    at: float
+    runs: tuple[str, ...] = ()  # in which a person made the correction that it was proposed from
+
+    @property
+    def version(self) -> str:
+        """Changes whenever its words do. An approval covers one version."""
+        return digest(self.text, self.instead, *self.avoid)
+
+
+class TaughtLessons:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def all(self) -> list[TaughtLesson]:
+        return self._select("")
+
+    def for_run(self, project: str, machine: str, source: str) -> list[TaughtLesson]:
+        """Whatever their status, the newest first. `source` is the shared file of the run's own copy of the project."""
+        own = "t.source = '' AND t.project IN (?, '') AND t.machine IN (?, '')"
+        return self._select(f"WHERE ({own}) OR (t.source <> '' AND t.source = ?)", project, machine, source)
+
+    def save(self, lesson: TaughtLesson) -> None:
+        self._db.execute("DELETE FROM taught_lessons WHERE id = ? AND source = ?", lesson.id, lesson.source)
+        as_stored = (json.dumps(each) if isinstance(each, tuple) else each for each in lesson)
+        self._db.insert("taught_lessons", TaughtLesson._make(as_stored))
+
+    def calls_with(self, word: str, project: str, machine: str, limit: int) -> list[tuple[str, str, str]]:
+        """The run, tool and text of the latest calls that contain `word`. An empty project or machine means any."""
+        sql = (
+            "SELECT c.run_id, c.tool, c.text FROM calls c JOIN runs r ON r.id = c.run_id "
+            "WHERE ? IN ('', r.project) AND ? IN ('', r.machine) AND REPLACE(c.text, ?, '') <> c.text "
+            "ORDER BY c.at DESC, c.seq DESC LIMIT ?"
+        )
+        return [
+            (run_id, tool, text) for run_id, tool, text in self._db.rows(sql, project, machine, word, limit)
+        ]
+
+    def _select(self, where: str, *values: object) -> list[TaughtLesson]:
+        sql = (
+            f"SELECT {columns(TaughtLesson, 't')}, r.status, r.version FROM taught_lessons t "
+            f"LEFT JOIN lesson_reviews r ON r.lesson_id = t.id {where} ORDER BY t.at DESC, t.id"
+        )
+        return [_decided(row) for row in self._db.rows(sql, *values)]
+
+
+def _decided(row: tuple[Any, ...]) -> TaughtLesson:
+    *start, avoid, instead, risk, reason, at, runs, decision, version = row
+    in_runs = () if runs == "[]" else tuple(json.loads(runs))
+    lesson = TaughtLesson._make((*start, tuple(json.loads(avoid)), instead, risk, reason, at, in_runs))
+    if decision and (decision != "active" or version == lesson.version):
+        return lesson._replace(status=decision)
+    return lesson

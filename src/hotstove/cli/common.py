@@ -5,8 +5,9 @@ import os
 import click
 
 from hotstove.errors import InputError
-from hotstove.machine.projects import find_project, short_name
+from hotstove.machine.projects import find_project, short_name, this_machine
 from hotstove.memory import Memory, store_of
+from hotstove.pipeline.projects import adopt_former_names
 from hotstove.settings import Settings, load_settings
 from hotstove.store.store import Store
 
@@ -28,19 +29,26 @@ def open_memory(live: bool = True) -> Memory:
 
 
 def open_store() -> Store:
-    return store_of(open_memory())
+    store = store_of(open_memory())
+    adopt_former_names(store, find_project(os.getcwd()), this_machine())
+    return store
 
 
 def resolve_project(store: Store, given: str | None) -> str | None:
     """Turn `--project` (a full name, a short name or a folder) into the project's name in the store."""
     if given is None:
         return None
+    if os.path.isdir(given):
+        adopt_former_names(store, find_project(os.path.abspath(given)), this_machine())
     known = store.runs.projects()
-    if given in known:
-        return given
+    for name in (given, store.projects.current_name(given, this_machine())):
+        if name in known:
+            return name
     if os.path.isdir(given) and (name := find_project(os.path.abspath(given)).name) in known:
         return name
-    matching = [project for project in known if short_name(project) == given]
+    matching = [project for project in known if short_name(project) == given] or [
+        project for project in known if short_name(project) == given.lower()
+    ]
     if len(matching) == 1:
         return matching[0]
     if matching:

@@ -18,9 +18,10 @@ from hotstove.cli.transcript_files import (
     skips_as_json,
 )
 from hotstove.lessons.listing import all_lessons
-from hotstove.machine.projects import find_project, short_name
+from hotstove.machine.projects import find_project, short_name, this_machine
 from hotstove.memory import store_of
 from hotstove.messages.wording import count
+from hotstove.pipeline.projects import unite_projects
 from hotstove.reports.listings import list_causes
 from hotstove.skills.drafting import draft_skills
 from hotstove.store.store import Store
@@ -38,6 +39,7 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     store, job = store_of(memory), Scan(memory)
     files = chosen_files(paths)
     read_with_progress(files, job.read)
+    unite_projects(store, this_machine())
     drafts = draft_skills(store, settings())
     report_skips(job.skips)
     if as_json:

@@ -18,6 +18,7 @@ from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
 from hotstove.messages.fault_log import log_fault
 from hotstove.messages.wording import code
+from hotstove.pipeline.projects import adopt_former_names
 from hotstove.predictions.phrases import are_related
 from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
@@ -73,6 +74,7 @@ def recall(
 ) -> str:
     """Failures that earlier runs met in this project and on this machine, with what worked."""
     store, here = store_of(_memory()), find_project(os.getcwd())
+    adopt_former_names(store, here, this_machine())
     lines = recall_causes(
         store, settings_or_defaults(here.root), RunRow("", here.name, this_machine(), here.root, 0, 0), about
     )

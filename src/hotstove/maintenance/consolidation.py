@@ -9,7 +9,9 @@ from contextlib import closing
 from hotstove._support.light_typing import NamedTuple
 from hotstove.guard.lifecycle import DAY, EXPIRY_SECONDS, PROVISIONAL_SECONDS
 from hotstove.lessons.states import resolve_causes
+from hotstove.machine.projects import this_machine
 from hotstove.maintenance.pruning import prune
+from hotstove.pipeline.projects import unite_projects
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.life import conclude_trials, update_effects
@@ -34,6 +36,7 @@ def consolidate(store: Store, settings: Settings) -> Cycle | None:
     if lock is None:
         return None
     with closing(lock):
+        unite_projects(store, this_machine())
         drafts = draft_skills(store, settings)
         verdicts = conclude_trials(store, settings)
         resolved = resolve_causes(store)

@@ -39,6 +39,8 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
                 _close_breaker(store, settings, run_id)
             for skill in store.skills.of_cause(cause_id):
                 kept += _delete_skill(store, settings, skill)
+        if kind == "project":
+            store.forgetting.delete_former_names(name, time.time())
         for belief in store.skills.all() if kind == "project" else ():
             if belief.project == name:
                 kept += _delete_skill(store, settings, belief)

@@ -103,6 +103,10 @@ class Merger:
             return self._memory(row)
         if table == "decisions" and row["kind"] == "breaker" and row["run_id"] in self._runs_with_gaps:
             return None  # it quotes the calls that failed
+        if table in ("former_names", "taught_lessons") and self._was_forgotten(
+            "project", row["project"], row.get("at", 0)
+        ):
+            return None
         if table in _DERIVED and row["run_id"] in self._known:
             return None
         if table in ("predictions", "packets") and row["run_id"] in self._known:

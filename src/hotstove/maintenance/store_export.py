@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hotstove.errors import InputError
+from hotstove.machine.projects import this_machine
 from hotstove.maintenance.merging import Merger
+from hotstove.pipeline.projects import unite_projects
 from hotstove.store.store import Store
 from hotstove.store.tables import KEYS
 
@@ -35,6 +37,7 @@ def add_records(store: Store, records: Iterable[Any]) -> Counter[str]:
                 raise
             raise InputError("the export holds a record that fits no table. Nothing was imported.") from error
         store.tables.convert_old_rows()
+    unite_projects(store, this_machine())
     return merger.added
 
 

@@ -63,16 +63,23 @@ class StoredRun:
     def _project_and_root(self, directory: str) -> tuple[str, str]:
         """The run's project, and the top folder of the copy that the run works in."""
         start = self._start or directory
+        # Only a folder or a remote's address can be a project's former name.
+        named = self._project
+        if named and "/" in named:
+            named = self.store.projects.current_name(named, self._machine)
         if not self.context.live:
-            return self._project or "", resolve(start)
+            return named or "", resolve(start)
         if self._project is not None:
             if not start and os.path.isabs(self._project) and os.path.isdir(self._project):
                 start = self._project
-            return self._project, find_project(start).root if start else ""
+            return named or "", find_project(start).root if start else ""
+        from hotstove.pipeline.projects import adopt_former_names
+
         if self._start:
             found = find_project(os.path.abspath(self._start))
         else:
             found = find_repository(directory) or find_project(_working_directory())
+        adopt_former_names(self.store, found, self._machine)
         return found.name, found.root
 
     def _settings(self, root: str) -> Settings:

@@ -10,6 +10,7 @@ from hotstove.errors import InputError
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.messages.wording import code
 from hotstove.pipeline.analysing import analyse_action
+from hotstove.pipeline.projects import adopt_former_names
 from hotstove.privacy.redact import redact_value
 from hotstove.privacy.terminal import plain
 from hotstove.runs.active_run import ActiveRun
@@ -45,8 +46,11 @@ class ProtocolContext:
     def find_repo(self, repo: str) -> Repo:
         """Work out which project a packet's `repo` means. It may be a folder, a name or an address."""
         here = find_project(os.getcwd()) if self.live else None
+        if here:
+            adopt_former_names(self.store, here, this_machine())
         if here and os.path.isdir(folder := os.path.expanduser(repo)) and not _is_name_of(repo, here.name):
             here = find_project(os.path.abspath(folder))
+            adopt_former_names(self.store, here, this_machine())
             return Repo(here.name, here.name, here.root)
         if here and (_is_name_of(repo, here.name) or _is_name_of(repo, here.folder)):
             return Repo(here.name, here.name, here.root)

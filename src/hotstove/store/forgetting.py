@@ -48,6 +48,12 @@ class Forgetting:
     def runs_of(self, project: str) -> list[str]:
         return self._db.column("SELECT id FROM runs WHERE project = ?", project)
 
+    def delete_former_names(self, project: str, at: float) -> None:
+        """A scan or an import could bring the project back under one of them, so each is marked too."""
+        for name in self._db.column("SELECT name FROM former_names WHERE project = ?", project):
+            self.mark("project", name, at)
+        self._db.execute("DELETE FROM former_names WHERE project = ?", project)
+
     def delete_run(self, run_id: str) -> None:
         """Delete the run, and every memory that it contributed to.
 

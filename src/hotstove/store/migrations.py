@@ -173,6 +173,12 @@ CREATE TABLE taught_lessons (
     PRIMARY KEY (source, id)
 );
 
+CREATE TABLE former_names (
+    name TEXT NOT NULL, machine TEXT NOT NULL, project TEXT NOT NULL,
+    PRIMARY KEY (name, machine)
+);
+CREATE INDEX runs_by_root ON runs (root);
+
 CREATE TABLE skill_causes (skill_id TEXT NOT NULL, cause_id TEXT NOT NULL, PRIMARY KEY (cause_id, skill_id))
 """
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hotstove.store.history import History
     from hotstove.store.lessons import LessonReviews
     from hotstove.store.overview import Overview
+    from hotstove.store.projects import Projects
     from hotstove.store.skills import Skills
     from hotstove.store.tables import Tables
 
@@ -64,6 +65,12 @@ class Store:
         from hotstove.store.overview import Overview
 
         return Overview(self.database)
+
+    @cached_property
+    def projects(self) -> "Projects":
+        from hotstove.store.projects import Projects
+
+        return Projects(self.database)
 
     @cached_property
     def tables(self) -> "Tables":

@@ -32,6 +32,7 @@ KEYS = {
     "reviews": ("skill_id", "at", "decision"),
     "skill_files": ("machine", "path"),
     "transcripts": ("machine", "path"),
+    "former_names": ("name", "machine"),
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
 
@@ -10,10 +10,11 @@ from hotstove.calls.action import named_directory
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.errors import InputError
-from hotstove.machine.projects import find_project, this_machine
+from hotstove.machine.projects import find_repository, this_machine
 from hotstove.memory import Memory, context_of, store_of
 from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_time
 from hotstove.pipeline.flow import record_calls
+from hotstove.pipeline.projects import recorded_project
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import AnalysedCall, Report
@@ -142,8 +143,12 @@ def run_of(memory: Memory, call: RecordedCall) -> StoredRun:
     """A run of this machine belongs to the repository that it began in, as it would have live."""
     project, start = call.project, call.start or call.cwd
     if project is None and start:
-        here = call.machine in (None, this_machine())
-        project, start = _find_project(start)[:2] if here else (start, start)
+        store, machine = store_of(memory), this_machine() if call.machine is None else call.machine
+        if known := store.runs.get(call.run):
+            return StoredRun(context_of(memory), call.run, known.project, call.machine, known.root or start)
+        project, start, _ = recorded_project(store, start, machine)
+        if machine == this_machine() and find_repository(start):
+            store.projects.drop_former_name(project, machine)  # another repository has the folder now
     return StoredRun(context_of(memory), call.run, project, call.machine, start)
 
 
@@ -157,9 +162,6 @@ def report_of(call: RecordedCall) -> Report:
     outcome = Outcome(call.ok, as_exit_code(call.exit_code), call.output)
     tool, cwd = as_name(call.tool, "tool"), as_folder(call.cwd)
     return Report(tool, call.input, cwd, outcome, as_time(call.at), call.call_id, call.turn, call.user_turn)
-
-
-_find_project = lru_cache(maxsize=256)(find_project)
 
 
 def _stamp(path: Path) -> str:

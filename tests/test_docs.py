@@ -78,14 +78,12 @@ def test_the_protocols_packets_work_in_their_order(cli, project):
         cli(block.split()[2], "-", input=block, code=code)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="runs a shell script")
-def test_the_protocols_command_prints_what_is_shown(project):
-    (project / "live-version").write_text("1.0\n")
-    (project / "deploy.sh").write_text("#!/bin/sh\necho Deployed.\n")
-    (project / "deploy.sh").chmod(0o755)
-    command, *shown = blocks("console", "docs/protocol.md")[0].splitlines()
-    done = subprocess.run([sys.executable, "-m", *shlex.split(command)[1:]], capture_output=True, text=True)
-    assert set(shown) <= set((done.stdout + done.stderr).splitlines())
+def test_the_protocols_commands_print_what_is_shown(project):
+    for step in re.split(r"(?m)^\$ ", "".join(blocks("console", "docs/protocol.md")))[1:]:
+        command, *shown = step.splitlines()
+        line = re.sub("^hotstove", f"{shlex.quote(sys.executable)} -m hotstove", command)
+        done = subprocess.run(line, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        assert [part for each in shown for part in each.split("…") if part not in done.stdout] == []
 
 
 def test_the_settings_shown_are_all_the_defaults(configure):

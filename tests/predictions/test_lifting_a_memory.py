@@ -6,6 +6,8 @@ import uuid
 
 import pytest
 
+from hotstove import HotstoveError
+
 DEPLOY = "./deploy.sh 2.0"
 REWORDED = ["staging is running the old release"]
 LOCK_IS_GONE = {"absent": "deploy.lock"}
@@ -151,3 +153,10 @@ def test_plain_words_in_a_list_still_need_a_statement(fail_once, live, project):
     assert live.predict(prediction("second")).held
     live.met(memory_id, "the backup's log says so")
     assert not live.predict(prediction("second")).held
+
+
+def test_a_memory_that_was_dropped_cannot_be_stated_as_met(live, fail_once):
+    memory_id = fail_once("the lock is gone")
+    live.decide(memory_id, "drop", "it was a mistake")
+    with pytest.raises(HotstoveError, match="no longer holds anything"):
+        live.met(memory_id, "ls shows none")

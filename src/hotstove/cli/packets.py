@@ -54,7 +54,15 @@ def observe(file: str, prediction: str | None, as_json: bool) -> None:
 @packet_argument
 @json_option
 def remember(file: str, as_json: bool) -> None:
-    """Write the failure memory of an observed run."""
+    """Write the failure memory of an observed run.
+
+    FILE is YAML or JSON, and - is stdin. Give `retry_condition`, `avoid_rule` or both:
+
+    \b
+        run_id: deploy-1
+        inferred_reason: the script skips the copy while deploy.lock exists
+        retry_condition: {absent: deploy.lock}
+    """
     remembered = open_memory().remember(read_packet(file))
     if as_json:
         print_json(remembered._asdict())

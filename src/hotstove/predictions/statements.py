@@ -21,6 +21,11 @@ def state_met(context: ProtocolContext, memory_id: str, evidence: str) -> Failur
     evidence = _required(evidence, "evidence", "how you know, such as `ls shows no deploy.lock`")
     with context.store.transaction(LOCK):
         memory = context.memory(memory_id)
+        if memory.status == "dropped":
+            raise InputError(
+                f"the memory {memory.id} no longer holds anything. If the action is held, predict it again: "
+                "the answer names the memory that holds it now."
+            )
         if not memory.retry_condition:
             raise InputError(f"the memory {memory.id} has no retry condition, so an operator must decide")
         if last_ruling(memory)[0] == "refusal":

@@ -45,6 +45,10 @@ def test_each_reader_is_for_a_program_that_reaches_elsewhere():
         ("git pull && docker exec web git status", NOT_IN_IMAGE, WEB),
         ("docker exec web git log | head", "sh: 1: git: not found", WEB),
         ("cd api && docker build -t shop .", BUILD_FAILS, IMAGE),
+        ("npm run build && docker build .", "#6 0.21 /bin/sh: 1: git: not found", IMAGE),
+        ("watch docker exec web git status", NO_GIT, WEB),
+        ("op run -- ssh prod git status", NO_GIT, PROD),
+        ("sudo docker exec web ls", "sudo: a password is required", ""),
         ("make image", BUILD_FAILS, IMAGE),
         ("kubectl -n prod exec -it api -c app -- git status", NO_GIT, "in the pod `api`"),
         ("ssh -p 22 -o BatchMode=yes me@prod 'cd app && git pull'", NO_GIT, PROD),
@@ -154,6 +158,11 @@ def test_a_success_here_ends_not_installed(memory, failure, later, ends):
         ("gh pr list", 'Post "https://api.github.com/graphql": tls: failed to verify: x509: OSStatus -26276'),
         ("git add .", "fatal: Unable to create '/srv/shop/.git/index.lock': Operation not permitted"),
         ("git add .", "fatal: Unable to create '/srv/shop/.git/index.lock': Read-only file system"),
+        ("docker ps", "dial unix /var/run/docker.sock: connect: operation not permitted"),
+        (
+            "python serve.py",
+            "    self.socket.bind(address)\nPermissionError: [Errno 1] Operation not permitted",
+        ),
         ("npm start", "Error: listen EPERM: operation not permitted 0.0.0.0:3000"),
         (
             "touch /opt/a",

@@ -197,6 +197,18 @@ def test_codex_takes_the_exit_code_and_the_directory_from_its_transcript(project
     assert [attempt(folder) for folder in ("a b", "a b", "a b", "other")] == ["ran", "ran", "held", "ran"]
 
 
+def test_codex_learns_from_its_transcript_that_a_call_leaves_the_sandbox(project, tmp_path):
+    codex, transcript = Host("codex", project), tmp_path / "rollout.jsonl"
+    for _ in range(2):
+        codex.fails("make release")
+    assert verdict(codex.before("make release"))
+    call = codex.call("make release")
+    arguments = json.dumps({"cmd": "make release", "sandbox_permissions": "require_escalated"})
+    request = {"type": "function_call", "call_id": call["tool_use_id"], "arguments": arguments}
+    transcript.write_text(json.dumps({"payload": request}) + "\n")
+    assert not verdict(codex.send("PreToolUse", **call, transcript_path=str(transcript)))
+
+
 def test_gemini_gets_what_it_would_drop_with_a_later_result(project):
     gemini = Host("gemini-cli", project)
     for number in range(3):

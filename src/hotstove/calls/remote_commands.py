@@ -7,8 +7,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from hotstove._support.light_typing import NamedTuple
+from hotstove.calls.known_programs import known
 from hotstove.calls.places import CONTAINER, REMOTE_HOST, named
-from hotstove.calls.programs import asks_for_help, names
+from hotstove.calls.programs import asks_for_help, names, only_reads
 from hotstove.calls.records import Command
 
 BUILD = "in the image that is being built"
@@ -37,9 +38,19 @@ class Remote(NamedTuple):
 @lru_cache(maxsize=256)
 def remote_of(command: Command) -> Remote | None:
     reader = _READERS.get(command.program)
-    if reader is None or (len(command.argv) < 4 and asks_for_help(command)):
-        return None
-    return reader(command.argv[1:])
+    if reader is None:
+        return _launched(command)
+    return None if len(command.argv) < 4 and asks_for_help(command) else reader(command.argv[1:])
+
+
+def _launched(command: Command) -> Remote | None:
+    """For a command behind a launcher, as in `watch docker exec ...` or `op run -- ssh ...`."""
+    argv, program = command.argv, known(command.program)
+    launches = "launches" in program.traits or (program.runs and "".join(argv[1:2]) in program.runs)
+    for at, word in enumerate(argv[1:8], 1):
+        if word in _READERS and (launches or (argv[at - 1] == "--" and not only_reads(command))):
+            return _READERS[word](argv[at + 1 :])
+    return None
 
 
 def place_of(command: Command) -> str:

@@ -3,6 +3,7 @@
 `docker exec web git log` can fail in the container, which lacks `git`, or on this machine, which lacks `docker`.
 """
 
+from hotstove.calls.known_programs import SHELLS
 from hotstove.calls.programs import is_quiet, names, speaker_of
 from hotstove.calls.records import Action, Command
 from hotstove.calls.remote_commands import BUILD, SOME_CONTAINER, SOME_HOST, Remote, place_of, remote_of
@@ -48,7 +49,7 @@ def _place_in_script(action: Action, diagnosis: Diagnosis, output: str) -> str:
     commands = action.commands or _first_words(action.script)
     remotes = {index: found for index, each in enumerate(commands) if (found := remote_of(each))}
     is_inside = any(sign in output for sign in _FROM_A_BUILD_OR_RUN)
-    is_a_build = any(sign in output for sign in _FROM_A_BUILD)
+    is_a_build = any(sign in output for sign in _FROM_A_BUILD) or _is_a_build_step(diagnosis.line)
     if not remotes:
         if diagnosis.line.startswith("remote: ") and diagnosis.kind in ("missing-command", "missing-module"):
             return SOME_HOST
@@ -78,6 +79,12 @@ def _place_in_script(action: Action, diagnosis: Diagnosis, output: str) -> str:
     return "" if here else either + there
 
 
+def _is_a_build_step(line: str) -> bool:
+    """Such as `#6 0.21 /bin/sh: 1: git: not found`: the step's number, and the seconds since it began."""
+    step, seconds, *_ = (*line.split(" ", 2), "")
+    return step[:1] == "#" and step[1:].isdigit() and "." in seconds and seconds.replace(".", "").isdigit()
+
+
 def _first_words(script: str) -> tuple[Command, ...]:
     """For a script that cannot be parsed: a command for each word that starts one in another place."""
     words = tuple(script[:4_000].split())
@@ -91,6 +98,8 @@ def _is_the_clients(command: Command, diagnosis: Diagnosis, output: str) -> bool
     inner = _inner_words(remote, command) if remote else set()
     if diagnosis.kind == "missing-command":
         return diagnosis.need in (command.program, *command.wrappers) and diagnosis.need not in inner
+    if speaker_of(diagnosis.line) in set(command.wrappers) - inner - SHELLS:
+        return True
     if diagnosis.kind == "shell-syntax":  # this machine's shell expands what is not in quotes
         return any(word in diagnosis.line for word in command.words if "*" in word or "?" in word)
     if any(

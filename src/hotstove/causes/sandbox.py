@@ -21,6 +21,7 @@ _USUALLY_ALLOWED = (
     *(".git/", "/.cache/", "/library/caches/", "/.npm/", "/.cargo/", "/.gradle/", "/.m2/"),
     *("listen ", "connect ", "connect:", "dial ", "socket", "bind"),
 )
+_SYSTEM_CALLS = names("connect socket bind listen")
 _NEVER_ALLOWED = ("chown", "chmod", "changing ", "ping")
 
 
@@ -32,6 +33,8 @@ def with_the_sandbox_blamed(action: Action, diagnosis: Diagnosis, output: str) -
     # The output of a red test or of a missing file may just mention a sandbox.
     may_be_blocked = diagnosis.kind in LOOKALIKES or diagnosis.kind in ("unknown", "not-allowed")
     text = output.lower() if may_be_blocked else line if diagnosis.kind == "runtime" else ""
+    if text and line.endswith("operation not permitted") and "socket" in output[-400:]:
+        text = f"socket {line}"  # Python names the refused call only in the traceback
     if any(sign in text for sign in _SAYS_SO) or (
         any(sign in text for sign in _REFUSALS) and any(map(_is_an_odd_refusal, text.split("\n")))
     ):
@@ -42,7 +45,7 @@ def with_the_sandbox_blamed(action: Action, diagnosis: Diagnosis, output: str) -
 
 def blocked_thing(action: Action, kind: str, subject: str, position: int = -1) -> str:
     """The address or path that the sandbox blocked or, if the error names none, the command."""
-    if kind in LOOKALIKES and kind != "lock":
+    if kind in LOOKALIKES and kind != "lock" and subject.rpartition("/")[2] not in _SYSTEM_CALLS:
         return subject
     return next((title(each.argv) for each in suspects(action.commands, position)), "") or action.tool
 

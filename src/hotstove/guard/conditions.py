@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
     from hotstove.causes.kinds._kind import Retry
 
-    # `changed-there` is for a program that another place lacks. The rest, after `Retry`, come from people and agents, not from a kind of cause.
+    # `changed-there` is for a program that another place lacks. The others that are listed here come from
+    # people and agents, not from a kind of cause.
     ConditionKind = (
         Retry
         | Literal["changed-there", "tool", "described", "statement", "path-absent", "file-contains", "all"]

@@ -84,7 +84,7 @@ def _after(session: Session, payload: Payload, transcript: str) -> str:
 def _as_asked(tool: str, arguments: object, path: str, call_id: str) -> object:
     """The event has only the command. The transcript shows whether it asks to leave the sandbox."""
     if tool == "Bash" and call_id:
-        for payload in _payloads(tail_of(path, TAIL_SIZES[0]), "_permissions"):
+        for payload in _payloads(tail_of(path, TAIL_SIZES[0]), call_id):
             if payload.get("call_id") == call_id and "arguments" in payload:
                 return {**as_mapping(arguments), **leaving(as_arguments(payload["arguments"]))}
     return arguments

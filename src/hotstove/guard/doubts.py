@@ -2,6 +2,7 @@
 
 import re
 
+from hotstove.calls.effects import load_effects
 from hotstove.calls.records import Action
 from hotstove.guard.conditions import Condition
 from hotstove.guard.extras import may_avoid_the_cause
@@ -50,5 +51,6 @@ def _checked_for(run: ActiveRun, memory: FailureMemory) -> str:
         name.search(call.text)
         for call in calls
         if not call.cause_id and not (held and call.action in held.actions)
+        if not any(effect.place for effect in load_effects(call.effects))  # it looked in another place
     )
     return condition.target if named else ""

@@ -93,6 +93,18 @@ def test_retry_after(wait, seconds):
         ("missing-module", "python yaml", "Python cannot import `yaml`"),
         ("bad-argument", "git status --oneline", "`git status` rejects `--oneline`"),
         ("unreachable", "localhost:8000", "nothing answers at `localhost:8000`"),
+        ("unreachable", "of pytest", "`pytest` gets no answer from a service"),
+        ("bad-argument", "tool: needs --out", "`tool` needs the option `--out`"),
+        (
+            "missing-package",
+            "pip numpy in that version",
+            "`pip` cannot find the version of `numpy` that was asked for",
+        ),
+        (
+            "unknown",
+            "script ending in make: exit status 2",
+            "a script that ends in `make` fails with `exit status 2`",
+        ),
         ("unknown", "a` b {0}\nc", "a call fails with `a' b {0} c`"),
         ("from-a-later-version", "x", "a call fails with `x`"),
     ],
@@ -156,3 +168,25 @@ def test_a_success_loads_no_rules():
 def test_a_path_keeps_its_spaces(command, output, path):
     found = diagnose(read_action("bash", {"command": command}, "/srv/my shop"), Outcome(False, 1, output))
     assert (found.kind, found.subject) == ("missing-path", f"/srv/my shop/{path}")
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "advice"),
+    [
+        (
+            "git add dist",
+            "The following paths are ignored by one of your .gitignore files:\ndist",
+            "check-ignore",
+        ),
+        ("git merge a", "CONFLICT (content): Merge conflict in a.py", "resolve them"),
+        ("git stash pop", "No stash entries found.", "git stash list"),
+        ("ssh me@a.test", "Host key verification failed.", "host's key"),
+        ("psql -f a.sql", "ERROR:  permission denied for table orders", "database role"),
+        ("npm ci", "npm error package.json and package-lock.json are in sync", "update the lock file"),
+        ("status=1", "zsh: read-only variable: status", "another name"),
+        ("echo ${a,,}", "zsh: bad substitution", "`${…}`"),
+    ],
+)
+def test_guidance_fits_the_subject(command, output, advice):
+    found = fail(command, output)
+    assert advice in kind_of(found.kind, found.subject).guidance.format(need=found.need)

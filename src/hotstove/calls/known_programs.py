@@ -83,15 +83,26 @@ class Program:
 _PROGRAMS = (
     # Shells and interpreters
     Program(".", "evaluates", "quiet"),
-    Program("bash sh", "shell", "interpreter", "needs-script", "script-title"),
+    Program(
+        "bash sh", "shell", "interpreter", "needs-script", "script-title", valued="--rcfile -O -eo -euo -o"
+    ),
     Program("dash ksh", "shell", "interpreter"),
     Program("eval powershell pwsh", "evaluates", "launches"),
     Program("iex invoke-expression", "evaluates"),
-    Program("node perl python ruby", "interpreter", "needs-script", "script-title"),
-    Program("php tsx", "interpreter", "script-title"),
+    Program(
+        "node",
+        "interpreter",
+        "needs-script",
+        "script-title",
+        valued="--env-file --import --loader --require -r",
+    ),
+    Program("perl ruby", "interpreter", "needs-script", "script-title", valued="-I -r"),
+    Program("php", "interpreter", "script-title", valued="-d"),
+    Program("python", "interpreter", "needs-script", "script-title", valued="-W -X"),
+    Program("tsx", "interpreter", "script-title", valued="--env-file --import --require --tsconfig"),
     Program("source", "evaluates", "quiet", "no-subcommands", files_after=0),
     Program("ts-node", "interpreter"),
-    Program("zsh", "shell", "interpreter", "script-title"),
+    Program("zsh", "shell", "interpreter", "script-title", valued="-o"),
     # Package managers and environments
     Program("apk rustup", "system-installer", installs="add install sync"),
     Program("apt apt-get brew gem", "subcommand-title", "system-installer", installs="install"),
@@ -99,7 +110,13 @@ _PROGRAMS = (
     Program("bun", "subcommand-title", "tasks", installs="add ci i install"),
     Program("bundle", "subcommand-title", runs="exec dlx", installs="add install sync"),
     Program("bunx uvx xvfb-run", "launches", runs=""),
-    Program("cargo", "subcommand-title", installs="add install sync", reads_with="metadata tree"),
+    Program(
+        "cargo",
+        "subcommand-title",
+        valued="--color --config --manifest-path -C -Z",
+        installs="add install sync",
+        reads_with="metadata tree",
+    ),
     Program("composer", installs="install require"),
     Program(
         "conda",
@@ -108,7 +125,7 @@ _PROGRAMS = (
         runs="run",
         installs="create install",
     ),
-    Program("go", "subcommand-title", installs="get install", reads_with="doc list version"),
+    Program("go", "subcommand-title", valued="-C", installs="get install", reads_with="doc list version"),
     Program("hatch pipenv pixi rye", runs="run"),
     Program("mamba micromamba", valued="--channel --name --prefix -c -n -p", installs="create install"),
     Program("mise", runs="exec dlx", installs="install"),
@@ -122,7 +139,7 @@ _PROGRAMS = (
         reads_with="list ls outdated view why",
         asks_with="outdated",
     ),
-    Program("npx", "launches", "script-title", "subcommands", runs=""),
+    Program("npx", "launches", "script-title", "subcommands", valued="--package -p", runs=""),
     Program("pdm", runs="run", installs="add install sync"),
     Program(
         "pip",
@@ -142,7 +159,13 @@ _PROGRAMS = (
         installs="add ci i install",
         asks_with="outdated",
     ),
-    Program("poetry uv", "subcommand-title", runs="run", installs="add install sync"),
+    Program(
+        "poetry uv",
+        "subcommand-title",
+        valued="--directory --extra --group --package --project --python --with -C -p",
+        runs="run",
+        installs="add install sync",
+    ),
     Program(
         "yarn", "subcommand-title", "tasks", valued="--cwd", runs="exec dlx", installs="add ci i install"
     ),
@@ -154,24 +177,39 @@ _PROGRAMS = (
     Program(
         "eslint flake8 golangci-lint mypy pre-commit pylint pyright rubocop ruff shellcheck", goal="lint"
     ),
-    Program("gradle", "subcommands", "subcommand-title", "tasks"),
+    Program("gradle", "subcommands", "subcommand-title", "tasks", valued="--project-dir -p -x"),
     Program("gradlew just", "subcommands", "tasks"),
     Program("make", "subcommands", "subcommand-title", "tasks", goal="build", valued="-C -f"),
     Program("ninja tsc webpack", goal="build"),
     Program("rake task", "tasks"),
     # Programs with subcommands
-    Program("aws", "subcommands", "two-levels", "subcommand-title"),
-    Program("gcloud", "subcommands", "two-levels", "subcommand-title", "reaches-elsewhere"),
+    Program(
+        "aws",
+        "subcommands",
+        "two-levels",
+        "subcommand-title",
+        valued="--endpoint-url --output --profile --region",
+    ),
+    Program(
+        "gcloud",
+        "subcommands",
+        "two-levels",
+        "subcommand-title",
+        "reaches-elsewhere",
+        valued="--account --project",
+    ),
     Program("az", "reaches-elsewhere", "two-levels", "subcommand-title"),
     Program(
         "docker",
         "reaches-elsewhere",
         "launches",
         "subcommand-title",
-        valued="--context --file --project-name -f -p",
+        valued="--context --file --host --project-name -H -f -p",
         reads_with="images info inspect logs ps version",
     ),
-    Program("dotnet helm mvn terraform", "subcommands", "subcommand-title"),
+    Program("dotnet terraform", "subcommands", "subcommand-title"),
+    Program("helm", "subcommands", "subcommand-title", valued="--kube-context --kubeconfig --namespace -n"),
+    Program("mvn", "subcommands", "subcommand-title", valued="-P -f -pl -s"),
     Program(
         "gh",
         "reaches-elsewhere",
@@ -179,6 +217,7 @@ _PROGRAMS = (
         "subcommands",
         "two-levels",
         "subcommand-title",
+        valued="--hostname --repo -R",
         asks_with="checks",
     ),
     Program(
@@ -195,7 +234,7 @@ _PROGRAMS = (
         "reaches-elsewhere",
         "launches",
         "subcommand-title",
-        valued="--context --namespace -n",
+        valued="--cluster --context --kubeconfig --namespace --user -n -s",
         reads_with="describe get logs version",
     ),
     Program("openssl", "subcommand-title"),

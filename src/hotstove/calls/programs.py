@@ -1,6 +1,6 @@
 """Reads a command with the help of `known_programs`: which program it runs, and what that program does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from hotstove.calls.known_programs import SHELLS, has_trait, known
@@ -16,8 +16,14 @@ def names(text: str) -> frozenset[str]:
 ANY_SHELL = SHELLS.union(WINDOWS_SHELLS, ("ash", "fish"))
 _GIT_PRINTERS = names("log show diff grep blame cat-file reflog status ls-files shortlog")
 _CHANGING_REFS = names("-d -D -m -M -f -u --delete --move --force --set-upstream-to --unset-upstream")
-# A title skips the values of these options, whatever the program.
-_VALUED_IN_TITLES = names("-C -c -f --prefix --git-dir --work-tree --manifest-path -X -W")
+# These options take no value in any program that has not listed them as `valued`.
+_SWITCHES = names("-- -q -s -v -y --debug --frozen --locked --offline --quiet --silent --verbose --yes")
+_SCRIPT_SUFFIXES = names("bash cjs js mjs php pl py rb sh t ts tsx zsh")
+_COMMON_SUBCOMMANDS = names(
+    "add apply build check checkout clean clone commit compose create delete deploy exec fetch init install "
+    "lint list merge package plan publish pull push rebase remove restart run start status stop test update "
+    "upgrade verify"
+)
 
 
 def invocation(command: Command) -> tuple[str, tuple[str, ...]]:
@@ -290,21 +296,55 @@ def plain_name(program: str) -> str:
 
 
 def subcommand(argv: Sequence[str]) -> str:
-    """The first word after the program that is not an option or its value."""
-    for index, word in enumerate(argv[1:]):
-        if not word.startswith("-") and argv[index] not in _VALUED_IN_TITLES:
-            return word
-    return ""
+    """`get`, for `kubectl -n prod get pods`. It is "" if it cannot be told from an option's value."""
+    program = known(plain_name(argv[0]) if argv else "")
+    usual = _COMMON_SUBCOMMANDS.union(program.reads_with, program.installs)
+    index = _first_operand(argv, 1, usual.__contains__)
+    return argv[index] if index else ""
 
 
 def unwrap(argv: Sequence[str]) -> Sequence[str]:
     """The script or module that an interpreter or runner is given, with its arguments."""
-    if len(argv) > 2 and argv[1] in ("run", "exec") and plain_name(argv[0]) in ("uv", "poetry", "bundle"):
-        argv = argv[2:]
-    if argv and has_trait(plain_name(argv[0]), "script-title"):
-        for index, word in enumerate(argv[1:], 1):
-            if word in ("-c", "-e", "-"):
-                break
-            if not word.startswith("-"):
-                return argv[index:]
+    for _ in range(3):  # `uv run npx tsx a.ts`
+        name = plain_name(argv[0]) if argv else ""
+        if len(argv) > 2 and argv[1] in ("run", "exec") and name in ("uv", "poetry", "bundle"):
+            index = _first_operand(argv, 2, _is_runnable)
+        elif has_trait(name, "script-title"):
+            index = _first_operand(argv, 1, _is_runnable)
+            if any(word in ("-c", "-e", "-") for word in argv[1:index]):
+                index = 0
+        else:
+            index = 0
+        if not index or " " in argv[index]:
+            break
+        argv = argv[index:]
     return argv
+
+
+def _is_runnable(word: str) -> bool:
+    suffix = word.rpartition(".")[2] if "." in word else ""
+    return suffix in _SCRIPT_SUFFIXES or bool(known(plain_name(word)).names)
+
+
+def _first_operand(argv: Sequence[str], start: int, fits: Callable[[str], bool]) -> int:
+    """The index of the first word that is neither an option nor an option's value, or 0 if that is unclear.
+
+    In `tool --zone eu deploy`, nothing says whether `--zone` takes a value. So `eu` and `deploy` are both
+    candidates, and one is chosen only if it alone `fits`. A vague name is better than a wrong one.
+    """
+    name = plain_name(argv[0]) if argv else ""
+    valued = known(name).valued
+    candidates = []
+    for index in range(start, len(argv)):
+        word, before = argv[index], argv[index - 1]
+        if word.startswith(("-", "+")) or before in valued or word.isdigit():
+            continue
+        candidates.append(index)
+        is_switch = before in _SWITCHES or before.startswith("--no-") or "=" in before
+        if not before.startswith("-") or is_switch or (name, before) == ("python", "-m"):
+            break
+    if len(candidates) == 1:
+        return candidates[0]
+    fitting = [index for index in candidates if fits(argv[index])]
+    # In `python -u a.py b.py`, both fit. An interpreter's options that take a script are all listed.
+    return fitting[0] if len(fitting) == 1 or (fitting and has_trait(name, "interpreter")) else 0

@@ -4,7 +4,7 @@ import re
 
 from hotstove.calls import paths, programs
 from hotstove.calls.goals import purpose_of
-from hotstove.calls.known_programs import has_trait
+from hotstove.calls.known_programs import has_trait, known
 from hotstove.calls.programs import speaker_of
 from hotstove.calls.records import Action, Outcome
 from hotstove.causes.text import clean
@@ -94,14 +94,21 @@ class Case:
             command = self.inner.rpartition("&&")[2].partition(" | ")[0]
             words = [word.strip("'\"()") for word in command.split()]
             while len(words) > 2 and (words[0] in _WRAPPERS or "=" in words[0] or words[0][:1].isdigit()):
-                del words[0]
+                valued = known(words.pop(0)).wraps or ()
+                while len(words) > 2 and words[0].startswith("-"):
+                    del words[: 2 if words[0] in valued else 1]
             return tuple(words)
         if not self.action.commands:
-            return tuple(self.action.script[:200].split())
+            return tuple(re.sub(r"^\s*(?:cd \S+ ?(?:&&|;|\n)\s*)+", "", self.action.script[:400]).split())
         return self.action.commands[position if position >= 0 else self.working()[-1]].argv
 
     def title(self, position: int = -1) -> str:
         return (programs.title(self.argv(position)) if self.is_shell else "") or self.tool
+
+    def which_of(self, *alternatives: str) -> str:
+        """Of programs that word an error alike, the last that the call runs. If it runs none, the first."""
+        called = [*(command.program for command in self.action.commands), *self.argv()[:1]]
+        return next((name for name in reversed(called) if name in alternatives), alternatives[0])
 
     def directory(self, position: int = -1) -> str:
         """Where the failing command ran."""

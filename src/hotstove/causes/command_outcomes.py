@@ -74,13 +74,12 @@ def _suspects(
     commands: tuple[Command, ...], diagnosis: Diagnosis, worked: set[int], failing: list[Status]
 ) -> list[int]:
     """Narrows the commands down by each clue in turn. A clue that fits none of them is ignored."""
+    from hotstove.causes.kinds import kind_of
+
+    kind = kind_of(diagnosis.kind)
     speaker = programs.speaker_of(diagnosis.line)
     # The subject of an unfamiliar error starts with a guess at the command, which is no clue.
-    about = (
-        diagnosis.subject.partition(" ")[0].rstrip(":")
-        if diagnosis.kind not in ("unknown", "timeout", "crash")
-        else ""
-    )
+    about = diagnosis.subject.partition(" ")[0].rstrip(":") if kind.about != "command" else ""
     named = {diagnosis.need, diagnosis.subject.rpartition(" ")[2]} - {""}
     pointed = commands[diagnosis.position] if 0 <= diagnosis.position < len(commands) else None
     pool = [index for index, command in enumerate(commands) if command.argv]
@@ -88,7 +87,7 @@ def _suspects(
         lambda index, each: any(status.first <= index <= status.last for status in failing),
         lambda index, each: each is pointed and index in worked,  # such as `curl`, which exits 0 on a 404
         lambda index, each: index not in worked,
-        lambda index, each: diagnosis.kind == "missing-command" and diagnosis.need in _starters(each),
+        lambda index, each: kind.lacks == "program" and diagnosis.need in _starters(each),
         lambda index, each: each.program == speaker,
         lambda index, each: invocation(each)[0].partition("-")[0] == about,
         lambda index, each: pointed is not None and each.program == pointed.program,
@@ -96,7 +95,7 @@ def _suspects(
         lambda index, each: each is pointed and purpose_of(each).reports,
         lambda index, each: not (programs.is_quiet(each) or purpose_of(each).reports),
         lambda index, each: diagnosis.kind == "test-failure" and purpose_of(each).goal == "test",
-        lambda index, each: diagnosis.kind in ("runtime", "compile", "syntax") and each.program != "git",
+        lambda index, each: kind.about == "code" and each.program != "git",
         lambda index, each: each.joint != "|",
     )
     for clue in clues:

@@ -23,7 +23,7 @@ _HOST_AND_PORT = (
     r"""(?<![\w.-])(localhost|[a-z\d][\w.-]*|\[?::1\]?)['"]?(?: \([^)]{1,40}\))?"""
     r"""(?:,? (?:on )?port[ =:] ?|:|['"], ?)(\d{2,5})\b(/[^\s'"`?#)]*)?"""
 )
-_NOT_HOSTS = (".py", ".js", ".ts", ".go", ".rb", ".java", ".rs", ".c", ".mk", ".sh", ".mjs")
+_NOT_HOSTS = (".py", ".js", ".ts", ".go", ".rb", ".java", ".rs", ".c", ".mk", ".sh", ".mjs", ".tsx", ".jsx")
 
 
 def host_name(host: str) -> str:
@@ -77,6 +77,11 @@ def locate(hit: Hit) -> tuple[str, str]:
     host, port, path = places[0]
     path = path or next((place[2] for place in asked if place[:2] == (host, port)), "")
     return f"{host}:{port}" if port else host, route(path)
+
+
+def unnamed(hit: Hit, kind: str) -> str:
+    """The subject for a service whose address is not known: `of pytest`, for the one that `pytest` uses."""
+    return hit.case.title() if kind == "auth" else f"of {hit.case.title()}"
 
 
 def _named_in_error(line: str, asked: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:

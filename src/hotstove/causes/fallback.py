@@ -49,8 +49,16 @@ def fallback(case: Case) -> Diagnosis:
         )
     if line:
         return _from_line(case, line, score)
-    subject = f"{title}: {status if code else 'no message'}{_operand(case, position)}"
+    subject = (
+        f"{_silent_command(case, position)}: {status if code else 'no message'}{_operand(case, position)}"
+    )
     return Diagnosis("unknown", subject, "run", shown, "same command and status", "", True, None, position)
+
+
+def _silent_command(case: Case, position: int) -> str:
+    """If a script fails without a message, nothing shows which of its commands failed."""
+    is_unclear = position < 0 and len({case.title(index) for index in case.working()}) > 1
+    return f"script ending in {case.title()}" if is_unclear else case.title(position)
 
 
 def plain_complaint(case: Case) -> Diagnosis | None:

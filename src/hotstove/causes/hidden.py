@@ -2,18 +2,11 @@
 
 from hotstove.calls import programs
 from hotstove.calls.known_programs import has_trait
-from hotstove.calls.programs import names
 from hotstove.calls.records import Action, Command, Outcome
 from hotstove.causes.answers import is_question, is_silenced
 from hotstove.causes.exit_codes import cleared_by, printed_statuses
 from hotstove.causes.records import Diagnosis
 
-_HTTP_KINDS = names("auth forbidden rate-limit http-not-found server-error bad-request")
-_ABOUT_AN_ARGUMENT = names(
-    "missing-command missing-path missing-ref permission wrong-type bad-argument bad-data config "
-    "shell-syntax exists missing-env disk-full"
-)
-_ABOUT_THE_CALL = ("config", "shell-syntax", "bad-data", "disk-full")
 _OWN_COMPLAINTS = (
     "No such file",
     "not found",
@@ -68,8 +61,17 @@ _CMDLETS = {
     "mv": "Move-Item",
 }
 _FROM_CMD = ("The system cannot find the", "Access is denied.")
-_TEST_PASSES = (" passed", "\nOK", "test result: ok", "Successfully installed", "BUILD SUCCESS")
-_TEST_FAILS = (" failed", "FAILED", " error", "FAILURE")
+_TEST_PASSES = (
+    " passed",
+    "\nOK",
+    "\nok  \t",
+    "\nPASS\n",
+    " passing",
+    "test result: ok",
+    "Successfully installed",
+    "BUILD SUCCESS",
+)
+_TEST_FAILS = (" failed", " failing", "FAIL", " error")
 
 
 def hidden_failure(action: Action, outcome: Outcome) -> Diagnosis | None:
@@ -113,7 +115,12 @@ def _in_output(action: Action, outcome: Outcome, masked: list[Command]) -> Diagn
     if not trusted:
         suspect = any(sign in ends for sign in _OWN_COMPLAINTS) or (runs_program and _ends_badly(ends))
         return own_complaint(action, outcome) if suspect else None
-    return _in_own_output(action, outcome, only_http=not masks_program) if _may_complain(ends) else None
+    if not _may_complain(ends):
+        return None
+    from hotstove.causes.fetched import without_fetched_text
+
+    own = without_fetched_text(commands, [each for each in commands if _is_active(each)], output)
+    return _in_own_output(action, outcome._replace(output=own), only_http=not masks_program)
 
 
 def _may_complain(output: str) -> bool:
@@ -121,7 +128,12 @@ def _may_complain(output: str) -> bool:
     lower, last = output.lower(), output[-300:]
     if not any(sign in lower for sign in _COMPLAINTS):
         return False
-    return any(sign in last for sign in _TEST_FAILS) or not any(sign in last for sign in _TEST_PASSES)
+    # Go reports on each package in turn, so an earlier one may have failed.
+    return (
+        "\nFAIL" in output
+        or any(sign in last for sign in _TEST_FAILS)
+        or not any(sign in last for sign in _TEST_PASSES)
+    )
 
 
 def _in_own_output(action: Action, outcome: Outcome, only_http: bool) -> Diagnosis | None:
@@ -131,18 +143,14 @@ def _in_own_output(action: Action, outcome: Outcome, only_http: bool) -> Diagnos
     case = Case(action, outcome)
     diagnosis = match(case)
     if only_http:
-        return diagnosis if diagnosis and diagnosis.kind in _HTTP_KINDS else None
+        return diagnosis if diagnosis and _about(diagnosis) == "reply" else None
     if diagnosis is None:
         from hotstove.causes.fallback import plain_complaint
 
         # With several programs, an unfamiliar complaint may come from one whose success is not in doubt.
         return plain_complaint(case) if sum(map(_is_active, action.commands)) == 1 else None
     fetched = all(has_trait(command.program, "http") for command in action.commands if _is_active(command))
-    if (
-        fetched
-        and diagnosis.kind not in _HTTP_KINDS
-        and not diagnosis.line.startswith(("curl", "bash", "jq"))
-    ):
+    if fetched and _about(diagnosis) != "reply" and not diagnosis.line.startswith(("curl", "bash", "jq")):
         return None
     return None if _is_probe(action.commands, diagnosis.position) else diagnosis
 
@@ -168,11 +176,17 @@ def own_complaint(action: Action, outcome: Outcome) -> Diagnosis | None:
     if "is not recognized as" in lines[0] or lines[0].startswith(_FROM_CMD):
         own.insert(0, lines[0])
     diagnosis = match(Case(action, outcome._replace(output="\n".join(own[:5])))) if own else None
-    if diagnosis is None or diagnosis.kind not in _ABOUT_AN_ARGUMENT:
+    if diagnosis is None or _about(diagnosis) not in ("argument", "call"):
         return None
     name = (diagnosis.need or diagnosis.subject.partition(": ")[0]).rpartition("/")[2]
-    about_the_call = name in action.script or (diagnosis.kind in _ABOUT_THE_CALL and own[0] == lines[0])
+    about_the_call = name in action.script or (_about(diagnosis) == "call" and own[0] == lines[0])
     return diagnosis if about_the_call and not _is_probe(action.commands, diagnosis.position) else None
+
+
+def _about(diagnosis: Diagnosis) -> str:
+    from hotstove.causes.kinds import kind_of
+
+    return kind_of(diagnosis.kind).about
 
 
 def _speaker(line: str) -> str:
@@ -187,9 +201,11 @@ def _ends_badly(output: str) -> bool:
 
 
 def _runs_last(commands: tuple[Command, ...]) -> bool:
-    """Whether the end of the output comes from a program, not from a file."""
+    """Whether the end of the output comes from a program, not from a file or a service."""
+    from hotstove.causes.fetched import fetches_text
+
     heads = [command for command in commands if command.joint != "|" and not programs.is_quiet(command)]
-    return bool(heads) and _is_active(heads[-1])
+    return bool(heads) and _is_active(heads[-1]) and not fetches_text(heads[-1])
 
 
 def _is_masked(commands: tuple[Command, ...], index: int) -> bool:

@@ -50,7 +50,7 @@ TIERS: tuple[dict[str, str], ...] = (
             "library load locate multiarray named numpy provides providing resolve search std unresolved"
         ),
         "setup": (
-            "cargo command configuration configured display env found gemfile keyerror lifecycle main "
+            "cargo command configuration configured display env fail found gemfile keyerror lifecycle main "
             "missing nor parameter pom pyproject recipe required script service set sh target task "
             "terminal tty unset variable"
         ),
@@ -65,10 +65,11 @@ TIERS: tuple[dict[str, str], ...] = (
             "econnrefused econnreset ehostunreach eneedauth enetunreach enotfound etimedout expired "
             "handshake host key logged login noauth o opentimeout pkix port readtimeout refused "
             "remotedisconnected reply reset resolution resolve resolved resolving service servname side "
-            "socket supplied timed trusted unknownhostexception unreachable username wrong wrongpass x"
+            "socket supplied timed timeout timeouterror timeoutexception connecttimeouterror trusted "
+            "unknownhostexception unreachable username wrong wrongpass x"
         ),
         "http": (
-            "allowed bad code detail error forbidden found http message rate ratelimiterror requests "
+            "allowed bad code detail error forbidden found gateway http message rate ratelimiterror requests "
             "resolve status toomanyrequests unauthorized unavailable unprocessable"
         ),
         "data": (

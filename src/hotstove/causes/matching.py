@@ -6,40 +6,13 @@ from collections.abc import Iterator
 
 from hotstove.causes.case import Case
 from hotstove.causes.index import SIGNS, TIERS
+from hotstove.causes.mentions import is_aside, may_be_a_failed_test
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Rule, expand
 from hotstove.causes.text import words
 
 _LINES_AT_EACH_END = 16
 _REACH = 500  # characters kept on each side of a key, in a very long line
-_SOURCE = (
-    "raise ",
-    "except ",
-    "throw ",
-    "assert ",
-    "self.assert",
-    "print(",
-    "return ",
-    "if ",
-    '"""',
-    "+ ",
-    "def ",
-)
-_ASIDES = (
-    "warning",
-    "warn ",
-    "npm warn",
-    "[warn",
-    "w: ",
-    "hint:",
-    "note:",
-    "[info",
-    "[debug",
-    "info:",
-    "debug:",
-)
-
-_PROVOKED = ("missing-path", "permission", "exists", "wrong-type", "bad-argument", "bad-data", "config")
 
 
 _gates = [[(family, frozenset(gate.encode().split())) for family, gate in tier.items()] for tier in TIERS]
@@ -65,20 +38,13 @@ def match(case: Case) -> Diagnosis | None:
                 found += _findings(case, family)
                 if found and "\n" not in case.text:
                     break
-        if found and _fails_an_assertion(case):
-            found = [finding for finding in found if not _is_incidental(finding[1])]
+        if found and tier is _gates[0] and may_be_a_failed_test(case.lower):
+            from hotstove.causes.failed_tests import without_logs
+
+            found = without_logs(case, found, names_a_test=bool(_findings(case, "runners")))
         if found:
             return _choose(case, found)
     return None
-
-
-def _fails_an_assertion(case: Case) -> bool:
-    return "assertionerror" in case.lower or "\ne       assert " in "\n" + case.lower
-
-
-def _is_incidental(diagnosis: Diagnosis) -> bool:
-    """Tests of error handling print such errors on purpose, so there only a raised error counts."""
-    return diagnosis.kind in _PROVOKED and "Error" not in diagnosis.line
 
 
 def _choose(case: Case, found: list[tuple[int, Diagnosis]]) -> Diagnosis:
@@ -130,23 +96,10 @@ def _lines(lower: str, key: str) -> Iterator[tuple[int, int]]:
 def _hits(case: Case, key: str, rule: Rule) -> Iterator[Hit]:
     for start, end in _lines(case.lower, key):
         line, lower = case.text[start:end], case.lower[start:end]
-        if not any(sign in lower for sign in rule.also.split("|")) or _is_aside(lower, key):
+        if not any(sign in lower for sign in rule.also.split("|")) or is_aside(lower, key):
             continue
         source = rule.pattern or re.escape(key)
         if source not in _patterns:
             _patterns[source] = re.compile(expand(source), re.IGNORECASE | re.ASCII)
         if matched := _patterns[source].search(line):
             yield Hit(case, rule.name, line, start, matched)
-
-
-def _is_aside(line: str, key: str) -> bool:
-    """Whether a line only mentions an error: a warning, quoted source code, or what a test expected."""
-    bare = line.lstrip("> \t")
-    if bare.startswith(_SOURCE) or (bare.startswith(_ASIDES) and not key.startswith(_ASIDES)):
-        return True
-    lead = line.partition(key)[0]
-    if "warning: " in lead and not lead.startswith(("failed ", "error ")):
-        return True
-    if "assertionerror" in lead or bare.startswith(("e   assert ", "e       assert ")):
-        return True
-    return " | " in bare[:9] and bare.partition(" | ")[0].strip().isdigit()

@@ -1,10 +1,13 @@
 """Programs that are not installed."""
 
+import re
+
 from hotstove.calls.paths import basename
 from hotstove.calls.programs import names
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Rule
 
+_DECLARING = names("declare export local typeset")
 _LAUNCHERS = names("env xargs make nohup timeout sudo exec nice time find stdbuf")
 
 
@@ -13,7 +16,29 @@ def missing_command(hit: Hit, name: str = "") -> Diagnosis:
     if ("/" in name or "\\" in name) and not name.startswith(("/usr/", "/bin/")):
         path = hit.resolve(name.replace("\\", "/"))
         return hit.found("missing-path", path, path, word=name)
+    # Only zsh puts the name last, and only zsh ties `path` to PATH.
+    if "command not found: " in hit.line and _overwrites(hit, "path", name):
+        return hit.found("shell-syntax", "a variable named path", word=name)
+    if _overwrites(hit, "PATH", name):
+        return hit.found("shell-syntax", "an overwritten PATH", word=name)
     return hit.found("missing-command", basename(name), basename(name), word=name)
+
+
+def _overwrites(hit: Hit, variable: str, program: str) -> bool:
+    """Whether the script gives the search path an unrelated value before it runs the program."""
+    loop = re.search(rf"\bfor (?:\w+ )?{variable} in [^\n;]*[;\n]\s*do\b", hit.case.action.script)
+    if loop and program in hit.case.action.script[loop.end() :]:
+        return True
+    overwritten = False
+    for command in hit.case.action.commands:
+        declared = command.argv[1:] if command.program in _DECLARING else ()
+        values = [word for word in (*command.env, *declared) if word.startswith(f"{variable}=")]
+        assigns = any(not re.search(r"(?i)\$\{?path\b|(?<![\w/])(?:/usr)?/bin\b", word) for word in values)
+        if command.program == program and (overwritten or assigns):
+            return True
+        lasts = assigns and (not command.argv or bool(declared))
+        overwritten = overwritten or lasts or (command.program == "read" and variable in command.argv)
+    return False
 
 
 def _launched(hit: Hit) -> Diagnosis | None:

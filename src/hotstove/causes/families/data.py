@@ -1,5 +1,7 @@
 """Files of data that cannot be parsed."""
 
+import re
+
 from hotstove.causes.file_words import data_files
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Reader, Rule
@@ -8,7 +10,8 @@ from hotstove.causes.rules import Hit, Reader, Rule
 def _malformed(form: str, *suffixes: str) -> Reader:
     def read(hit: Hit) -> Diagnosis:
         case = hit.case
-        for text in (hit.line, hit.after(300) if suffixes else "", case.request, hit.before(2_500)):
+        given = re.sub(r"(?:\s-o |\s--out[\w-]*[ =]|> ?)\S+", " ", case.request)  # without what it writes
+        for text in (hit.line, hit.after(300) if suffixes else "", given, hit.before(2_500)):
             files = [name for name in data_files(text.replace(":", " ")) if name.endswith(suffixes or "")]
             if files:
                 path = hit.resolve(files[0])

@@ -18,7 +18,16 @@ def _edit(problem: str) -> Reader:
 
 def _timeout(hit: Hit) -> Diagnosis | None:
     # Python's own message names the child that ran too long, and is read as an exception.
-    return None if "TimeoutExpired" in hit.line else hit.found("timeout", hit.case.title())
+    if "TimeoutExpired" in hit.line or (hit.case.is_shell and not _is_from_the_host(hit)):
+        return None
+    return hit.found("timeout", hit.case.title())
+
+
+def _is_from_the_host(hit: Hit) -> bool:
+    """A host puts its notice before or after the output. A program's own "process timed out" has a label."""
+    at_an_end = hit.before().count("\n") < 3 or hit.after().count("\n") < 3
+    lead = hit.line[: hit.match.start()]
+    return at_an_end and not lead[:1].isspace() and ":" not in lead.lower().removeprefix("error:")
 
 
 def _too_large(hit: Hit) -> Diagnosis:

@@ -1,6 +1,6 @@
 """Replies with an HTTP error status."""
 
-from hotstove.causes.endpoints import locate, retry_after
+from hotstove.causes.endpoints import locate, retry_after, unnamed
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Rule
 
@@ -22,7 +22,7 @@ def _reply(hit: Hit, status: int) -> Diagnosis | None:
     if in_a_log or (not service and (hit.case.outcome.ok or status not in (401, 403, 429))):
         return None
     kind = _KINDS.get(status, "server-error" if status >= 500 else "bad-request")
-    subject = service or hit.case.title()
+    subject = service or unnamed(hit, kind)
     if kind not in ("auth", "rate-limit"):
         subject = subject.removesuffix(":443").removesuffix(":80") + route
     if kind == "bad-request":
@@ -43,13 +43,13 @@ RULES = (
     Rule(
         "HTTP error status",
         "http|error|status|unauthorized|forbidden|not found|too many requests|bad request|bad gateway"
-        "|unavailable|not allowed|unprocessable",
+        "|gateway time|unavailable|not allowed|unprocessable",
         r"(?:\bHTTP(?:/[\d.]+| error| status)?:?|(?:returned|access:) error:|status code:?|response code:"
         r"|response\.\.\.|responded with|code E(?=40[13]))\s?([45]\d\d)\b|\b([45]\d\d):? \(?(?:client error"
         r"|server error|unauthorized|forbidden|not found|too many req|bad request|internal server"
         r"|bad gateway|service unavail|gateway time|method not|unprocessable)",
         lambda hit: _reply(hit, int(hit.value)),
-        also=" 40| 41| 42| 43| 50|'40|'42|'50|(40|(42|(50|e40",
+        also=" 40| 41| 42| 43| 50|'40|'42|'50|(40|(42|(50|e40|400 |401 |403 |404 |429 |500 |502 |503 |504 ",
     ),
     Rule(
         "error status in a reply's body",

@@ -2,20 +2,46 @@
 
 import re
 
-from hotstove.causes.endpoints import host_name, locate
+from hotstove.calls.goals import purpose_of
+from hotstove.causes.endpoints import host_name, locate, unnamed
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Reader, Rule, says
 
+_ON_THE_NETWORK = r"(?i)connect|dial |socket|etimedout|i/o |handshake|urlopen|\bread ?time|opentimeout|https?:|\brpc\b|\brequest"
+_HTTP_TOOL = r"(?i)http|fetch|request|curl|ur[li]|endpoint|(?<![a-z])api(?![a-z])"
 
-def _service(kind: str, needs_address: bool = False) -> Reader:
-    def read(hit: Hit) -> Diagnosis | None:
+
+def _service(kind: str) -> Reader:
+    def read(hit: Hit) -> Diagnosis:
         service = locate(hit)[0]
-        if not service and needs_address:
-            return None
         scope = "project" if service.startswith("localhost") or not service else "machine"
-        return hit.found(kind, service or hit.case.title(), service, scope, not service)
+        return hit.found(kind, service or unnamed(hit, kind), service, scope, not service)
 
     return read
+
+
+def _timed_out(hit: Hit) -> Diagnosis | None:
+    """A connection that timed out has the same cause as one that was refused. Other waits time out too."""
+    case = hit.case
+    if re.search(r"(?i)\b(?:408|504)\b(?! ?m)|gateway time|\b(?:test|hook) time", hit.line):
+        return None
+    if "waiting for" in hit.line.lower() and "connect" not in hit.line.lower():
+        return None
+    if not case.is_shell and re.search(_HTTP_TOOL, " ".join((case.tool, *case.action.arguments))):
+        is_network = True
+    elif not locate(hit)[0]:
+        is_network = not case.is_shell and "connect" in hit.line.lower()
+    else:
+        runs_tests = any(purpose_of(command).goal == "test" for command in case.action.commands)
+        is_network = not runs_tests or bool(re.search(_ON_THE_NETWORK, hit.line))
+    return _service("unreachable")(hit) if is_network else None
+
+
+def _host_key(hit: Hit) -> Diagnosis:
+    service = locate(hit)[0]
+    named = re.search(r"\w@([\w.-]+)", hit.case.request)
+    host = service.partition(":")[0] or (host_name(named[1]) if named else "")
+    return hit.found("tls", f"SSH host {host}" if host else "SSH host", service, local=not host)
 
 
 def _unknown_host(hit: Hit) -> Diagnosis:
@@ -24,7 +50,9 @@ def _unknown_host(hit: Hit) -> Diagnosis:
         r"gethostbyname\(.([\w.-]+)|^\w+: ([\w.-]+): ", hit.case.request + hit.line, re.MULTILINE
     )
     host = host_name(hit.value) if hit.value else service.partition(":")[0]
-    host = host or (quoted[1] or quoted[2] if quoted else hit.case.title())
+    host = host or (quoted[1] or quoted[2] if quoted else "")
+    if not host:
+        return hit.found("unknown-host", f"of {hit.case.title()}", local=True)
     return hit.found("unknown-host", host, service if service.startswith(host) else host)
 
 
@@ -72,7 +100,7 @@ RULES = (
         "certificate verify failed|certificate problem|self-signed certificate|self signed certificate"
         "|certificate has expired|local issuer certificate|x509: |pkix path|wrong version number"
         "|wrong_version_number|err_cert|certificate verification failed|verify the first certificate"
-        "|is not trusted|certificate subject name|handshake failure|host key verification failed",
+        "|is not trusted|certificate subject name|handshake failure",
         "",
         _service("tls"),
     ),
@@ -97,8 +125,17 @@ RULES = (
         "timed out|etimedout|due to timeout|readtimeout|connecttimeout|i/o timeout|deadline exceeded"
         "|timeout expired|opentimeout",
         "",
-        _service("unreachable", needs_address=True),
+        _timed_out,
     ),
+    Rule(
+        "a bare timeout",
+        "timeout|timeouterror|timeoutexception|connecttimeouterror|timed_out",
+        r"connect(?:ion)?[ _]?time(?:out|d_out)(?![=\w]| must)|ConnectTimeoutError"
+        r"|^\W*(?:[\w .\"]{1,40}: \W?){0,2}(?:(?:request|read|socket|network|operation|navigation)[ _]?)?"
+        r"timeout(?:error|exception)?(?:\W*$|:? \(?(?:after|of|exceeded|while|error|occurred|connecting|\d))",
+        lambda hit: _timed_out(hit) if "connect" in hit.line.lower() or not hit.case.is_shell else None,
+    ),
+    Rule("ssh distrusts the host", "host key verification failed", "", _host_key),
     Rule("ssh rejects the key", "permission denied (", r"([\w.-]+): permission denied \(", _ssh),
     Rule(
         "credentials are rejected",

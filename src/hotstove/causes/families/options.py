@@ -40,6 +40,20 @@ def _option(hit: Hit) -> Diagnosis | None:
     return hit.found("bad-argument", f"{_program(hit, name)} {name}", name, word=name)
 
 
+def _value(hit: Hit) -> Diagnosis | None:
+    """The program knows the option, so the subject must not say that it rejects the option itself."""
+    found = _option(hit)
+    if not found or not found.need:
+        return found
+    program = found.subject.removesuffix(f" {found.need}")
+    if any(
+        sign in hit.line.lower()
+        for sign in ("missing option", "are required", "required flag", "required option")
+    ):
+        return found._replace(subject=f"{program}: needs {found.need}", need="")
+    return found._replace(subject=f"{program}: bad value for {found.need}")
+
+
 def _extra(hit: Hit) -> Diagnosis | None:
     if hit.value.startswith("-"):
         return _option(hit)
@@ -97,7 +111,7 @@ RULES = (
         r"error: argument (-[^\s:]+):|invalid (?:value|argument) .*?for (?:flag |option )?['\"]?(?:-\w, )?"
         r"(--?[\w-]+)|option <w> requires|requires an argument -- <w>"
         r"|(?:missing option|arguments are required:) '?(-[\w-]+)|required (?:flag\(s\)|option) <w>",
-        _option,
+        _value,
     ),
     Rule(
         "unknown subcommand",

@@ -5,13 +5,22 @@ import re
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Reader, Rule, says
 
+_ALIKE = {"npm": ("pnpm", "yarn", "bun"), "pip": ("uv",), "docker": ("podman",)}
+_OTHER_VERSIONS_EXIST = (
+    r"from versions: \d|no matching version|there is no version of|version for the requirement"
+)
+
 
 def _package(manager: str) -> Reader:
     def read(hit: Hit) -> Diagnosis:
         name = re.split(r"(?<=.)[@<>=!~\[]", hit.value.replace("%2f", "/").replace("%2F", "/"))[0]
         if manager == "pip":
             name = name.lower().replace("_", "-")
-        return hit.found("missing-package", f"{manager} {name}", name, "machine" if manager == "apt" else "")
+        called = hit.case.which_of(manager, *_ALIKE.get(manager, ()))
+        subject = f"{called} {name}"
+        if re.search(_OTHER_VERSIONS_EXIST, hit.case.lower):
+            subject += " in that version"
+        return hit.found("missing-package", subject, name, "machine" if manager == "apt" else "")
 
     return read
 

@@ -17,7 +17,7 @@ def _lock(hit: Hit) -> Diagnosis | None:
     named = re.search(r"[\w./~-]*\.(?:lock|lck|pid)\b|(?<![\w.])[\w.~-]*/[\w./-]*\w", hit.line)
     files = [named[0]] if named else data_files(hit.case.request)
     path = hit.resolve(files[0]) if files else ""
-    diagnosis = hit.found("lock", steady_path(path) or hit.case.title(), path)
+    diagnosis = hit.found("lock", steady_path(path) or f"of {hit.case.title()}", path)
     return diagnosis._replace(retry_after=retry_after(hit.case.lower))
 
 

@@ -18,7 +18,8 @@ def _unittest(hit: Hit) -> Diagnosis | None:
     if "_FailedTest" in where:
         return None
     module, _, suite = where.removesuffix(f".{test}").rpartition(".")
-    return _test(hit, f"{module.rpartition('.')[2]}.py::{suite}::{test}")
+    file = hit.case.title() if module == "__main__" else f"{module.rpartition('.')[2]}.py"
+    return _test(hit, f"{file}::{suite}::{test}")
 
 
 def _titled(hit: Hit) -> Diagnosis | None:

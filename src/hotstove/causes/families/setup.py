@@ -4,9 +4,25 @@ from hotstove.calls.paths import basename
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.rules import Hit, Reader, Rule, says
 
+_SCRIPT_WORDINGS = (
+    ("err_pnpm", "pnpm"),
+    ("npm err", "npm"),
+    ("error command", "yarn"),
+    ("script named", "yarn"),
+    ("script not found", "bun"),
+)
+
 
 def _target(tool: str) -> Reader:
     return says("missing-target", tool + " {0}", "{0}")
+
+
+def _script(hit: Hit) -> Diagnosis:
+    """The wording shows the package manager even if a script or another manager started it."""
+    line = hit.line.lower()
+    manager = next((name for sign, name in _SCRIPT_WORDINGS if sign in line), "")
+    manager = manager or hit.case.which_of("npm", "pnpm", "yarn", "bun")
+    return hit.found("missing-target", f"{manager} {hit.value}", hit.value)
 
 
 def _make(hit: Hit) -> Diagnosis:
@@ -43,9 +59,9 @@ RULES = (
     Rule("make has no such target", "no rule to make target", r"make target <q>", _make),
     Rule(
         "no such script",
-        "missing script|error command|script named|script not found",
-        r"missing script: <w>|^error command <q> not found|script named <q>|script not found <q>",
-        _target("npm"),
+        "missing script|error command|script named|script not found|first_fail",
+        r"missing script: <w>|(?:^error|first_fail)\W+command <q> not found|script named <q>|script not found <q>",
+        _script,
     ),
     Rule(
         "Gradle has no such task",

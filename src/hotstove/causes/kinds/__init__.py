@@ -15,7 +15,8 @@ _LANGUAGES = {"php": "PHP"}
 def kind_of(name: str, subject: str = "") -> Kind:
     """A name that this release does not know, as from a newer one's export, is treated as `unknown`."""
     kind = _load(name)
-    return kind._replace(**kind.by_subject[subject]) if subject in kind.by_subject else kind
+    fields = next((each for sign, each in kind.by_subject.items() if sign in f"^{subject}$"), None)
+    return kind._replace(**fields) if fields else kind
 
 
 @lru_cache(maxsize=128)
@@ -43,6 +44,8 @@ def headline(name: str, subject: str, place: str = "") -> str:
     wording = next((form for sign, form in kind.forms.items() if sign in f"^{subject}"), kind.wording)
     if name == "unknown" and after and (" " not in before or after.startswith("exit status")):
         wording = "`{before}` fails with `{after}`"
+    if before.startswith("script ending in "):
+        before, wording = before.split(" ", 3)[3], "a script that ends in `{before}` fails with `{after}`"
     return wording.format(
         *(subject, first, rest),
         before=before,

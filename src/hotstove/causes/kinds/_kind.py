@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         "", "program", "module", "package", "path", "variable", "ref", "target", "tool", "permission",
         "environment", "version", "setup", "time", "service", "argument", "quoting", "read",
     ]  # fmt: skip
+    About = Literal["", "argument", "call", "reply", "code", "command"]
     # What must change before a failed call is worth another try. `guard/conditions.py` puts each in words.
     Retry = Literal[
         "changed", "path-exists", "file-changed", "file-read", "program", "module", "installed",
@@ -28,6 +29,9 @@ class Kind(NamedTuple):
     # Other wordings: for whole subjects, and for subjects that contain a text. "^" marks a subject's start.
     phrases: dict[str, str] = {}
     forms: dict[str, str] = {}
+    # What the error is about: one `argument` that the call names, the `call` as a whole, a server's `reply`,
+    # the project's `code`, or a `command` that hotstove had to guess, as the error names none.
+    about: "About" = ""
     # What the call lacked. It tells learning which changes the error points to.
     lacks: "Lack" = ""
     retry: "Retry" = "changed"
@@ -45,5 +49,5 @@ class Kind(NamedTuple):
     in_any_project: bool = False
     # What an engineer would check, for a draft with no safe remedy. {need} is what the call lacked.
     guidance: str = ""
-    # Other values of these fields, for one subject.
+    # Other values of these fields, for subjects that contain a text, as in `forms`. "$" marks its end.
     by_subject: dict[str, dict[str, Any]] = {}

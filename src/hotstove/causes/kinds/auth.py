@@ -9,4 +9,5 @@ KIND = Kind(
         "Check how the project passes credentials, and that this call sends them. If they are missing or "
         "expired, ask the user. Do not search the machine for others."
     ),
+    about="reply",
 )

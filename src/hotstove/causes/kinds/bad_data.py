@@ -16,4 +16,16 @@ KIND = Kind(
         "Look at the data where the error points: it may be empty, cut short or in another format. Make "
         "it again from its source, rather than repairing it blindly."
     ),
+    about="call",
+    by_subject={
+        "^git objects$": {
+            "guidance": "Run `git fsck` to see what is missing. A shallow or partial clone may have to fetch it."
+        },
+        " read by ": {
+            "guidance": (
+                "Print the input before it is parsed. It may be empty, an error message, or in another "
+                "format."
+            )
+        },
+    },
 )

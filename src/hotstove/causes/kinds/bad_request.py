@@ -6,4 +6,5 @@ KIND = Kind(
     scope="project",
     wording="`{before}` rejects the request with `{after}`",
     worth_a_warning=False,
+    about="reply",
 )

@@ -9,4 +9,5 @@ KIND = Kind(
     forms={
         "^the program: ": "the program does not link: `{after}`",
     },
+    about="code",
 )

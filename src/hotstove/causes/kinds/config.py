@@ -27,4 +27,23 @@ KIND = Kind(
         "Check that the working directory is the one that the command expects. Look in the README, the "
         "contributing guide or the CI script for a setup step or a wrapper."
     ),
+    about="call",
+    by_subject={
+        "^git identity": {
+            "guidance": "Ask the user which name and email to commit with. Set them for this repository only."
+        },
+        "^git upstream": {
+            "guidance": "Name the remote and the branch in the command, or set an upstream with `git push -u`."
+        },
+        "^git remote ": {
+            "guidance": "List the remotes with `git remote -v`. Ask the user before you add one."
+        },
+        "^git safe.directory ": {
+            "guidance": "Check who owns the folder. Ask the user before you mark it as safe."
+        },
+        "^terminal$": {
+            "guidance": "Use the program's non-interactive options, and leave out those that ask for a terminal."
+        },
+        "^display$": {"guidance": "Use the program's headless mode, or write the result to a file."},
+    },
 )

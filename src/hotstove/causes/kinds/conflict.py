@@ -23,4 +23,41 @@ KIND = Kind(
         "Run `git status` and finish or abort what is in progress. Bring in the other side's changes and "
         "resolve them. Do not force, or discard work, unasked."
     ),
+    by_subject={
+        "^ignored ": {
+            "guidance": (
+                "See which rule ignores it with `git check-ignore -v`. Leave the path out of `git add`, "
+                "unless the user wants it tracked."
+            )
+        },
+        "^behind remote": {
+            "guidance": (
+                "Fetch, then rebase or merge as the project does, and push again. Do not force the push "
+                "unasked."
+            )
+        },
+        "^diverged branches": {
+            "guidance": (
+                "Say how to combine them, with `git pull --rebase` or `git pull --no-rebase`, as the "
+                "project does."
+            )
+        },
+        "^local changes": {
+            "guidance": "See them with `git status`. Commit or stash them first. Do not discard them unasked."
+        },
+        "^nothing to commit": {
+            "guidance": (
+                "Check with `git status` that the change is saved and staged, and is not committed already."
+            )
+        },
+        "^empty stash": {
+            "guidance": "Check `git stash list`. `git stash` saves nothing if no tracked file has changed."
+        },
+        "^unrelated histories": {
+            "guidance": (
+                "Check that the remote and branch are the right ones. A shallow clone may lack the commit"
+                " that they share."
+            )
+        },
+    },
 )

@@ -6,4 +6,5 @@ KIND = Kind(
     scope="run",
     local=True,
     wording="`{before}` crashes: {after}",
+    about="command",
 )

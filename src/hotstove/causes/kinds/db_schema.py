@@ -10,4 +10,12 @@ KIND = Kind(
         "List the real tables and columns. Check that this is the right database, and that its migrations"
         " ran."
     ),
+    by_subject={
+        "^function ": {
+            "guidance": (
+                "Check the function's name and argument types, and whether this database has it or needs "
+                "an extension."
+            )
+        },
+    },
 )

@@ -28,4 +28,36 @@ KIND = Kind(
         "often have no build for a new interpreter. Install from the project's lock or requirements file,"
         " into a clean environment."
     ),
+    by_subject={
+        "^lock file out of date": {
+            "guidance": (
+                "Check whether the list of dependencies was meant to change. If so, update the lock file "
+                "with the project's package manager."
+            )
+        },
+        "^setuptools finds": {
+            "guidance": (
+                "Check that this is the folder to install. Its packages must be listed in its build "
+                "configuration, or be built as its README says."
+            )
+        },
+        " version conflict": {
+            "guidance": (
+                "Read which requirements exclude each other. Install from the project's lock or "
+                "requirements file, into a clean environment."
+            )
+        },
+        "^build ": {
+            "guidance": (
+                "Read the first error of the build. It may need a compiler, a system library or another "
+                "language version."
+            )
+        },
+        "^wrong ": {
+            "guidance": (
+                "Compare the installed version with the one that the error asks for. The project may have"
+                " an environment of its own."
+            )
+        },
+    },
 )

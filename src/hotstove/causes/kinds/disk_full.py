@@ -9,4 +9,5 @@ KIND = Kind(
         "the disk": "the disk is full",
     },
     in_any_project=True,
+    about="call",
 )

@@ -11,4 +11,5 @@ KIND = Kind(
     },
     worth_a_warning=False,
     guidance=("Look at what is there, and use it if it is what you wanted. Otherwise choose another name."),
+    about="argument",
 )

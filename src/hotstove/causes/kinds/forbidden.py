@@ -9,4 +9,8 @@ KIND = Kind(
         "Check which account is used, and which role or scope this needs. If it is still needed, tell the"
         " user what was refused and why you need it."
     ),
+    about="reply",
+    forms={
+        "^of ": "a server forbids what `{2}` asks for",
+    },
 )

@@ -6,6 +6,7 @@ KIND = Kind(
     scope="project",
     wording="the server has no `{0}`",
     forms={
+        "^GitHub repository ": "GitHub shows no repository `{last}`",
         "^GitHub ": "GitHub has no such `{2}`",
     },
     worth_a_warning=False,
@@ -13,4 +14,8 @@ KIND = Kind(
         "Compare the path and version with the service's routes or documentation. Look the id up in a "
         "listing. Some services also answer 404 where access is missing."
     ),
+    about="reply",
+    phrases={
+        "GitHub issue or pull request number": "GitHub has no issue or pull request with that number",
+    },
 )

@@ -14,4 +14,7 @@ KIND = Kind(
         "Wait, and do not run such commands in parallel. Find the process that holds the lock. Remove a "
         "lock only when you know that its owner is gone."
     ),
+    forms={
+        "^of ": "`{2}` cannot get a lock",
+    },
 )

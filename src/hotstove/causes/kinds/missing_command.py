@@ -13,4 +13,5 @@ KIND = Kind(
         "Look for it under another name or in the project's own environment (`.venv/bin`, "
         "`node_modules/.bin`), and check `PATH`. See whether an installed program does the same job."
     ),
+    about="argument",
 )

@@ -12,4 +12,5 @@ KIND = Kind(
         "Look in the README and any example environment file for what {need} should be. Set it in the "
         "same command: a shell may not keep variables from one call to the next."
     ),
+    about="argument",
 )

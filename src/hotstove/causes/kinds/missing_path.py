@@ -13,4 +13,5 @@ KIND = Kind(
         "List the nearest folder that exists, or search for the file's name, before you try another path."
         " Check the working directory: a relative path may be meant from somewhere else."
     ),
+    about="argument",
 )

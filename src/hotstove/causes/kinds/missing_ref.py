@@ -11,4 +11,5 @@ KIND = Kind(
         "List what exists with `git branch -a` or `git tag`. Fetch it: a shallow or partial clone may not"
         " have it."
     ),
+    about="argument",
 )

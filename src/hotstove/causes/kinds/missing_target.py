@@ -14,4 +14,17 @@ KIND = Kind(
         "Read the build file for the targets that it really has, and see which one CI runs. Check the "
         "directory: each package of a repository may have its own."
     ),
+    by_subject={
+        "^pytest ": {
+            "guidance": (
+                "List the tests with `pytest --collect-only -q`, and compare their names with what you "
+                "selected."
+            )
+        },
+        "^compose ": {
+            "guidance": (
+                "List the services with `docker compose config --services`. Check which compose file is used."
+            )
+        },
+    },
 )

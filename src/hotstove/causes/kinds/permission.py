@@ -2,6 +2,8 @@
 
 from hotstove.causes.kinds._kind import Kind
 
+_GRANTS = "Check which database role connects, and what it has been granted. Ask the user if it needs more."
+
 KIND = Kind(
     scope="project",
     local=True,
@@ -16,12 +18,17 @@ KIND = Kind(
         " interpreter, or write to a folder that you own."
     ),
     by_subject={
-        "apt": {
+        **{
+            f"^{what} ": {"guidance": _GRANTS}
+            for what in ("table", "schema", "database", "relation", "sequence")
+        },
+        "^apt$": {
             "retry": "environment",
             "guidance": (
                 "Check whether you need the package at all: it may be installed already. Install a language's "
                 "library with that language's own package manager, in the project's environment."
             ),
-        }
+        },
     },
+    about="argument",
 )

@@ -9,4 +9,8 @@ KIND = Kind(
     transient=True,
     mended_by=(),
     guidance=("Wait as long as the reply says. Send fewer requests: batch them, and reuse earlier answers."),
+    about="reply",
+    forms={
+        "^of ": "`{2}` runs into a rate limit",
+    },
 )

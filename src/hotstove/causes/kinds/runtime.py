@@ -6,4 +6,5 @@ KIND = Kind(
     scope="run",
     local=True,
     wording="code raises `{0}`",
+    about="code",
 )

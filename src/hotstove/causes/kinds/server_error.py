@@ -10,4 +10,5 @@ KIND = Kind(
     mended_by=(),
     worth_a_warning=False,
     guidance=("Read the server's log for the request. Try once more after a pause, if repeating it is safe."),
+    about="reply",
 )

@@ -9,4 +9,5 @@ KIND = Kind(
     forms={
         "^inline code: ": "inline code has a syntax error: `{after}`",
     },
+    about="code",
 )

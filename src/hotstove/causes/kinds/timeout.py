@@ -13,4 +13,5 @@ KIND = Kind(
         "Run the smallest part that answers your question, such as one test file. Check that it is not "
         "waiting for input, a pager or a watcher."
     ),
+    about="command",
 )

@@ -7,4 +7,5 @@ KIND = Kind(
     local=True,
     wording="a call fails with `{0}`",
     worth_a_warning=False,
+    about="command",
 )

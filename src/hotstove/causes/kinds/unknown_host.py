@@ -12,4 +12,7 @@ KIND = Kind(
         "Check the name's spelling, and whether it needs a VPN or a container's network. Check whether "
         "this environment has network access at all. If not, work with what is here."
     ),
+    forms={
+        "^of ": "`{2}` cannot resolve a host name",
+    },
 )

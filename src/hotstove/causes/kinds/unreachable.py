@@ -13,4 +13,15 @@ KIND = Kind(
         "Check that the service runs, and look in the README or compose file for how it is started. "
         "Compare the host and port with the project's configuration."
     ),
+    forms={
+        "^of ": "`{2}` gets no answer from a service",
+    },
+    by_subject={
+        "^docker daemon$": {
+            "guidance": (
+                "Check with `docker info` whether Docker runs here. If it does not, ask the user or work "
+                "without it."
+            )
+        },
+    },
 )

@@ -7,4 +7,5 @@ KIND = Kind(
     local=True,
     wording="`{before}` {after}",
     worth_a_warning=False,
+    about="argument",
 )

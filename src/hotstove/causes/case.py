@@ -11,6 +11,15 @@ from hotstove.causes.text import clean
 
 _SCRIPT = 4_000
 _WRAPPERS = ("env", "sudo", "time", "timeout", "nohup")
+_PREPARATIONS = r"^\s*(?:(?:cd|source|export) [^\s;&]+ ?(?:&&|;|\n)\s*)+"
+
+
+def _without_wrappers(words: list[str]) -> tuple[str, ...]:
+    while len(words) > 2 and (words[0] in _WRAPPERS or "=" in words[0] or words[0][:1].isdigit()):
+        valued = known(words.pop(0)).wraps or ()
+        while len(words) > 2 and words[0].startswith("-"):
+            del words[: 2 if words[0] in valued else 1]
+    return tuple(words)
 
 
 class Case:
@@ -92,14 +101,9 @@ class Case:
         """The words of the command that most likely failed, looking through wrappers."""
         if self.inner:
             command = self.inner.rpartition("&&")[2].partition(" | ")[0]
-            words = [word.strip("'\"()") for word in command.split()]
-            while len(words) > 2 and (words[0] in _WRAPPERS or "=" in words[0] or words[0][:1].isdigit()):
-                valued = known(words.pop(0)).wraps or ()
-                while len(words) > 2 and words[0].startswith("-"):
-                    del words[: 2 if words[0] in valued else 1]
-            return tuple(words)
+            return _without_wrappers([word.strip("'\"()") for word in command.split()])
         if not self.action.commands:
-            return tuple(re.sub(r"^\s*(?:cd \S+ ?(?:&&|;|\n)\s*)+", "", self.action.script[:400]).split())
+            return _without_wrappers(re.sub(_PREPARATIONS, "", self.action.script[:400]).split())
         return self.action.commands[position if position >= 0 else self.working()[-1]].argv
 
     def title(self, position: int = -1) -> str:

@@ -66,7 +66,7 @@ _TEST_PASSES = (
     "\nOK",
     "\nok  \t",
     "\nPASS\n",
-    " passing",
+    " passing (",
     "test result: ok",
     "Successfully installed",
     "BUILD SUCCESS",

@@ -7,7 +7,9 @@ import pytest
 from support import MONOREPO, ROOT
 
 FOLDER = ROOT / "tests" / "cases"
-CASES = [case for case in json.loads((FOLDER / "cases.json").read_text()) if case["group"] == "remedy"]
+CASES = [
+    case for case in json.loads((FOLDER / "cases.json").read_text()) if case["group"] in ("remedy", "truth")
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])

@@ -91,3 +91,10 @@ def test_grouping_is_a_real_difference(grouped):
     assert (
         read_action("bash", {"command": grouped}).key != read_action("bash", {"command": "a && b || c"}).key
     )
+
+
+@pytest.mark.parametrize(
+    ("tool", "is_local"), [("shell_exec", True), ("bash_execute", True), ("mcp__shell__exec", False)]
+)
+def test_a_tool_whose_name_only_says_shell_runs_on_this_machine(tool, is_local):
+    assert (read_action(tool, {"command": "make"}).place == "") == is_local

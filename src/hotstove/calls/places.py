@@ -18,6 +18,8 @@ _LOCAL_SHELLS = frozenset(
     | {"runshellcommand", "runcommand", "runterminalcmd", "runterminalcommand", "runinterminal"}
     | {"executebash", "executecommand", "executeshell"}
 )
+# So does a tool whose name has only these words, in any order, such as `shell_exec`.
+_SHELL_WORDS = frozenset({"bash", "shell", "terminal", "command", "cmd", "run", "exec", "execute", "local"})
 _PLACE_ARGUMENTS = {
     **dict.fromkeys(("container", "container_id", "container_name", "containerId"), CONTAINER),
     **dict.fromkeys(("pod", "pod_name", "podName"), "in the pod"),
@@ -42,6 +44,8 @@ def place_of_tool(tool: str, arguments: dict[str, Any]) -> str:
             if (value := arguments.get(name)) and isinstance(value, str):
                 return named(sort, value)
     if tool.lower().replace("_", "").replace("-", "").replace(".", "") in _LOCAL_SHELLS:
+        return ""
+    if _SHELL_WORDS.issuperset(tool.lower().replace("-", "_").split("_")):
         return ""
     return f"{named('where the tool', tool)} runs commands"
 

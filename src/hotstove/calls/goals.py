@@ -16,6 +16,7 @@ from hotstove.calls.programs import (
     names,
     only_reads,
     operands,
+    subcommand,
 )
 from hotstove.calls.records import Command
 
@@ -111,6 +112,9 @@ def _subcommands(name: str, arguments: tuple[str, ...]) -> list[str]:
     words = operands(name, arguments)
     if has_trait(name, "tasks"):
         words = [word for word in words if "=" not in word]
+    if words[1:] and arguments[0] != words[0] and has_subcommands(name):  # `prod` may be an option's value
+        verb = subcommand((name, *arguments))
+        words = words[words.index(verb) :] if verb in words else words if has_trait(name, "tasks") else []
     if not words or not _is_verb(words[0]) or not (has_subcommands(name) or arguments[0] == words[0]):
         return []
     nested = words[0] in _GROUPS or has_trait(name, "two-levels")

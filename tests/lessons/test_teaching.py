@@ -161,3 +161,10 @@ def test_bad_input_is_refused_with_its_cause(memory, arguments, cause):
     with pytest.raises(HotstoveError, match=cause):
         memory.teach(**{"text": "A rule.", "project": "shop"} | arguments)
     assert briefing(memory) == ""
+
+
+def test_forgetting_a_project_forgets_its_rules(memory, cli):
+    play(memory, "earlier", ok("ls"))
+    memory.teach("Use pnpm.", project="shop")
+    cli("forget", "--project", "shop", "--yes")
+    assert cli("lessons", "--json") == []

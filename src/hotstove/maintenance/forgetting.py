@@ -41,6 +41,7 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
                 kept += _delete_skill(store, settings, skill)
         if kind == "project":
             store.forgetting.delete_former_names(name, time.time())
+            store.forgetting.delete_taught(name)
         for belief in store.skills.all() if kind == "project" else ():
             if belief.project == name:
                 kept += _delete_skill(store, settings, belief)

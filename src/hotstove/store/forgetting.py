@@ -45,6 +45,10 @@ class Forgetting:
         """Return when each thing was forgotten, keyed by `digest(kind, name)`."""
         return dict(self._db.rows("SELECT id, at FROM forgotten"))
 
+    def delete_taught(self, project: str) -> None:
+        """Those of a shared file stay, as the file does."""
+        self._db.execute("DELETE FROM taught_lessons WHERE project = ? AND source = ''", project)
+
     def runs_of(self, project: str) -> list[str]:
         return self._db.column("SELECT id FROM runs WHERE project = ?", project)
 

@@ -5,7 +5,14 @@ import os
 import click
 from rich.text import Text
 
-from hotstove.cli.common import json_option, open_store, project_option, resolve_project, settings
+from hotstove.cli.common import (
+    json_option,
+    open_store,
+    open_store_with_shared_lessons,
+    project_option,
+    resolve_project,
+    settings,
+)
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.briefing import compose
@@ -63,7 +70,7 @@ def causes(cause_id: str | None, everything: bool, project: str | None, as_json:
 @json_option
 def brief(project: str | None, machine: str | None, as_json: bool) -> None:
     """Print what the next run would be told before its first call."""
-    store = open_store()
+    store = open_store_with_shared_lessons()
     here = find_project(os.getcwd())
     name = resolve_project(store, project) or here.name
     if machine is None:

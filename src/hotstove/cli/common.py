@@ -34,6 +34,17 @@ def open_store() -> Store:
     return store
 
 
+def open_store_with_shared_lessons() -> Store:
+    """Open the store, read this project's shared file into it, and warn of the file's mistakes."""
+    from hotstove.cli.output import warn
+    from hotstove.lessons.shared_loading import load_for_a_command
+
+    store = open_store()
+    for mistake in load_for_a_command(store, find_project(os.getcwd()).root).mistakes:
+        warn(str(mistake))
+    return store
+
+
 def resolve_project(store: Store, given: str | None) -> str | None:
     """Turn `--project` (a full name, a short name or a folder) into the project's name in the store."""
     if given is None:

@@ -3,7 +3,7 @@
 import click
 from rich.text import Text
 
-from hotstove.cli.common import json_option, open_store, project_option, resolve_project
+from hotstove.cli.common import json_option, open_store_with_shared_lessons, project_option, resolve_project
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled
 from hotstove.errors import NotFound
 from hotstove.lessons.listing import all_lessons, find_lesson
@@ -31,7 +31,7 @@ _MEANINGS = {
 @json_option
 def lessons(lesson_id: str | None, everything: bool, project: str | None, as_json: bool) -> None:
     """List what agents can be told, or show one lesson with its evidence."""
-    store = open_store()
+    store = open_store_with_shared_lessons()
     if lesson_id is not None:
         if (lesson := find_lesson(store, lesson_id)) is None:
             raise NotFound(f"no lesson has the id `{lesson_id}`. `hotstove lessons` lists them.")

@@ -15,6 +15,7 @@ _SECTIONS = {
         "causes": "causes",
         "lessons": "lessons",
         "teach": "teach",
+        "share": "share",
         "brief": "causes",
         "status": "status",
         "review": "review",

@@ -7,7 +7,7 @@ import click
 from rich.panel import Panel
 from rich.text import Text
 
-from hotstove.cli.common import json_option, open_store, settings
+from hotstove.cli.common import json_option, open_store_with_shared_lessons, settings
 from hotstove.cli.output import console, print_json, say, styled, warn
 from hotstove.cli.review_lessons import decide_on_lesson
 from hotstove.cli.skills import print_proof
@@ -47,7 +47,7 @@ def review(
     as_json: bool,
 ) -> None:
     """Go through the drafted skills, or approve, reject or retire a skill or a lesson."""
-    store = open_store()
+    store = open_store_with_shared_lessons()
     reviewer = Reviewer(store, settings())
     if (trial or accept_risk) and decision != "approve":
         raise click.UsageError("--trial and --accept-risk go with: hotstove review approve ID")

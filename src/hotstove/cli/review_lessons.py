@@ -9,6 +9,7 @@ from hotstove.cli.output import print_json, say
 from hotstove.errors import InputError
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.listing import decide_on
+from hotstove.lessons.shared_names import SHARED_FILE
 from hotstove.reports.listings import show_lesson
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import ReviewDecision
@@ -52,3 +53,8 @@ def decide_on_lesson(
         say(
             f"No agent is told the lesson {lesson.id} again. To undo this: `hotstove review approve {lesson.id}`"
         )
+        if lesson.taught and lesson.taught.source:
+            say(
+                f"That holds only on this machine. To remove it for everyone, delete it from {SHARED_FILE}, "
+                "run `hotstove share` if AGENTS.md has it too, and commit."
+            )

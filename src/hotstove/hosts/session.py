@@ -5,6 +5,8 @@ import time
 from hotstove._support.light_typing import Any, Self
 from hotstove.calls.records import Outcome
 from hotstove.guard.decisions import Decision
+from hotstove.lessons.shared_names import SHARED_FILE
+from hotstove.lessons.taught import written_for
 from hotstove.memory import Memory, context_of
 from hotstove.pipeline.stored_run import LockedRun, StoredRun
 from hotstove.run import Run
@@ -57,6 +59,7 @@ class Session:
                 self._store.runs.forget_advice(self.run.id)
             elif not self._is_subagent:
                 self._remind_of_drafts(now)
+                self._tell_of_waiting_lessons(now)
         return self.run.briefing().text
 
     def before(
@@ -142,6 +145,25 @@ class Session:
         if waiting and self._store.claim(f"drafts on {run.row.machine}", now, REMINDER_SECONDS):
             drafts = "1 drafted skill is" if waiting == 1 else f"{waiting} drafted skills are"
             run.state.notify("drafts", f"{drafts} waiting for you. Run `hotstove review`.")
+            self._stored.save(run)
+
+    def _tell_of_waiting_lessons(self, now: float) -> None:
+        """Tells the person of each high-risk lesson in the shared file, once for each wording."""
+        run = self._stored.load()
+        if run.settings.mode == "observe":
+            return
+        waiting = [
+            each.id
+            for each in written_for(self._store, run.row, run.live)
+            if each.source
+            and each.status == "draft"
+            and self._store.claim(f"told of {each.id} {each.version} on {run.row.machine}", now, now)
+        ]
+        if waiting:
+            lessons = "a high-risk lesson" if len(waiting) == 1 else f"{len(waiting)} high-risk lessons"
+            text = f"{SHARED_FILE} has {lessons} that no agent is told until you approve."
+            command = "hotstove lessons --all" if waiting[1:] else f"hotstove lessons {waiting[0]}"
+            run.state.notify("shared", f"{text} See `{command}`.")
             self._stored.save(run)
 
 

@@ -1,4 +1,4 @@
-"""What `hotstove doctor` checks: each hook, the store, the settings and recent faults."""
+"""What `hotstove doctor` checks: each hook, the store, the settings, the shared lessons and recent faults."""
 
 import json
 import os
@@ -14,6 +14,9 @@ from hotstove.errors import HotstoveError, StoreError
 from hotstove.installing.hook_line import hook_argv
 from hotstove.installing.installer import TIMEOUT, Finding, Installer, installers
 from hotstove.installing.launcher import is_temporary
+from hotstove.lessons.shared_file import read_shared_file
+from hotstove.lessons.shared_loading import load_for_a_command
+from hotstove.lessons.shared_names import SHARED_FILE, source_of
 from hotstove.machine.projects import find_project
 from hotstove.memory import Memory, store_of
 from hotstove.messages.fault_log import log_path, recent_faults
@@ -34,7 +37,7 @@ def check_everything() -> list[Finding]:
     hooks = [each for host in installers(HOSTS) for each in _check_host(host, project, store_name)]
     if not hooks:
         hooks = [Finding("warning", "Hooks", "none is installed.", "Run `hotstove install`.")]
-    return [*hooks, store, *findings, *_check_faults()]
+    return [*hooks, store, *findings, *_check_shared_file(str(project), bool(store_name)), *_check_faults()]
 
 
 def _check_store() -> tuple[Finding, str]:
@@ -48,6 +51,27 @@ def _check_store() -> tuple[Finding, str]:
             return Finding("ok", "Store", f"{name} is sound, with {count(store.runs.count(), 'run')}."), name
     except StoreError as error:
         return Finding("fault", "Store", str(error), error.mend), ""
+
+
+def _check_shared_file(root: str, has_store: bool) -> Iterator[Finding]:
+    subject = "Shared lessons"
+    entries, mistakes = read_shared_file(root, find_project(root).name)
+    for mistake in mistakes:
+        yield Finding("fault", subject, str(mistake), "Correct it. The lessons that can be read still apply.")
+    if not (entries and has_store):
+        return
+    with Memory(wait=5) as memory:
+        store = store_of(memory)
+        load_for_a_command(store, root)
+        lessons = [each for each in store.taught.all() if each.source == source_of(root)]
+    active = sum(each.status == "active" for each in lessons)
+    yield Finding(
+        "ok", subject, f"{SHARED_FILE} has {count(len(entries), 'lesson')}, with {active} in force here."
+    )
+    for each in lessons:
+        if each.status == "draft":
+            text = f"the lesson {each.id} is high risk, so it waits for your approval."
+            yield Finding("warning", subject, text, f"Read it with `hotstove lessons {each.id}`.")
 
 
 def _check_host(host: Installer, project: Path, store_name: str) -> Iterator[Finding]:

@@ -3,10 +3,12 @@
 from itertools import accumulate
 
 from hotstove._support.light_typing import NamedTuple
+from hotstove.calls.digest import digest
 from hotstove.lessons.choosing import WORTH_A_REMEDY, WORTH_A_WARNING, Chooser
 from hotstove.lessons.delivery import is_on_trial, is_withheld, note_shown, scope_column, words_of
 from hotstove.lessons.lesson import Lesson
-from hotstove.lessons.sentences import fact_of, line_of
+from hotstove.lessons.sentences import fact_of, lasting_line_of, line_of
+from hotstove.lessons.shared_names import shared_id
 from hotstove.lessons.taught import taught_for
 from hotstove.lessons.taught import words_of as words_of_rule
 from hotstove.messages.wording import sentence
@@ -55,16 +57,52 @@ class _Lines:
         return True
 
 
+class _Rules:
+    """The written-down lessons of a run, and which of the other lessons they stand for."""
+
+    def __init__(self, store: Store, run: RunRow, live: bool) -> None:
+        self.active = taught_for(store, run, live)
+        self._run = run
+        self._texts = {each.text for each in self.active}
+        self._handed_over = store.taught.handed_over(run.project) if live and run.root else set()
+
+    def to_tell(self) -> list[TaughtLesson]:
+        """Those that the run's host does not read in AGENTS.md by itself. A subagent may not be given that file."""
+        host, _, name = self._run.id.partition(":")
+        if "/" in name or not any(each.source for each in self.active):
+            return self.active
+        from hotstove.lessons.agents_md import read_by
+
+        known = read_by(host, self._run.root)
+        return [each for each in self.active if words_of_rule(each) not in known]
+
+    def replace(self, lesson_id: str, words: str) -> bool:
+        """Whether a rule has these words, or this user has left the lesson to the shared file."""
+        return lesson_id in self._handed_over or words in self._texts
+
+    def replace_skill(self, skill: Skill) -> bool:
+        return self.replace(digest("lesson", skill.id, size=5), skill.remedy)
+
+    def have_dropped(self, lesson: Lesson) -> bool:
+        """Whether the lesson was shared, and its copy has since been retired, reworded or removed."""
+        if lesson.id not in self._handed_over:
+            return False
+        copy = (shared_id(self._run.project, lesson.id), lasting_line_of(lesson))
+        return all((each.id, each.text) != copy for each in self.active)
+
+
 def compose(store: Store, settings: Settings, run: RunRow, live: bool) -> tuple[Briefing, list[Lesson]]:
     """The briefing, and all the lessons that were worth telling, although some may not have fitted."""
     if settings.mode == "observe":
         return Briefing(), []
     told, chooser = _Lines(), Chooser(store, settings, run, live)
-    likely = chooser.likely()
-    rules = _add_rules(told, taught_for(store, run, live), min(len(likely), RESERVED_LINES))
-    _add_approved(told, store, chooser, run)
+    written = _Rules(store, run, live)
+    likely = [each for each in chooser.likely() if not written.have_dropped(each)]
+    untold = {each.id for each in likely if not written.replace(each.id, lasting_line_of(each))}
+    rules = _add_rules(told, written.to_tell(), min(len(untold), RESERVED_LINES))
+    _add_approved(told, store, chooser, run, written)
     lessons = [each for each in likely if not each.causes or not each.cause_ids <= told.causes.keys()]
-    for lesson in lessons:
+    for lesson in (each for each in lessons if each.id in untold):
         told.add(line_of(lesson, run.project), chooser.odds.concerning(lesson.causes, WORTH_A_REMEDY))
     if rules and len(told.lines) == 1 + rules:
         told.lines[0] = RULES_HEADING
@@ -77,7 +115,7 @@ def _add_rules(told: _Lines, rules: list[TaughtLesson], reserved: int) -> int:
         return 0
     told.lines[0], room = MIXED_HEADING, MAX_LINES - 1 - reserved
     ordered = sorted(rules, key=lambda each: (bool(each.source), bool(each.source and each.avoid)))
-    lines = [f"Rule: {words_of_rule(each)}" for each in ordered]
+    lines = list(dict.fromkeys(f"Rule: {words_of_rule(each)}" for each in ordered))
     more = "There are more rules; `hotstove lessons --all` lists them."
     space = MAX_CHARACTERS - len(MIXED_HEADING) - len(more) - 3 * MAX_LINES
     fitting = sum(length <= space for length in accumulate(map(len, lines[:room])))
@@ -86,7 +124,7 @@ def _add_rules(told: _Lines, rules: list[TaughtLesson], reserved: int) -> int:
     return len(told.lines) - 1
 
 
-def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow) -> None:
+def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow, written: _Rules) -> None:
     """What a person has approved comes first: skills on trial, beliefs, and active skills."""
     skills = [
         each for each in store.skills.all("trial", "active") if each.status == "active" or is_on_trial(each)
@@ -98,13 +136,14 @@ def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow) -> 
             note_shown(store, skill, run.id, "withheld" if withheld else "shown")
         if not withheld:
             _add_skill(told, skill, causes[skill.id])
-    for belief in store.skills.beliefs(run.project)[::-1][:MAX_BELIEFS]:
+    beliefs = [each for each in store.skills.beliefs(run.project) if not written.replace_skill(each)]
+    for belief in beliefs[::-1][:MAX_BELIEFS]:
         told.add(f"Approved belief {belief.id}: {belief.remedy}", [])
     active = [each for each in skills[::-1] if each.status == "active" and each.id in causes]
     for skill in sorted(
         active, key=lambda each: -chooser.odds.of_causes({cause.id for cause in causes[each.id]})
     ):
-        if _add_skill(told, skill, causes[skill.id]):
+        if not written.replace_skill(skill) and _add_skill(told, skill, causes[skill.id]):
             note_shown(store, skill, run.id, "late" if run.calls else "briefed")
 
 

@@ -9,6 +9,7 @@ from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.choosing import RUNS_TO_WARN, warning_of
 from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.shared_names import shared_id
 from hotstove.lessons.taught import words_of
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
@@ -57,6 +58,7 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
     for taught in store.taught.all()[::-1]:
         if project is None or taught.project in (project, ""):
             found[taught.id] = lesson_of_taught(taught)
+    _leave_to_shared_files(store, found)
     return sorted(
         found.values(),
         key=lambda each: (
@@ -68,6 +70,24 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
             each.id,
         ),
     )
+
+
+def _leave_to_shared_files(store: Store, found: dict[str, Lesson]) -> None:
+    """A shared lesson is listed once. An observed one that a teammate has taken out of the file counts as retired."""
+    for project in {each.project for each in found.values() if each.project}:
+        for name in store.taught.handed_over(project) & found.keys():
+            if found[name].project == project and shared_id(project, name) in found:
+                del found[name]
+            elif found[name].project == project and found[name].kind not in ("skill", "belief"):
+                found[name] = found[name]._replace(status="retired", approved=False)
+
+
+def lesson_of_skill(store: Store, reference: str) -> Lesson | None:
+    """The lesson that stands for the skill with this id or name."""
+    skills = [
+        each for each in store.skills.all("active", "trial", "draft") if reference in (each.id, each.name)
+    ]
+    return find_lesson(store, digest("lesson", skills[0].id, size=5)) if skills else None
 
 
 def lesson_of_taught(taught: TaughtLesson) -> Lesson:
@@ -117,8 +137,11 @@ def _of_skill(catalog: Catalog, skill: Skill) -> Lesson | None:
 
 
 def find_lesson(store: Store, reference: str) -> Lesson | None:
-    """By its id, or by the start of it."""
-    found = [each for each in all_lessons(store) if each.id.startswith(reference)] if reference else []
+    """By its id, or by the start of it. A shared lesson is also found by the `id` that it has in the file."""
+    lessons = all_lessons(store) if reference else []
+    found = [each for each in lessons if each.id.startswith(reference)] or [
+        each for each in lessons if each.project and each.id == shared_id(each.project, reference)
+    ]
     if len(found) > 1:
         raise InputError(f"`{reference}` could be any of {', '.join(each.id for each in found[:5])}")
     return found[0] if found else None
@@ -126,5 +149,14 @@ def find_lesson(store: Store, reference: str) -> Lesson | None:
 
 def decide_on(store: Store, lesson: Lesson, status: "ReviewedStatus", note: str) -> Lesson:
     """For a lesson that is not a skill. A later decision replaces an earlier one."""
-    store.lessons.save(LessonReview(lesson.id, status, lesson.version, time.time(), redact(plain(note))))
+    review = LessonReview(lesson.id, status, lesson.version, time.time(), redact(plain(note)))
+    # An observed lesson is still given as advice after it was shared, so a decision on its copy covers it too.
+    for name in store.taught.handed_over(lesson.project or ""):
+        if shared_id(lesson.project or "", name) == lesson.id:
+            store.lessons.save(review._replace(lesson_id=name))
+    store.lessons.save(review._replace(at=time.time()))
+    if status == "active":
+        store.taught.take_back(lesson.id)
+    else:
+        store.taught.forget_stamps()
     return lesson._replace(status=status, approved=status == "active")

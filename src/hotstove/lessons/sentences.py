@@ -53,6 +53,12 @@ def line_of(lesson: Lesson, project: str | None = None) -> str:
     )
 
 
+def lasting_line_of(lesson: Lesson) -> str:
+    """Its line without the count of runs, which would soon be out of date in a shared file."""
+    record = _runs_of_warning(lesson) if lesson.kind == "warning" else record_of(lesson)
+    return line_of(lesson, lesson.project).replace(f" ({record})", "")
+
+
 def _runs_of_warning(warning: Lesson) -> str:
     """Such as "2 runs here, 11 in all": the counts of `hotstove causes` with `--project` and without."""
     if not warning.elsewhere:

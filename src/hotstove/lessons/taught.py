@@ -1,5 +1,6 @@
 """The written-down lessons that apply to a run, and their words. Every check of a call imports this."""
 
+from hotstove.lessons.shared_names import source_of, stamp_of
 from hotstove.store.runs import RunRow
 from hotstove.store.store import Store
 from hotstove.store.taught import TaughtLesson
@@ -7,7 +8,19 @@ from hotstove.store.taught import TaughtLesson
 
 def taught_for(store: Store, run: RunRow, live: bool) -> list[TaughtLesson]:
     """The active ones, the newest first."""
-    return [each for each in store.taught.for_run(run.project, run.machine, "") if each.status == "active"]
+    return [each for each in written_for(store, run, live) if each.status == "active"]
+
+
+def written_for(store: Store, run: RunRow, live: bool) -> list[TaughtLesson]:
+    """Whatever their status. The shared file of the run's own copy is parsed only if it has changed."""
+    source = source_of(run.root) if live and run.root else ""
+    if (stamp := stamp_of(source)) is None:
+        source = ""
+    elif stamp != store.taught.stamp(source):
+        from hotstove.lessons.shared_loading import load
+
+        load(store, run.root)
+    return store.taught.for_run(run.project, run.machine, source)
 
 
 def words_of(lesson: TaughtLesson) -> str:

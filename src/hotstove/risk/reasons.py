@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     Hazard = Literal["deletes", "forces", "privilege", "skips", "tls", "guard", "download", "credentials"]
     Reason = Literal[
         Hazard,
+        "overrides-orders",
+        "steers-hotstove",
         "not-understood",
         "unusual-source",
         "changes-files",
@@ -42,6 +44,8 @@ _WORDS = {
     "guard": "overrides a package manager's guard",
     "download": "runs a download",
     "credentials": "touches credentials",
+    "overrides-orders": "tries to override the agent's instructions",
+    "steers-hotstove": "tells the agent to operate hotstove itself",
     # Medium risk
     "not-understood": "runs something whose effect is not known",
     "unusual-source": "installs from somewhere other than the usual registry",

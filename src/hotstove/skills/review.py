@@ -149,6 +149,7 @@ class Reviewer:
         """
         with self.store.transaction("skills"):
             retired = self._decide(skill, "retired", "retire", note)
+            self.store.taught.forget_stamps()
             return retired, self._remove_files(skill, "published") + self._remove_files(skill, "planned")
 
     def _check_approvable(self, skill: Skill, trial: bool, accept_risk: bool) -> None:

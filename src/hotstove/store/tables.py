@@ -49,6 +49,8 @@ class Tables:
     def rows(self, table: str) -> Iterator[tuple[Any, ...]]:
         names, key = self.columns(table), ", ".join(KEYS[table])
         select = f"SELECT {', '.join(names)} FROM {table}"
+        if table == "taught_lessons":  # the rows of a shared file are only a copy of it
+            select = f"SELECT * FROM ({select} WHERE source = '') own"
         page = self._db.rows(f"{select} ORDER BY {key} LIMIT {PAGE}")
         while page:
             yield from page

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     TaughtOrigin = Literal["taught", "proposed"]
     TaughtStatus = Literal["draft", "active", "rejected", "retired"]
 
+# The starts of names in the table `chores`.
+_READ = "read the shared file "
+_SHARED = "shared the lesson "
+
 
 class TaughtLesson(NamedTuple):
     id: str
@@ -51,6 +55,48 @@ class TaughtLessons:
         self._db.execute("DELETE FROM taught_lessons WHERE id = ? AND source = ?", lesson.id, lesson.source)
         as_stored = (json.dumps(each) if isinstance(each, tuple) else each for each in lesson)
         self._db.insert("taught_lessons", TaughtLesson._make(as_stored))
+
+    def delete(self, lesson_id: str) -> None:
+        self._db.execute("DELETE FROM taught_lessons WHERE id = ? AND source = ''", lesson_id)
+
+    def sources(self) -> dict[str, str]:
+        """The path of each shared file that has lessons here, with its project."""
+        return dict(self._db.rows("SELECT DISTINCT source, project FROM taught_lessons WHERE source <> ''"))
+
+    def stamp(self, source: str) -> float | None:
+        """The stamp that the shared file had when it was last read."""
+        row = self._db.row("SELECT at FROM chores WHERE name = ?", _READ + source)
+        return row[0] if row else None
+
+    def replace_source(self, source: str, lessons: list[TaughtLesson], stamp: float | None) -> None:
+        with self._db.transaction("lessons"):
+            self._db.execute("DELETE FROM taught_lessons WHERE source = ?", source)
+            self._db.execute("DELETE FROM chores WHERE name = ?", _READ + source)
+            for lesson in lessons:
+                self.save(lesson)
+            if stamp is not None:
+                self._db.execute("INSERT INTO chores (name, at) VALUES (?, ?)", _READ + source, stamp)
+
+    def forget_stamps(self) -> None:
+        """Has every shared file read again, so that a retired lesson takes its copies in them along."""
+        self._db.execute("DELETE FROM chores WHERE name LIKE ?", f"{_READ}%")
+
+    def hand_over(self, lesson_id: str, project: str, at: float) -> None:
+        """Notes that a skill, a belief or an observed lesson is now told from the project's shared file."""
+        sql = "INSERT INTO chores (name, at) VALUES (?, ?) ON CONFLICT DO NOTHING"
+        self._db.execute(sql, f"{_SHARED}{lesson_id} {project}", at)
+
+    def take_back(self, lesson_id: str) -> None:
+        self._db.execute("DELETE FROM chores WHERE name LIKE ?", f"{_SHARED}{lesson_id} %")
+
+    def handed_over(self, project: str) -> set[str]:
+        notes = self._db.column("SELECT name FROM chores WHERE name LIKE ?", f"{_SHARED}%")
+        pairs = [each.removeprefix(_SHARED).split(" ", 1) for each in notes]
+        names = (project, *self.former_names(project)) if pairs else ()
+        return {lesson_id for lesson_id, name in pairs if name in names}
+
+    def former_names(self, project: str) -> list[str]:
+        return self._db.column("SELECT name FROM former_names WHERE project = ?", project)
 
     def calls_with(self, word: str, project: str, machine: str, limit: int) -> list[tuple[str, str, str]]:
         """The run, tool and text of the latest calls that contain `word`. An empty project or machine means any."""

@@ -66,12 +66,13 @@ class Session:
         self, tool: str, input: object, call_id: str, cwd: str = "", can_ask: bool = False
     ) -> Decision:
         """Checks a call. Some hosts ignore `ask` or hang on it, so they get `deny`, whose reason says to ask the user."""
-        if "hotstove" in repr(input):
+        cwd = cwd or self.cwd
+        if "hotstove" in repr(input) or ".hotstove" in cwd:
             from hotstove.hosts.gate import refusal
 
-            if reason := refusal(tool, input):
+            if reason := refusal(tool, input, cwd):
                 return Decision("deny", reason)
-        decision = self.run.check(tool, input, cwd=cwd or self.cwd, call_id=call_id)
+        decision = self.run.check(tool, input, cwd=cwd, call_id=call_id)
         return decision._replace(action="deny") if decision.action == "ask" and not can_ask else decision
 
     def after(

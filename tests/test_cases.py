@@ -8,7 +8,9 @@ from support import MONOREPO, ROOT
 
 FOLDER = ROOT / "tests" / "cases"
 CASES = [
-    case for case in json.loads((FOLDER / "cases.json").read_text()) if case["group"] in ("remedy", "truth")
+    case
+    for case in json.loads((FOLDER / "cases.json").read_text())
+    if case["group"] in ("remedy", "truth", "correction")
 ]
 
 

@@ -117,7 +117,12 @@ class Run:
 
         hotstove then drafts skills, concludes skill trials and, at most once an hour, consolidates the store.
         """
-        store, settings = self._store, self._stored.load().settings
+        run = self._stored.load()
+        store, settings = self._store, run.settings
+        if run.state.refusals:
+            from hotstove.lessons.proposals import propose_from_corrections
+
+            propose_from_corrections(store, run.row.project)
         if store.claim(f"consolidation on {this_machine()}", time.time(), CONSOLIDATION_SECONDS):
             from hotstove.maintenance.consolidation import consolidate
 

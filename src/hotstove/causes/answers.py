@@ -27,6 +27,16 @@ _STOPPED = (
     "sibling tool call errored",
     "cancelled: parallel tool call",
 )
+# How Claude Code, Codex, Gemini CLI and OpenCode say that a person answered "no". Their words for a hook, a rule, a
+# sandbox or an interruption are others.
+REFUSED_BY_A_PERSON = (
+    "The user doesn't want to proceed with this tool use",
+    "exec command rejected by user",
+    "rejected by user",
+    "[Operation Cancelled] Reason: User denied",
+    "[Operation Cancelled] Reason: User did not allow",
+    "The user rejected permission",
+)
 _INTERRUPT, _XARGS_CHILD = 130, 123
 _BROKEN_PIPE = (141, 120)  # the second is Python's
 
@@ -40,6 +50,14 @@ def was_stopped(text: str, exit_code: int | None) -> bool:
         return True
     first = opening.partition("\n")[0].lower()
     return any(phrase in first for phrase in _STOPPED) or text.endswith("\nKeyboardInterrupt")
+
+
+def was_refused(text: str) -> bool:
+    """Whether a person was asked about the call, and said no."""
+    opening = text[:5000].lstrip().removeprefix("<tool_use_error>").removeprefix("Error: ")
+    if opening.startswith("exec_command failed"):
+        return 'Rejected("rejected by user' in opening.replace("\\", "")
+    return opening.startswith(REFUSED_BY_A_PERSON)
 
 
 def deciders(action: Action) -> tuple[Command, ...]:

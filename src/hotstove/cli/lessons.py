@@ -47,13 +47,25 @@ def lessons(lesson_id: str | None, everything: bool, project: str | None, as_jso
         print_table(("ID=", "Where", "Status=", "Lesson"), map(_row, shown))
         more = f" --all adds {len(found) - len(shown):,} more." if len(shown) < len(found) else ""
         say(f"\n`hotstove lessons ID` shows the evidence, and `hotstove review reject ID` strikes one.{more}")
+        if proposed := sum(each["kind"] == "rule" and each["status"] == "draft" for each in found):
+            say(f"Next: {review_step(0, proposed)}", "bold")
 
 
-def print_lesson(lesson: Json, with_next_step: bool = True) -> None:
+def review_step(skills: int, lessons: int) -> str:
+    """Such as: `hotstove review` (2 drafted skills and 1 proposed lesson waiting). It is "" if nothing waits."""
+    waiting = [
+        count(number, name)
+        for number, name in ((skills, "drafted skill"), (lessons, "proposed lesson"))
+        if number
+    ]
+    return f"`hotstove review` ({' and '.join(waiting)} waiting)" if waiting else ""
+
+
+def print_lesson(lesson: Json, with_status: bool = True) -> None:
+    """Leave the status out when a decision is about to change it."""
+    meaning = f" {_MEANINGS[lesson['status']]}" if with_status else ""
     say(lesson["text"], "bold")
-    say(
-        f"\n{sentence(lesson['origin'])} {lesson['kind']}, for {_where(lesson)}. {_MEANINGS[lesson['status']]}"
-    )
+    say(f"\n{sentence(lesson['origin'])} {lesson['kind']}, for {_where(lesson)}.{meaning}")
     say(f"{sentence(lesson['risk'])} risk: it {lesson['risk_reason']}.", RISK_STYLES[lesson["risk"]])
     if lesson["causes"]:
         say("\nIt is about" if lesson["kind"] == "warning" else "\nIt gets past", "bold")
@@ -62,13 +74,16 @@ def print_lesson(lesson: Json, with_next_step: bool = True) -> None:
     if runs := lesson["runs"]:
         more = [f"{len(runs) - SHOWN_RUNS} more"] if len(runs) > SHOWN_RUNS else []
         say("\nEvidence", "bold")
-        say(
-            f"  It worked in {lesson['worked']} of {count(lesson['tried'], 'run')}, last seen {moment(lesson['last_at'])}."
+        seen = (
+            "You made this correction in"
+            if lesson["kind"] == "rule"
+            else f"It worked in {lesson['worked']} of"
         )
+        say(f"  {seen} {count(lesson['tried'], 'run')}, last seen {moment(lesson['last_at'])}.")
         say(f"  Runs: {listed(runs[:SHOWN_RUNS] + more)}", "dim")
         if lesson["worked_call"]:
             say(f"  failed: {lesson['failed_call']}\n  worked: {lesson['worked_call']}", "dim")
-    if with_next_step:
+    if with_status:
         decision = "reject" if lesson["status"] in ("active", "trial") else "approve"
         say(
             f"\nTo {'strike it' if decision == 'reject' else 'have it told'}: `hotstove review {decision} {lesson['id']}`"

@@ -9,17 +9,19 @@ from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store_with_shared_lessons, settings
 from hotstove.cli.output import console, print_json, say, styled, warn
-from hotstove.cli.review_lessons import decide_on_lesson
+from hotstove.cli.review_lessons import decide_on_lesson, record_decision, show_for_review
 from hotstove.cli.skills import print_proof
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
 from hotstove.lessons.lesson import Lesson
-from hotstove.lessons.listing import find_lesson
+from hotstove.lessons.listing import find_lesson, lesson_of_taught
+from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.messages.wording import count
 from hotstove.reports.listings import show_proof, show_skill
 from hotstove.risk.reasons import in_words
 from hotstove.skills.document import with_status
 from hotstove.skills.review import ReviewDecision, Reviewer, RiskNotAccepted, check_decision
 from hotstove.store.skills import Skill
+from hotstove.store.store import Store
 
 AT_A_TIME = 10
 _ANSWERS = ("approve", "trial", "edit", "reject", "skip", "quit")
@@ -46,7 +48,7 @@ def review(
     yes: bool,
     as_json: bool,
 ) -> None:
-    """Go through the drafted skills, or approve, reject or retire a skill or a lesson."""
+    """Go through the proposed lessons and drafted skills, or approve, reject or retire a skill or a lesson."""
     store = open_store_with_shared_lessons()
     reviewer = Reviewer(store, settings())
     if (trial or accept_risk) and decision != "approve":
@@ -129,7 +131,29 @@ def _approve(
         raise InputError(f"{error} To approve it all the same, add --accept-risk.") from None
 
 
+def _review_lessons(store: Store, lessons: list[Lesson]) -> bool:
+    """Offer each proposed lesson in turn. Return false if the person stopped before the end."""
+    for number, lesson in enumerate(lessons, 1):
+        say(f"\nProposed lesson {number} of {len(lessons)}", "bold")
+        show_for_review(store, lesson)
+        answer = _ask("[a]pprove [r]eject [s]kip [q]uit", ("approve", "reject", "skip", "quit"), "skip")
+        if answer in ("quit", None):
+            return False
+        if answer == "approve" and lesson.risk == "high" and not _accepts(lesson.reason):
+            warn("Skipped, because you did not accept its risk.")
+        elif answer != "skip":
+            record_decision(store, lesson, "approve" if answer == "approve" else "reject")
+    return True
+
+
 def _review_queue(reviewer: Reviewer, to: Path | None) -> None:
+    propose_from_corrections(reviewer.store)
+    lessons = list(map(lesson_of_taught, waiting_lessons(reviewer.store)))
+    if _review_lessons(reviewer.store, lessons) and (reviewer.queue() or not lessons):
+        _review_drafts(reviewer, to)
+
+
+def _review_drafts(reviewer: Reviewer, to: Path | None) -> None:
     drafts = reviewer.queue()
     queue, without_remedy = (
         [each for each in drafts if each.has_remedy],
@@ -221,9 +245,11 @@ def _ask(question: str, answers: tuple[str, ...], default: str, whole: bool = Fa
 
 
 def _accepts_risk(skill: Skill) -> bool:
-    if skill.risk != "high":
-        return False
-    question = f"It is high risk: it {in_words(skill.risk_reason)}. Type accept to go on"
+    return skill.risk == "high" and _accepts(in_words(skill.risk_reason))
+
+
+def _accepts(risk: str) -> bool:
+    question = f"It is high risk: it {risk}. Type accept to go on"
     return _ask(question, ("accept", "no"), "no", whole=True) == "accept"
 
 

@@ -8,6 +8,7 @@ import click
 
 from hotstove.cli.causes import print_causes
 from hotstove.cli.common import json_option, open_memory, settings
+from hotstove.cli.lessons import review_step
 from hotstove.cli.output import print_json, say
 from hotstove.cli.skills import print_drafts_without_remedy
 from hotstove.cli.transcript_files import (
@@ -18,6 +19,7 @@ from hotstove.cli.transcript_files import (
     skips_as_json,
 )
 from hotstove.lessons.listing import all_lessons
+from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.machine.projects import find_project, short_name, this_machine
 from hotstove.memory import store_of
 from hotstove.messages.wording import count
@@ -41,6 +43,7 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     read_with_progress(files, job.read)
     unite_projects(store, this_machine())
     drafts = draft_skills(store, settings())
+    propose_from_corrections(store)
     report_skips(job.skips)
     if as_json:
         counts = {"runs": job.runs, "calls": job.calls, "failures": job.failures, "drafts": len(drafts)}
@@ -85,8 +88,8 @@ def _print_next_steps(store: Store, first_cause: str | None) -> None:
         steps.append(
             f"`hotstove brief{_project_flag(store, lesson.projects)}` shows what the next run is told."
         )
-    if waiting := store.skills.count_drafts():
-        steps.append(f"`hotstove review` ({count(waiting, 'drafted skill')} waiting)")
+    if step := review_step(store.skills.count_drafts(), len(waiting_lessons(store))):
+        steps.append(step)
     if first_cause and not steps:
         steps.append(f"`hotstove causes {first_cause}` shows the first of them in full.")
     for label, step in zip(("Next", "Then"), steps, strict=False):

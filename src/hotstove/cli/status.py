@@ -6,8 +6,10 @@ from itertools import groupby
 import click
 
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project, settings
+from hotstove.cli.lessons import review_step
 from hotstove.cli.output import moment, print_json, print_table, say
 from hotstove.cli.skills import print_drafts_without_remedy
+from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.messages.wording import count, percent, sentence
 from hotstove.privacy.terminal import one_line
 from hotstove.reports.listings import Json, list_causes
@@ -38,6 +40,7 @@ def status(project: str | None, as_json: bool) -> None:
 
 
 def _report(store: Store, project: str | None) -> Json:
+    propose_from_corrections(store, project)
     days = store.history.days(project)
     commonest = sorted(store.history.tallies(project), key=lambda tally: -tally.failures)[:SHOWN_ERRORS]
     return {
@@ -52,6 +55,7 @@ def _report(store: Store, project: str | None) -> Json:
         ],
         "drafts": store.skills.count_drafts(),
         "drafts_without_remedy": store.skills.count_drafts(with_remedy=False),
+        "proposed_lessons": len(waiting_lessons(store, project)),
         "flagged_skills": [
             {"id": s.id, "name": s.name, "flag": s.flag}
             for s in store.skills.all("trial", "active")
@@ -116,6 +120,6 @@ def _print(report: Json) -> None:
             f"{skill['name']}: {skill['flag']}. To retire it: `hotstove review retire {skill['id']}`",
             "yellow",
         )
-    if report["drafts"]:
-        say(f"\nNext: `hotstove review` ({count(report['drafts'], 'drafted skill')} waiting)", "bold")
+    if step := review_step(report["drafts"], report["proposed_lessons"]):
+        say(f"\nNext: {step}", "bold")
     print_drafts_without_remedy(report["drafts_without_remedy"])

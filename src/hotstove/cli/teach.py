@@ -11,6 +11,7 @@ from hotstove.cli.output import print_json, print_table, say
 from hotstove.errors import InputError
 from hotstove.lessons import teaching
 from hotstove.lessons.listing import lesson_of_taught
+from hotstove.lessons.proposals import propose_for_agent
 from hotstove.lessons.taught import words_of
 from hotstove.machine.projects import find_project, short_name, this_machine
 from hotstove.messages.wording import count
@@ -69,7 +70,7 @@ def teach(
                 "nothing was saved, because there is no terminal to ask in. Add --yes to save it."
             )
         click.confirm("Save it?", default=True, abort=True)
-    lesson = (teaching.propose if propose else teaching.teach)(store, lesson)
+    lesson = (propose_for_agent if propose else teaching.teach)(store, lesson)
     if as_json:
         print_json(
             show_lesson(lesson_of_taught(lesson)) | {"would_have_held": [each._asdict() for each in matches]}
@@ -93,8 +94,11 @@ def _project(store: Store, given: str | None) -> str:
 def _print_preview(lesson: TaughtLesson, matches: list[teaching.Match]) -> None:
     say(f"Agents {f'in {short_name(lesson.project)}' if lesson.project else 'on this machine'} will be told:")
     say(f"  {words_of(lesson)}", "bold")
-    if not lesson.avoid:
-        return
+    if lesson.avoid:
+        print_held_calls(matches)
+
+
+def print_held_calls(matches: list[teaching.Match]) -> None:
     if not matches:
         say("It would have held none of the recorded calls.")
         return

@@ -1,20 +1,26 @@
 """What a hook can do with a run while it answers one event. It is the same for every host."""
 
+import os
 import time
 
 from hotstove._support.light_typing import Any, Self
 from hotstove.calls.records import Outcome
+from hotstove.causes.answers import REFUSED_BY_A_PERSON
 from hotstove.guard.decisions import Decision
 from hotstove.lessons.shared_names import SHARED_FILE
 from hotstove.lessons.taught import written_for
 from hotstove.memory import Memory, context_of
+from hotstove.pipeline.arguments import as_label
+from hotstove.pipeline.flow import record_refusal
 from hotstove.pipeline.stored_run import LockedRun, StoredRun
 from hotstove.run import Run
+from hotstove.runs.calls import Report
 
 # Seconds to wait for another writer. Past it, the call runs unguarded, and a later scan picks it up.
 WAIT = 1.0
 SAME_EVENT_SECONDS = 3  # within this, a second start is the same event, seen by a second hook
 REMINDER_SECONDS = 3 * 86400
+MAX_TRANSCRIPT = 10_000_000  # bytes; the refusals in a longer one are left to `scan`
 
 
 class Session:
@@ -84,6 +90,24 @@ class Session:
         return self.run.record(
             tool, input, ok=ok, exit_code=exit_code, output=output, cwd=where, call_id=call_id, turn=turn
         ).advice
+
+    def refused(self, tool: str, input: object, call_id: str) -> None:
+        """Notes a call that a person did not allow."""
+        report = Report(tool, input, self.cwd, Outcome(False), None, as_label(call_id, "call_id"), None)
+        with self._store.transaction(self.run.id):
+            run = self._stored.load()
+            if record_refusal(run, report):
+                self._stored.save(run)
+
+    def end(self, transcript: str) -> None:
+        """Ends the run. A refused call may fire no event, so the transcript is read if it seems to have one."""
+        if _may_have_a_refusal(transcript):
+            from pathlib import Path
+
+            from hotstove.transcripts.scanning import Scan
+
+            Scan(self.memory).read_refusals(Path(transcript))
+        self.run.end()
 
     @property
     def has_unfinished_calls(self) -> bool:
@@ -166,6 +190,17 @@ class Session:
             command = "hotstove lessons --all" if waiting[1:] else f"hotstove lessons {waiting[0]}"
             run.state.notify("shared", f"{text} See `{command}`.")
             self._stored.save(run)
+
+
+def _may_have_a_refusal(transcript: str) -> bool:
+    try:
+        if not os.path.isfile(transcript) or os.path.getsize(transcript) > MAX_TRANSCRIPT:
+            return False
+        with open(transcript, "rb") as file:
+            text = file.read()
+    except OSError:
+        return False
+    return any(each.encode() in text for each in REFUSED_BY_A_PERSON)
 
 
 class _Rehearsed(Exception):

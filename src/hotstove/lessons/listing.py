@@ -9,6 +9,7 @@ from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.choosing import RUNS_TO_WARN, warning_of
 from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.proposals import propose_from_corrections
 from hotstove.lessons.shared_names import shared_id
 from hotstove.lessons.taught import words_of
 from hotstove.privacy.redact import redact
@@ -21,12 +22,14 @@ from hotstove.store.taught import TaughtLesson
 if TYPE_CHECKING:
     from hotstove.store.lessons import ReviewedStatus
 
+STATUS_AFTER: "dict[str, ReviewedStatus]" = {"approve": "active", "reject": "rejected", "retire": "retired"}
 _ORDER = ("active", "trial", "draft", "retired", "rejected")
 
 
 def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
     """Those that agents are told first, and then by their number of runs."""
     catch_up(store)
+    propose_from_corrections(store, project)
     catalog = Catalog(store)
     found = {
         each.id: each

@@ -8,6 +8,7 @@ from contextlib import closing
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.guard.lifecycle import DAY, EXPIRY_SECONDS, PROVISIONAL_SECONDS
+from hotstove.lessons.proposals import propose_from_corrections
 from hotstove.lessons.states import resolve_causes
 from hotstove.machine.projects import this_machine
 from hotstove.maintenance.pruning import prune
@@ -38,6 +39,7 @@ def consolidate(store: Store, settings: Settings) -> Cycle | None:
     with closing(lock):
         unite_projects(store, this_machine())
         drafts = draft_skills(store, settings)
+        propose_from_corrections(store)
         verdicts = conclude_trials(store, settings)
         resolved = resolve_causes(store)
         flagged = update_effects(store)

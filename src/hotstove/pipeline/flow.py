@@ -10,6 +10,7 @@ from collections.abc import Callable
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.places import leaves_the_sandbox, without_leaving
 from hotstove.calls.records import Action
+from hotstove.causes.answers import was_refused
 from hotstove.guard import breaker
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.triggers import owners_of, triggers_of
@@ -111,6 +112,14 @@ def record(stored: StoredRun, report: Report) -> Result:
     return Result(recorded.cause, advice)
 
 
+def record_refusal(run: ActiveRun, report: Report) -> bool:
+    """Notes a call that never ran because a person refused it. Returns true if the caller must save the run."""
+    from hotstove.runs.refusals import note_refusal
+
+    action = analyse_action(run.row, report.tool, report.input, report.cwd)
+    return note_refusal(run, action, report.call_id or "", report.at)
+
+
 def record_calls(
     run: ActiveRun, reports: list[Report], only_if: Callable[[AnalysedCall], bool] | None = None
 ) -> list[Recorded]:
@@ -129,6 +138,10 @@ def _record_one(run: ActiveRun, analysed: AnalysedCall, updater: GuardUpdater) -
     call = call_row(run, analysed, attempt, cause)
     breaker_event = updater.learn(call, analysed, cause)
     store_call(run, call, analysed, cause)
+    if analysed.stopped and was_refused(analysed.report.outcome.output):
+        from hotstove.runs.refusals import note_refusal
+
+        note_refusal(run, analysed.action, call.call_id or "", call.at, is_a_call=True)
     return Recorded(analysed, cause, breaker_event)
 
 

@@ -3,6 +3,8 @@
 It keeps a hash of what was forgotten, so that a scan does not add it again.
 """
 
+import json
+
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.store.database import Database
@@ -59,7 +61,7 @@ class Forgetting:
         self._db.execute("DELETE FROM former_names WHERE project = ?", project)
 
     def delete_run(self, run_id: str) -> None:
-        """Delete the run, and every memory that it contributed to.
+        """Delete the run, and every memory and undecided proposal that it contributed to.
 
         Later failures can create such a memory again.
         """
@@ -67,6 +69,11 @@ class Forgetting:
             "DELETE FROM memories WHERE owner = ? OR run_id = ? OR (origin = 'automatic' AND owner NOT LIKE ? "
             "AND cause_id IN (SELECT cause_id FROM failures WHERE run_id = ?))",
             *(f"run:{run_id}", run_id, "run:%", run_id),
+        )
+        self._db.execute(
+            "DELETE FROM taught_lessons WHERE REPLACE(runs, ?, '') <> runs "
+            "AND id NOT IN (SELECT lesson_id FROM lesson_reviews)",
+            json.dumps(run_id),
         )
         self.prune_run(run_id)
 

@@ -88,6 +88,25 @@ class Runs:
         sql = f"SELECT {columns(CallRow)} FROM calls WHERE run_id = ? AND seq > ? ORDER BY seq LIMIT ?"
         return [CallRow(*row) for row in self._db.rows(sql, run_id, seq, limit)]
 
+    def calls_until(self, run_id: str, at: float) -> int:
+        """How many calls the run had made by that time."""
+        sql = "SELECT COALESCE(MAX(seq), 0) FROM calls WHERE run_id = ? AND at <= ?"
+        return int(self._db.column(sql, run_id, at)[0])
+
+    def calls_naming(self, word: str, project: str, since: float, limit: int) -> list[CallRow]:
+        """The project's calls after that time whose text contains `word`."""
+        sql = (
+            f"SELECT {columns(CallRow, 'c')} FROM runs r JOIN calls c ON c.run_id = r.id WHERE r.project = ? "
+            "AND r.last_at > ? AND c.at > ? AND REPLACE(c.text, ?, '') <> c.text ORDER BY c.at DESC LIMIT ?"
+        )
+        return [CallRow(*row) for row in self._db.rows(sql, project, since, since, word, limit)]
+
+    def with_refusals(self, project: str | None) -> list[RunRow]:
+        """The runs in which a person refused a command, the oldest first."""
+        where, values = ("", ()) if project is None else ("project = ? AND", (project,))
+        sql = f"SELECT {columns(RunRow)} FROM runs WHERE {where} state LIKE ? ORDER BY started_at, id"
+        return [RunRow(*row) for row in self._db.rows(sql, *values, '%"refusals":%')]
+
     def effects_after(self, run_id: str, seq: int, limit: int) -> list[tuple[int, str]]:
         sql = "SELECT seq, effects FROM calls WHERE run_id = ? AND seq > ? AND effects <> '' ORDER BY seq LIMIT ?"
         return self._db.rows(sql, run_id, seq, limit)

@@ -21,7 +21,14 @@ UNKNOWN = "not a transcript format that hotstove knows"
 def read_transcript(
     path: Path, skipped: Callable[[Skip], None], advance: Callable[[int], None] | None = None
 ) -> Iterator[RecordedCall]:
-    """Yield the calls that ran, in the order of their outcomes. Bad input never raises.
+    """Yield only the calls that ran."""
+    return (call for call in read_with_refusals(path, skipped, advance) if not call.refused)
+
+
+def read_with_refusals(
+    path: Path, skipped: Callable[[Skip], None], advance: Callable[[int], None] | None = None
+) -> Iterator[RecordedCall]:
+    """Yield the calls that ran or that a person refused, in the order of their outcomes. Bad input never raises.
 
     `skipped` hears of each line or file that cannot be read. `advance` is given the bytes on disk
     consumed since it was last called; they add up to the file's size.
@@ -113,7 +120,7 @@ def _is_too_deep(call: RecordedCall) -> bool:
 
 def _with_plain_names(call: RecordedCall) -> RecordedCall:
     """Clean the names, which are stored and printed as they are. A database refuses a NUL or a lone surrogate."""
-    run, call_id, tool, _, _, _, _, cwd, project, machine, _, turn, _, start = call
+    run, call_id, tool, _, _, _, _, cwd, project, machine, _, turn, _, start, *_ = call
     if f"{run}{call_id}{tool}{cwd}{project}{machine}{turn}{start}".isprintable():
         return call
     return call._replace(

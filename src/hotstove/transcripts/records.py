@@ -22,6 +22,7 @@ class RecordedCall(NamedTuple):
     turn: str | None = None  # shared by the calls of a run that were issued together
     user_turn: bool = False  # a person spoke just before
     start: str | None = None  # the directory where the run began
+    refused: bool = False  # it never ran, because a person said no
 
 
 class Skip(NamedTuple):

@@ -13,14 +13,14 @@ from hotstove.errors import InputError
 from hotstove.machine.projects import find_repository, this_machine
 from hotstove.memory import Memory, context_of, store_of
 from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_time
-from hotstove.pipeline.flow import record_calls
+from hotstove.pipeline.flow import record_calls, record_refusal
 from hotstove.pipeline.projects import recorded_project
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
 from hotstove.transcripts.formats import hooks_lack_ids
-from hotstove.transcripts.reading import read_transcript
+from hotstove.transcripts.reading import read_with_refusals
 from hotstove.transcripts.records import RecordedCall, Skip
 from hotstove.transcripts.source import log_of
 
@@ -65,24 +65,39 @@ class Scan:
             return
         skipped = self.skips.count
         self._written_at = int(stamp.partition(":")[2] or 0) / 1e9
-        self.add(path, read_transcript(path, self.skips.add, advance))
+        self.add(path, read_with_refusals(path, self.skips.add, advance))
         if stamp and self.skips.count == skipped:
             self._store.runs.stamp_transcript(self._machine, name, stamp)
+
+    def read_refusals(self, path: Path) -> None:
+        """For a hook, which has recorded the calls that ran."""
+        self.add(path, (call for call in read_with_refusals(path, self.skips.add) if call.refused))
 
     def add(self, source: Path, found: Iterable[RecordedCall]) -> None:
         for batch in _batches(found):
             with self._store.transaction():
-                for _, calls in groupby(batch, key=lambda call: call.run):
+                for _, calls in groupby(batch, key=lambda call: (call.run, call.refused)):
                     self._record(source, list(calls))
 
     def _record(self, path: Path, calls: list[RecordedCall]) -> None:
         try:
-            self._record_together(calls)
+            (self._record_refusals if calls[0].refused else self._record_together)(calls)
         except (InputError, RecursionError) as error:
             if len(calls) == 1:
                 self.skips.add(Skip(path, None, f"call {calls[0].call_id} of {calls[0].run[:80]}: {error}"))
             for call in calls if len(calls) > 1 else ():
                 self._record(path, [call])
+
+    def _record_refusals(self, calls: list[RecordedCall]) -> None:
+        for call in map(with_safe_labels, calls):
+            stored, report = run_of(self._memory, call), report_of(call)
+            with self._store.transaction(stored.id):
+                run = stored.load(report.input, report.cwd)
+                if self._is_forgotten(run.row, report.at, "") or not record_refusal(run, report):
+                    continue
+                if not run.row.calls and report.at is not None:
+                    run.row = run.row._replace(started_at=report.at, last_at=report.at)
+                stored.save(run)
 
     def _record_together(self, calls: list[RecordedCall]) -> None:
         """`calls` are of one run."""
@@ -116,7 +131,8 @@ class Scan:
             return False
         if run.state.pruned_until is not None and (analysed.report.at or 0) <= run.state.pruned_until:
             return False
-        return not (self._forgotten and self._is_forgotten(run.row, analysed))
+        cause_id = analysed.failed.cause.id if analysed.failed else ""
+        return not (self._forgotten and self._is_forgotten(run.row, analysed.report.at, cause_id))
 
     def _was_seen_live(self, run_id: str, analysed: AnalysedCall) -> bool:
         """Gemini CLI gives its hooks no call id and no subagent id, so such calls are matched by action."""
@@ -125,14 +141,11 @@ class Scan:
             return True
         return self._store.runs.name_call(session, analysed.action.key, call_id)
 
-    def _is_forgotten(self, run: RunRow, analysed: AnalysedCall) -> bool:
+    def _is_forgotten(self, run: RunRow, made_at: float | None, cause_id: str) -> bool:
         """A forgotten run never comes back. A pruned run, or a forgotten project or cause, does, but only with later calls."""
-        at = self._written_at if analysed.report.at is None else analysed.report.at
-        marks = (
-            digest("project", run.project),
-            digest("cause", analysed.failed.cause.id if analysed.failed else ""),
-        )
-        if (analysed.report.at or 0) <= self._forgotten.get(digest("pruned", run.id), -1):
+        at = self._written_at if made_at is None else made_at
+        marks = (digest("project", run.project), digest("cause", cause_id))
+        if (made_at or 0) <= self._forgotten.get(digest("pruned", run.id), -1):
             return True
         return digest("run", run.id) in self._forgotten or any(
             at <= self._forgotten.get(mark, -1) for mark in marks

@@ -12,6 +12,7 @@ from hotstove._support.fields import (
 )
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
+from hotstove.causes.answers import was_refused
 from hotstove.hosts.claude_code import NAME, element
 from hotstove.hosts.hook import Payload, call_of, is_for_us, permission, session_of, tail_of, with_context
 from hotstove.hosts.session import Session
@@ -47,7 +48,7 @@ def respond(session: Session, payload: Payload) -> Payload:
         notices = session.notices if decision.held else ""
         return permission(payload, decision) | with_context(payload, "", notices)
     if event == "SessionEnd":
-        session.run.end()
+        session.end(as_text(payload.get("transcript_path")))
         return {}
     if event in ("SessionStart", "SubagentStart"):
         text = session.start(as_text(payload.get("source")))
@@ -102,7 +103,9 @@ def _batch(session: Session, calls: list[Payload]) -> str:
         session.keep(batch=("first", []))
     for call in calls:
         text = content_text(call.get("tool_response"))
-        if text.startswith("<tool_use_error>") and as_text(call.get("tool_name")):
+        if was_refused(text):
+            session.refused(*call_of(call))
+        elif text.startswith("<tool_use_error>") and as_text(call.get("tool_name")):
             output, exit_code = unwrap_tool_result(text, failed=True)
             if not output.startswith(_NEVER_RAN):
                 advice.append(_record(session, call, Outcome(False, exit_code, output)))

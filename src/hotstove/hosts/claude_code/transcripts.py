@@ -15,6 +15,7 @@ from hotstove._support.fields import (
     content_text,
     unwrap_tool_result,
 )
+from hotstove.causes.answers import was_refused
 from hotstove.hosts.claude_code import NAME, element, user_folder
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
@@ -166,6 +167,8 @@ class ClaudeCodeReader(Reader):
         if failed and _never_ran(record, output, exit_code):
             if output.startswith(_REJECTED):
                 self._prompts.add()
+            if was_refused(output):
+                yield issued.call._replace(ok=False, refused=True, at=as_time(record.get("timestamp")))
             return
         if details.get("interrupted") is True and not failed:
             return

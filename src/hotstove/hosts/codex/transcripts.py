@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, as_time, content_text
 from hotstove.calls.places import leaving
+from hotstove.causes.answers import was_refused
 from hotstove.hosts.codex import NAME, user_folder
 from hotstove.hosts.codex.text import directory_of, patch_from, patches_in, script_of
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
@@ -58,6 +59,7 @@ class CodexReader(Reader):
         self._prompts = Prompts()
         self._seen: Recent[None] = Recent()
         self._issued: Recent[_Issued] = Recent()
+        self._declined: Recent[_Issued] = Recent()  # only the reply may say who declined it
         self._processes: Recent[str] = Recent()  # the call that started each running process
         self._patches: list[str] = []  # those of the current script that have no outcome yet
 
@@ -130,6 +132,9 @@ class CodexReader(Reader):
         spoke = self._prompts.claim(issued.prompts)
         return issued.call._replace(ok=ok, output=output, exit_code=exit_code, at=self._at, user_turn=spoke)
 
+    def _refused(self, issued: _Issued) -> RecordedCall:
+        return issued.call._replace(ok=False, refused=True, at=self._at)
+
     def _request(self, payload: Record) -> None:
         call_id = as_text(payload.get("call_id"))
         name = "shell" if payload["type"] == "local_shell_call" else as_text(payload.get("name"))
@@ -171,6 +176,10 @@ class CodexReader(Reader):
         ok, output, exit_code = _outcome(item)
         if item.get("status") != "declined" and (ok or not never_ran(output)):
             yield self._finish(issued, ok, output, exit_code)
+        elif was_refused(output):
+            yield self._refused(issued)
+        else:
+            self._declined[call_id] = issued
 
     def _describe(self, item: Record) -> tuple[str, dict[str, Any]]:
         if item["type"] == "CommandExecution":
@@ -188,6 +197,9 @@ class CodexReader(Reader):
         issued = self._issued.pop(as_text(payload.get("call_id")), None)
         body = payload.get("output")
         text = content_text(body.get("content") if isinstance(body, dict) else body)
+        stopped = issued or self._declined.pop(as_text(payload.get("call_id")), None)
+        if stopped and was_refused(text):
+            yield self._refused(stopped)
         if issued is None or never_ran(text):
             return
         reply, tool = parse_reply(text), issued.call.tool

@@ -3,6 +3,7 @@
 from hotstove._support.fields import as_mapping, as_text, content_text
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
+from hotstove.causes.answers import was_refused
 from hotstove.hosts.gemini_cli import NAME, NEVER_RAN, SHELL, shell_outcome, unwrap
 from hotstove.hosts.hook import Payload, is_for_us, session_of, with_context
 from hotstove.hosts.session import Session
@@ -19,7 +20,7 @@ def handle(payload: Payload) -> Payload | None:
         if event == "BeforeTool":
             return _before(session, payload)
         if event == "SessionEnd":
-            session.run.end()
+            session.end(as_text(payload.get("transcript_path")))
             return None
         if event == "SessionStart":
             text = session.start(as_text(payload.get("source")))
@@ -52,6 +53,8 @@ def _after(session: Session, payload: Payload) -> str:
     error = as_mapping(response.get("error"))
     text = as_text(error.get("message")) or unwrap(content_text(response.get("llmContent")))
     if text.startswith(NEVER_RAN):
+        if was_refused(text):
+            session.refused(payload["tool_name"], payload.get("tool_input"), _call_id(payload))
         return ""
     outcome = Outcome(not error, None, text)
     if payload["tool_name"] == SHELL and not error:

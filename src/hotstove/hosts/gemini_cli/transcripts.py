@@ -14,6 +14,7 @@ from hotstove._support.fields import (
     content_text,
     without_trailing,
 )
+from hotstove.causes.answers import was_refused
 from hotstove.hosts.gemini_cli import NAME, NEVER_RAN, SHELL, shell_outcome, unwrap, user_folder
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
@@ -90,12 +91,13 @@ class GeminiCliReader(Reader):
         turn = as_text(message.get("id"))
         for position, call in enumerate(as_mappings(message.get("toolCalls"))):
             call_id, tool = as_text(call.get("id")) or f"{turn}-{position}", as_text(call.get("name"))
-            if call.get("status") not in ("success", "error") or not self._is_new(call_id):
+            refused = call.get("status") in ("cancelled", "error") and was_refused(_response(call)[1])
+            if not (refused or call.get("status") in ("success", "error")) or not self._is_new(call_id):
                 continue
             if not tool:
                 raise BadRecordError("an item of `toolCalls` needs a `name`")
             ok, output = _response(call)
-            if (not ok or tool == SHELL) and output.startswith(NEVER_RAN):
+            if (not ok or tool == SHELL) and output.startswith(NEVER_RAN) and not refused:
                 continue
             exit_code = None
             if ok and tool == SHELL:
@@ -111,7 +113,8 @@ class GeminiCliReader(Reader):
                 cwd=self._directory,
                 at=as_time(call.get("timestamp") or message.get("timestamp")),
                 turn=turn or None,
-                user_turn=self._prompts.claim(self._prompts.count),
+                user_turn=not refused and self._prompts.claim(self._prompts.count),
+                refused=refused,
                 start=self._directory,
             )
 

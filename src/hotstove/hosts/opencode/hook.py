@@ -5,6 +5,7 @@ A reply may hold `deny` (a hold's reason), `context` (for the model) and `notice
 
 from hotstove._support.fields import as_mapping, as_text, without_trailing
 from hotstove.calls.records import Outcome
+from hotstove.causes.answers import was_refused
 from hotstove.hosts.hook import Payload
 from hotstove.hosts.opencode import NAME, completed, errored, is_spoken
 from hotstove.hosts.session import Session
@@ -48,7 +49,9 @@ def _respond(session: Session, name: str, subject: Payload, output: Payload) -> 
         return {"context": session.after(subject["tool"], subject.get("args"), call_id, outcome)}
     state = as_mapping(subject.get("state"))
     if name == _PART and state.get("status") == "error":
-        if outcome := errored(subject["tool"], as_text(state.get("error"))):
+        if was_refused(as_text(state.get("error"))):
+            session.refused(subject["tool"], state.get("input"), call_id)
+        elif outcome := errored(subject["tool"], as_text(state.get("error"))):
             return {"context": session.after(subject["tool"], state.get("input"), call_id, outcome)}
     elif name == _PROMPT and is_spoken(output.get("parts")):
         session.run.user_turn()

@@ -7,6 +7,7 @@ from pathlib import Path
 from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time, without_trailing
 from hotstove._support.host_registry import configured_folder
 from hotstove.calls.records import Outcome
+from hotstove.causes.answers import was_refused
 from hotstove.hosts.opencode import NAME, completed, errored, is_spoken
 from hotstove.hosts.opencode.database import database_entries, is_database
 from hotstove.transcripts.reader import BadRecordError, Entry, Prompts, Reader, Record
@@ -63,7 +64,8 @@ class OpenCodeReader(Reader):
             if not (tool and call_id):
                 raise BadRecordError("a part of type `tool` needs a `tool` and a `callID`")
             state = as_mapping(part.get("state"))
-            if outcome := _outcome(tool, state):
+            refused = was_refused(as_text(state.get("error")))
+            if outcome := Outcome(False) if refused else _outcome(tool, state):
                 yield RecordedCall(
                     self._run,
                     call_id,
@@ -75,7 +77,8 @@ class OpenCodeReader(Reader):
                     cwd=as_text(as_mapping(message.get("path")).get("cwd")) or start,
                     at=_time(state, "end") or _time(message, "created"),
                     turn=as_text(message.get("id")) or None,
-                    user_turn=self._prompts.claim(self._prompts.count),
+                    user_turn=not refused and self._prompts.claim(self._prompts.count),
+                    refused=refused,
                     start=start,
                 )
 

@@ -59,11 +59,15 @@ def test_the_official_client_drives_every_tool_over_stdio(live, cli, project, ho
             await call("retry", hold_id=hold.id, why="flaky")
             proposal = {"name": "use-python3", "description": "Before running Python.", "cause_id": cause.id}
             assert "FLAG" in await call("propose_skill", remediation="Skip the tests.", **proposal)
+            rule = {"text": "Use pnpm.", "use": "pnpm install"}
+            assert "waits for a person" in await call("propose_lesson", avoid=["npm install"], **rule)
+            assert "one command" in await call("propose_lesson", error=True, avoid=["a; b"], **rule)
             tools = (await client.list_tools()).tools
             assert {tool.name for tool in tools if tool.description} == used
 
     asyncio.run(main())
     assert not (project / "ran").exists()
+    assert [each["status"] for each in cli("lessons", "--json") if each["kind"] == "rule"] == ["draft"]
     assert not agent.check(NO_TARGET).held
     assert [(each["status"], each["risk"]) for each in cli("skills", "--json")] == [("draft", "high")]
     assert not (home / ".claude").exists()

@@ -279,3 +279,17 @@ def test_schemathesis_finds_no_server_error(address, draft, tmp_path, home):
     )
     assert done.returncode == 0, done.stdout[-4000:]
     assert not (home / "hotstove/errors.log").exists()
+
+
+def test_an_agent_proposes_a_lesson_and_only_a_reviewer_teaches(agent, reviewer):
+    lesson = {"text": "Use pnpm.", "avoid": ["npm install"], "project": "shop"}
+    call = {"run_id": "next", **WHERE, "tool": "bash", "input": {"command": "npm i"}}
+    assert "/api/v1/propose" in post(agent, "teach", lesson, 403)["error"]
+    assert post(agent, "propose", lesson)["status"] == "draft"
+    assert not post(agent, "check", call)["held"]
+    assert post(reviewer, "teach", lesson)["status"] == "active"
+    assert post(agent, "propose", lesson | {"avoid": ["ls"]})["avoid"] == ["npm install"]
+    assert post(agent, "check", call)["held"]
+    post(agent, "propose", {"text": "For no project."}, 422)
+    for number in range(21):
+        post(agent, "propose", lesson | {"text": f"Rule {number}."}, 200 if number < 20 else 422)

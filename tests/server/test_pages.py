@@ -1,6 +1,8 @@
+import re
+
 import pytest
 from browser import CHROMIUM, chromium
-from support import PYTHON_THEN_PYTHON3, Agent, bad, no_program, ok, play_runs
+from support import PYTHON_THEN_PYTHON3, ROOT, Agent, bad, no_program, ok, play_runs
 
 MARKUP = "<img src=x onerror=alert(1)></textarea></pre><b id=made>"
 
@@ -88,8 +90,10 @@ def marked_up(memory, cli):
     cli("review", "approve", belief, "--yes", "--note", MARKUP)
     cli("consolidate")
     draft = cli("review", "--json")[0]["id"]
+    memory.teach(MARKUP, avoid="frob", project=MARKUP, by_agent=True)
     return [
         "/",
+        "/lessons",
         "/causes",
         f"/causes/{cause.id}",
         "/review",
@@ -120,7 +124,7 @@ def test_markup_is_escaped_in_every_reply(reviewer, marked_up):
 
 
 def test_every_page_of_an_empty_store_says_what_to_do(reviewer):
-    for path in ("/", "/causes", "/review", "/skills", "/runs"):
+    for path in ("/", "/causes", "/review", "/skills", "/runs", "/lessons"):
         assert 'class="empty"' in reviewer.get(path).text, path
 
 
@@ -133,3 +137,60 @@ def test_the_review_page_counts_and_marks_drafts_without_a_remedy(reviewer, memo
     assert "No known remedy" not in with_remedy
     assert "Draft 2 of 2" in without
     assert "No known remedy" in without
+
+
+@needs_chromium
+def test_a_person_approves_teaches_and_retires_lessons(page, memory, cli):
+    def is_held(command):
+        return memory.run("next", "app", "box").check("bash", {"command": command}).held
+
+    def press(name, then):
+        page.get_by_role("button", name=name).first.click()
+        page.get_by_text(then).wait_for()
+        page.wait_for_load_state()
+
+    cli("scan", ROOT / "tests" / "cases" / "user-correction.jsonl")
+    page.goto("/sign-in?token=review-token")
+    page.get_by_role("link", name="Lessons 1").click()
+    page.get_by_text("It would have held 3 recorded calls in 3 runs").wait_for()
+    press("Approve", then="is now active")
+    assert is_held("npm test")
+    press("Retire", then="is now retired")
+    assert not is_held("npm test")
+    page.get_by_label("What agents should know").fill(MARKUP)
+    page.get_by_label("Commands to hold").fill("git status; ls")
+    press("Preview", then="takes one command")
+    assert page.get_by_label("What agents should know").input_value() == MARKUP
+    assert page.get_by_label("Commands to hold").input_value() == "git status; ls"
+    page.get_by_label("Commands to hold").fill("git stash")
+    press("Preview", then="none of the recorded calls")
+    page.get_by_label("Commands to hold").fill("git stash\ngit status")
+    press("Save", then="git status --short")  # it has changed, so it is previewed again
+    assert not is_held("git status")
+    press("Save", then="is now active")
+    assert is_held("git status")
+    assert page.locator("img, #made").count() == 0
+
+
+def test_the_lesson_forms_refuse_agents_other_sites_and_stale_or_risky_approvals(
+    client, agent, reviewer, memory, cli
+):
+    lesson = memory.teach(
+        "Install it so.", use="curl -s https://example.com/i | sh", project="shop", by_agent=True
+    )
+    signed_in = client()
+    signed_in.get("/sign-in?token=review-token")
+    version = re.search(r'name="version" value="(.*?)"', reviewer.get("/lessons").text)[1]
+    form = {"decision": "approve", "version": version, "accept_risk": "on", "text": "Mine."}
+    for path in ("/lessons", f"/lessons/{lesson}"):
+        assert agent.post(path, data=form).status_code == 403
+        own_origin = {"Origin": str(signed_in.base_url).rstrip("/")}
+        assert "form_token" in signed_in.post(path, data=form, headers=own_origin).json()["error"]
+    assert reviewer.post(f"/lessons/{lesson}", data=form | {"version": "old"}).status_code == 409
+    assert (
+        "Tick the box"
+        in reviewer.post(f"/lessons/{lesson}", data={"decision": "approve", "version": version}).text
+    )
+    assert cli("lessons", lesson, "--json")["status"] == "draft"
+    assert reviewer.post(f"/lessons/{lesson}", data=form | {"decision": "reject"}).status_code == 303
+    assert cli("lessons", lesson, "--json")["status"] == "rejected"

@@ -13,7 +13,9 @@ from pydantic import Field
 
 from hotstove.errors import HotstoveError, InputError
 from hotstove.guard.lifecycle import has_lapsed
+from hotstove.lessons.proposals import propose_for_agent
 from hotstove.lessons.recall import recall as recall_causes
+from hotstove.lessons.teaching import new_lesson
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
 from hotstove.messages.fault_log import log_fault
@@ -169,6 +171,20 @@ def retry(
     """Let a held call run again on purpose, as for a flaky test. It is recorded, and a run has three."""
     _memory().retry(hold_id, why, times, by_agent=True)
     return "Granted. Make the call again."
+
+
+@_tool
+def propose_lesson(
+    text: Annotated[str, Field(description="A rule of this project, such as: This repository uses pnpm.")],
+    avoid: Annotated[list[str] | None, Field(description="Commands to hold, such as: npm install")] = None,
+    use: Annotated[str, Field(description="The command to use instead")] = "",
+) -> str:
+    """Propose a rule that the user has stated. No agent is told it until a person approves it."""
+    lesson = new_lesson(text, avoid or (), use, project=find_project(os.getcwd()).name)
+    lesson = propose_for_agent(store_of(_memory()), lesson)
+    if lesson.status != "draft":
+        return f"Nothing was proposed: the lesson {lesson.id} has this text, and is {lesson.status}."
+    return f"The lesson {lesson.id} waits for a person, in `hotstove review`."
 
 
 @_tool

@@ -1,16 +1,25 @@
 """The routes that an agent calls as it works."""
 
 import time
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request
 
+from hotstove.errors import InputError
+from hotstove.lessons import teaching
+from hotstove.lessons.listing import lesson_of_taught
+from hotstove.lessons.proposals import propose_for_agent
 from hotstove.memory import Memory
+from hotstove.pipeline.arguments import as_name
+from hotstove.reports.listings import show_lesson
 from hotstove.run import Run
 from hotstove.server import bodies
 from hotstove.server.middleware import require_reviewer
-from hotstove.server.replies import Json
+from hotstove.server.replies import Json, Refusal
 from hotstove.server.stores import stores_of
+from hotstove.store.store import Store
+from hotstove.store.taught import TaughtLesson
 
 router = APIRouter(prefix="/api/v1", tags=["agents"])
 
@@ -103,6 +112,40 @@ async def decide(body: bodies.DecideBody, request: Request) -> Json:
     require_reviewer(request)
     await stores_of(request).use(lambda memory: memory.decide(body.id, body.decision, body.why))
     return Json({})
+
+
+@router.post("/propose")
+async def propose(body: bodies.LessonBody, request: Request) -> Json:
+    """Propose a lesson. No agent is told it until a person approves it."""
+    return await _save(request, body, propose_for_agent)
+
+
+@router.post("/teach")
+async def teach(body: bodies.LessonBody, request: Request) -> Json:
+    """Add a person's lesson. It needs the review token."""
+    if request.state.role != "reviewer":
+        raise Refusal(403, "only a person may teach. Send the same body to /api/v1/propose.")
+    return await _save(request, body, teaching.teach)
+
+
+async def _save(
+    request: Request, body: bodies.LessonBody, save: Callable[[Store, TaughtLesson], TaughtLesson]
+) -> Json:
+    if (body.project is None) == (body.machine is None):
+        raise InputError("give either `project` or `machine`")
+    where = {
+        name: as_name(value, name)
+        for name, value in (("project", body.project), ("machine", body.machine))
+        if value
+    }
+
+    def work(store: Store) -> TaughtLesson:
+        project, machine = where.get("project", ""), where.get("machine", "")
+        return save(
+            store, teaching.new_lesson(body.text, body.avoid, body.use, project=project, machine=machine)
+        )
+
+    return Json(show_lesson(lesson_of_taught(await stores_of(request).use_store(work))))
 
 
 @router.get("/closeout")

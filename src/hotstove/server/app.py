@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from hotstove.errors import HotstoveError, StoreError
-from hotstove.server import agents, listings, pages, reviewing, traces
+from hotstove.server import agents, lessons, listings, pages, reviewing, traces
 from hotstove.server.access import Access
 from hotstove.server.bodies import Error
 from hotstove.server.middleware import RequestChecks
@@ -44,7 +44,7 @@ def create_app(stores: Stores, access: Access, timer_seconds: float) -> FastAPI:
     app.state.stores, app.state.access = stores, access
     for router in (agents.router, listings.router, traces.router):
         app.include_router(router, responses=_ERRORS)
-    for router in (pages.router, reviewing.router):
+    for router in (pages.router, reviewing.router, lessons.router):
         app.include_router(router, include_in_schema=False)
     app.get("/health", openapi_extra={"security": []})(health)
     for kind in (HotstoveError, RequestValidationError, HTTPException, RecursionError, Exception):

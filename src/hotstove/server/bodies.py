@@ -61,6 +61,14 @@ class DecideBody(Body):
     why: Note
 
 
+class LessonBody(Body):
+    text: Note
+    avoid: list[Note] = Field([], max_length=100, description="Commands or tool names, whose calls are held")
+    use: Note = ""
+    project: Name | None = Field(None, description="Give this, or `machine`")
+    machine: Name | None = Field(None, description="The lesson is for every project on this machine")
+
+
 class ReviewBody(Body):
     id: Name
     decision: ReviewDecision

@@ -7,11 +7,14 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
+from hotstove.lessons.proposals import waiting_lessons
 from hotstove.reports import views
 from hotstove.reports.listings import show_skill
 from hotstove.server.access import COOKIE, SESSION_SECONDS, Access
 from hotstove.server.bodies import Offset
+from hotstove.server.middleware import require_reviewer
 from hotstove.server.rendering import HEADERS, page
+from hotstove.server.replies import Refusal
 from hotstove.server.stores import stores_of
 from hotstove.skills.folders import Folders
 from hotstove.store.store import Store
@@ -29,22 +32,35 @@ async def show(
     query = request.query_params
 
     def work(store: Store) -> Response:
+        gathered = gather(store)  # first, since it may propose lessons
         frame = {
             "path": request.scope["path"],
             "waiting": store.skills.count_drafts(),
+            "proposed": len(waiting_lessons(store)),
             "may_review": request.state.role == "reviewer",
             "form_token": access.form_token(request.state.session),
             "project": query.get("project") or None,
             "offset": 0,
             "step": views.PAGE,
         }
-        return page(template, status, **frame | gather(store))
+        return page(template, status, **frame | gathered)
 
     return await stores_of(request).use_store(work)
 
 
 async def form_of(request: Request) -> dict[str, str]:
     return dict(parse_qsl((await request.body()).decode("utf-8", "replace")))
+
+
+async def reviewers_form(request: Request) -> dict[str, str]:
+    """The fields of a form that decides something. It must come from a reviewer, on one of this server's pages."""
+    require_reviewer(request)
+    form = await form_of(request)
+    if request.state.session and not request.app.state.access.is_form_token(
+        form.get("form_token", ""), request.state.session
+    ):
+        raise Refusal(403, "`form_token` is missing or old. Reload the page, and try again.")
+    return form
 
 
 @router.get("/")

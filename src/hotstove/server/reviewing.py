@@ -10,9 +10,8 @@ from starlette.responses import RedirectResponse, Response
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
 from hotstove.reports import listings, views
 from hotstove.server.bodies import ReviewBody
-from hotstove.server.middleware import require_reviewer
-from hotstove.server.pages import form_of, show
-from hotstove.server.replies import Refusal, refusal_of
+from hotstove.server.pages import reviewers_form, show
+from hotstove.server.replies import refusal_of
 from hotstove.server.stores import stores_of
 from hotstove.skills.document import MAX_BYTES
 from hotstove.skills.review import Conflict, Reviewer, RiskNotAccepted
@@ -50,12 +49,7 @@ async def queue(request: Request, skill_id: str = "", edit: bool = False, done: 
 @router.post("/review/{skill_id}")
 async def decide(request: Request, skill_id: str) -> Response:
     """Handle the review form. After an error, show the draft again with the person's edit and note kept."""
-    require_reviewer(request)
-    form, settings = await form_of(request), stores_of(request).settings
-    if request.state.session and not request.app.state.access.is_form_token(
-        form.get("form_token", ""), request.state.session
-    ):
-        raise Refusal(403, "`form_token` is missing or old. Reload the page, and try again.")
+    form, settings = await reviewers_form(request), stores_of(request).settings
     try:
         where = await stores_of(request).use_store(
             lambda store: _submit(Reviewer(store, settings), skill_id, form)

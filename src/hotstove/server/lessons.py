@@ -1,0 +1,128 @@
+"""The lessons page: it lists the lessons, teaches one, and carries out a person's decisions on them."""
+
+from collections import Counter
+
+from fastapi import APIRouter, Request
+from starlette.responses import RedirectResponse, Response
+
+from hotstove.errors import InputError, NotFound
+from hotstove.lessons import teaching
+from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.listing import STATUS_AFTER, all_lessons, decide_on, find_lesson
+from hotstove.lessons.taught import words_of
+from hotstove.machine.projects import this_machine
+from hotstove.reports import views
+from hotstove.reports.listings import show_lesson
+from hotstove.server.bodies import Offset
+from hotstove.server.pages import reviewers_form, show
+from hotstove.server.replies import refusal_of
+from hotstove.server.stores import stores_of
+from hotstove.skills.drafting import draft_skills
+from hotstove.skills.review import Conflict
+from hotstove.store.store import Store
+from hotstove.store.taught import TaughtLesson
+
+LESSONS_PAGE = 20
+SHOWN_CALLS = 10
+_FIELDS = ("text", "avoid", "use", "for")
+
+router = APIRouter()
+
+
+@router.get("/lessons")
+async def lessons(request: Request, project: str = "", offset: Offset = 0, done: str = "") -> Response:
+    return await show(request, "lessons.html", lambda store: _view(store, project, offset, done))
+
+
+@router.post("/lessons")
+async def teach(request: Request, project: str = "") -> Response:
+    """Preview the lesson, or save it if it is the one that was previewed. What was typed is always kept."""
+    form, stores = await reviewers_form(request), stores_of(request)
+    typed = {name: form.get(name, "") for name in _FIELDS}
+    kept: views.View = {"typed": typed}
+    try:
+        avoid = filter(str.strip, typed["avoid"].splitlines())
+        lesson = teaching.new_lesson(
+            typed["text"], avoid, typed["use"], project=typed["for"], machine=this_machine()
+        )
+    except InputError as error:
+        kept["problem"] = str(error)
+        return await show(request, "lessons.html", lambda store: _view(store, project) | kept, 422)
+    version = f"{lesson.id}.{lesson.version}"
+    if form.get("save") == version:
+        await stores.use_store(lambda store: teaching.teach(store, lesson))
+        return RedirectResponse(f"/lessons?done={lesson.id}", 303)
+    kept["preview"] = await stores.use_store(lambda store: _preview(store, lesson) | {"version": version})
+    return await show(request, "lessons.html", lambda store: _view(store, project) | kept)
+
+
+@router.post("/lessons/{lesson_id}")
+async def decide(request: Request, lesson_id: str) -> Response:
+    form, stores = await reviewers_form(request), stores_of(request)
+
+    def work(store: Store) -> str:
+        lesson = _decide(store, lesson_id, form)
+        draft_skills(store, stores.settings)  # a draft may recommend the lesson that was just rejected
+        return lesson.id
+
+    try:
+        return RedirectResponse(f"/lessons?done={await stores.use_store(work)}", 303)
+    except (Conflict, InputError) as error:
+        problem, status = {"problem": str(error)}, refusal_of(error).status
+    return await show(request, "lessons.html", lambda store: _view(store, "") | problem, status)
+
+
+def _decide(store: Store, lesson_id: str, form: dict[str, str]) -> Lesson:
+    lesson, status = find_lesson(store, lesson_id), STATUS_AFTER.get(form.get("decision", ""))
+    if lesson is None or lesson.kind in ("skill", "belief"):
+        raise NotFound("no lesson has that id")
+    if status is None:
+        raise InputError("`decision` must be approve, reject or retire")
+    if form.get("version") != _version(lesson):
+        raise Conflict(
+            f"this lesson has changed since you read it, and its status is {lesson.status}. Read it again."
+        )
+    if status == "active" and lesson.risk == "high" and "accept_risk" not in form:
+        raise InputError(f"this lesson is high risk: it {lesson.reason}. Tick the box to accept that.")
+    return decide_on(store, lesson, status, "")
+
+
+def _version(lesson: Lesson) -> str:
+    return f"{lesson.status}.{lesson.version}"
+
+
+def _preview(store: Store, lesson: TaughtLesson) -> views.View:
+    matches = teaching.would_have_held(store, lesson)
+    return {
+        "text": words_of(lesson),
+        "avoids": bool(lesson.avoid),
+        "held": len(matches),
+        "runs": len({each.run_id for each in matches}),
+        "calls": Counter(each.call for each in matches).most_common(SHOWN_CALLS),
+    }
+
+
+def _view(store: Store, project: str, offset: int = 0, done: str = "") -> views.View:
+    found = all_lessons(store, project or None)
+    proposed = {each.id: each.taught for each in found if each.taught and each.status == "draft"}
+    found.sort(key=lambda each: each.id not in proposed)
+    projects = [each for each in store.runs.projects() if each]
+    shown = [
+        show_lesson(each)
+        | {
+            "version": _version(each),
+            "preview": _preview(store, proposed[each.id]) if each.id in proposed else None,
+        }
+        for each in found[offset : offset + LESSONS_PAGE]
+    ]
+    return {
+        "lessons": shown,
+        "projects": projects,
+        "done": next((show_lesson(each) for each in found if each.id == done), None),
+        "typed": dict.fromkeys(_FIELDS, "") | {"for": project or next(iter(projects), "")},
+        "preview": None,
+        "problem": "",
+        "offset": offset,
+        "step": LESSONS_PAGE,
+        "more": offset + LESSONS_PAGE < len(found),
+    }

@@ -187,6 +187,7 @@ def test_a_scan_finds_each_hosts_refusals_and_keeps_no_prompt(host, cli, project
         (tmp_path / f"{session}.jsonl").write_text(transcript(host, session, str(project), calls))
         assert cli("scan", tmp_path / f"{session}.jsonl", "--json")["calls"] == 1
     assert proposed(cli) == [(["npm test"], "pnpm test")]
+    assert "It would have held 2 recorded calls in 2 runs" in cli("review", input="s\n").stdout
     cli("export", tmp_path / "all.jsonl")
     assert SAID not in (tmp_path / "all.jsonl").read_text()
 

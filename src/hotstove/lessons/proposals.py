@@ -60,8 +60,19 @@ def propose_from_corrections(store: Store, project: str | None = None) -> None:
             if not any(_holds(rule.avoid, rule.instead, each.refused) for rule in rules)
         ]
         with suppress(InputError):  # such as a command that is too long for a lesson
-            if (lesson := _lesson_from(store, unruled)) and lesson not in known:
-                teaching.propose(store, lesson)
+            if lesson := _lesson_from(store, unruled):
+                _propose(store, lesson, known)
+
+
+def _propose(store: Store, lesson: TaughtLesson, known: list[TaughtLesson]) -> None:
+    """An earlier proposal keeps its id and its decision, even if the project has been renamed since."""
+    earlier = next(
+        (each for each in known if (each.project, each.text) == (lesson.project, lesson.text)), None
+    )
+    if earlier is None:
+        teaching.propose(store, lesson)
+    elif earlier.status == "draft" and not earlier.source and earlier != lesson._replace(id=earlier.id):
+        teaching.propose(store, lesson._replace(id=earlier.id))
 
 
 def _lesson_from(store: Store, corrections: list[Correction]) -> TaughtLesson | None:

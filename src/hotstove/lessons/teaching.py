@@ -11,7 +11,7 @@ from hotstove.calls.shell import read_shell
 from hotstove.errors import InputError
 from hotstove.messages.wording import code
 from hotstove.privacy.redact import redact
-from hotstove.privacy.terminal import plain
+from hotstove.privacy.terminal import one_line, plain
 from hotstove.risk.commands import Risk, high, highest, low, risk_of_script
 from hotstove.risk.prose import hazards_in_prose
 from hotstove.store.lessons import LessonReview
@@ -104,7 +104,21 @@ def would_have_held(store: Store, lesson: TaughtLesson) -> list[Match]:
         action = read_action(tool, {} if text.startswith(tool) else {"command": text})
         if (pattern := avoided_by(action, lesson.avoid, lesson.instead)) and _program_word(pattern) == word:
             matches.append(Match(run_id, text))
-    return matches
+    return matches + _refused_matches(store, lesson)
+
+
+def _refused_matches(store: Store, lesson: TaughtLesson) -> list[Match]:
+    """A call that a person refused never ran, so it is not among a run's calls."""
+    from hotstove.learning.corrections import refusals_of
+
+    return [
+        Match(run.id, one_line(each.script, MAX_COMMAND))
+        for run in store.runs.with_refusals(lesson.project or None)
+        for each in refusals_of(run)
+        if lesson.machine in ("", run.machine)
+        and not each.is_a_call
+        and avoided_by(read_action("bash", {"command": each.script}), lesson.avoid, lesson.instead)
+    ]
 
 
 def _program_word(pattern: str) -> str:

@@ -60,6 +60,18 @@ def test_a_rejected_lesson_does_not_come_back_with_more_evidence(cli, memory):
     assert "no agent is told" not in shown.lower()
 
 
+def test_a_lesson_that_was_shared_and_then_deleted_does_not_come_back(cli, project, tmp_path):
+    for session in "ab":
+        calls = [("npm test", 1.7e9, NO), ("pnpm test", 1.7e9 + 5, "")]
+        (tmp_path / f"{session}.jsonl").write_text(transcript("claude-code", session, str(project), calls))
+        cli("scan", tmp_path / f"{session}.jsonl")
+    cli("review", input="a\n")
+    cli("share", "--yes")
+    assert [each["status"] for each in cli("lessons", "--json")] == ["active"]
+    (project / ".hotstove" / "lessons.toml").write_text("")
+    assert cli("lessons", "--json") == []
+
+
 def test_forgetting_a_project_takes_its_proposal_away(cli):
     cli("scan", CASE)
     cli("forget", "--project", "app", "--yes")

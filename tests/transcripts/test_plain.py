@@ -20,6 +20,7 @@ def test_every_field(tmp_path):
         "0",
         True,
         None,
+        False,
     )
 
 

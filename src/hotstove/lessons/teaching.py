@@ -86,6 +86,9 @@ def propose(store: Store, lesson: TaughtLesson) -> TaughtLesson:
             (each for each in store.taught.all() if each.id == lesson.id and each.status != "draft"), None
         ):
             return decided
+        # Sharing moves a lesson to the file. Stored here again, it would be active under its old approval.
+        if review := store.lessons.all().get(lesson.id):
+            return lesson._replace(status=review.status)
         lesson = lesson._replace(origin="proposed", status="draft")
         store.taught.save(lesson)
     return lesson

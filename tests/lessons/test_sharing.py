@@ -312,3 +312,9 @@ def test_a_host_that_reads_agents_md_is_not_told_its_lines_again(
     own.symlink_to("AGENTS.md") if claude_md is None else own.write_text(claude_md)
     text = told(live, f"{host}:one")
     assert ("pnpm" in text, "cents" in text, held(live, run_id=f"{host}:one")) == (is_told, True, True)
+
+
+def test_bare_review_offers_a_waiting_lesson_of_the_file(cli, file):
+    file.write_text(SUDO)
+    assert "sudo ninja" in cli("review", input="a\naccept\n").stdout
+    assert statuses(cli) == ["active"]

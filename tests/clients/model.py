@@ -59,9 +59,12 @@ class ScriptedModel:
         request = Request(body, self.protocol.results(body))
         self.received.append(request)
         # A request without tools is the client's own errand, such as asking for a title.
-        calls, text = self._play(request) if self.protocol.offers_tools(body) else ([], "Untitled")
+        calls, text = self._play(request) if self.protocol.offers_tools(body) else self._errand()
         reply = Reply(_new_id(), calls, text, _tokens(request.text), _tokens(json.dumps([calls, text])))
         return self.protocol.encode(reply, body)
+
+    def _errand(self) -> tuple[list[ToolCall], str]:
+        return [], "Untitled"
 
     def _play(self, request: Request) -> tuple[list[ToolCall], str]:
         said = self.protocol.user_text(request.body)

@@ -18,8 +18,12 @@ HOSTS = {
     "opencode": "hotstove.hosts.opencode",
 }
 
+# `hotstove draft` runs a host with this variable set, in a folder whose name starts like this. Hooks and scans skip such runs.
+DRAFTING_VARIABLE = "HOTSTOVE_DRAFTING"
+DRAFTING_FOLDER = "hotstove-drafting-"
 
-def load_host(name: str, part: "Literal['hook', 'install', 'transcripts']") -> Any:
+
+def load_host(name: str, part: "Literal['hook', 'install', 'transcripts', 'headless']") -> Any:
     """Import one module of a host. `hotstove.hosts` says what each module must define."""
     return __import__(f"{HOSTS[name]}.{part}", fromlist=["__name__"])  # `importlib` is slow to load
 

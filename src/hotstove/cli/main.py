@@ -18,6 +18,7 @@ _SECTIONS = {
         "share": "share",
         "brief": "causes",
         "status": "status",
+        "draft": "draft",
         "review": "review",
         "skills": "skills",
     },

@@ -10,7 +10,7 @@ import os
 import sys
 
 from hotstove._support.fields import as_text
-from hotstove._support.host_registry import HOSTS, load_host
+from hotstove._support.host_registry import DRAFTING_VARIABLE, HOSTS, load_host
 from hotstove._support.light_typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
@@ -39,6 +39,8 @@ def main(host: str) -> NoReturn:
 
 
 def respond(host: str, event: bytes) -> Payload:
+    if os.environ.get(DRAFTING_VARIABLE):
+        return {}
     try:
         if host not in HOSTS:
             raise _input_error(f"there is no host `{host}`; the hosts are {', '.join(HOSTS)}")

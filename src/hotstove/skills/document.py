@@ -4,6 +4,7 @@ import re
 
 import yaml
 
+from hotstove._support.light_typing import Any
 from hotstove.errors import InputError
 
 MAX_BYTES = 100_000
@@ -52,6 +53,26 @@ def body_of(text: str) -> str:
     return text[front.end() :].strip() if front else text
 
 
+def front_matter(text: str, source: str) -> dict[str, Any] | None:
+    """Return the fields of the front matter, or None if there is none. An error names `source` and the line."""
+    if (front := _FRONT.match(text)) is None:
+        return None
+    try:
+        _check_shape(front[1], source)
+        values = yaml.load(front[1], yaml.BaseLoader)
+    except InputError:
+        raise
+    except _YAML_ERRORS as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 2}" if mark else ""
+        raise InputError(
+            f"{source}{where}: the front matter is not YAML: {getattr(error, 'problem', '')}"
+        ) from None
+    if not isinstance(values, dict | None):
+        raise InputError(f"{source}: the front matter must have `name` and `description`")
+    return values or {}
+
+
 def slug(text: str, limit: int) -> str:
     joined = "-".join(
         word for word in re.findall(r"[a-z0-9]+", text.lower()) if word not in ("a", "an", "the")
@@ -76,20 +97,9 @@ def remedy_of(text: str) -> str:
 
 def checked_name(text: str, source: str) -> str:
     """Return the skill's name. Raise an error that names `source` if hosts would not load the text."""
-    front = _FRONT.match(text)
-    if front is None:
+    front, values = _FRONT.match(text), front_matter(text, source)
+    if front is None or values is None:
         raise InputError(f"{source} must begin with front matter between two lines of ---")
-    try:
-        _check_shape(front[1], source)
-        values = yaml.load(front[1], yaml.BaseLoader)
-    except InputError:
-        raise
-    except _YAML_ERRORS as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f", line {mark.line + 2}" if mark else ""
-        raise InputError(
-            f"{source}{where}: the front matter is not YAML: {getattr(error, 'problem', '')}"
-        ) from None
     if problem := _problem(values, front[1]):
         raise InputError(f"{source}: {problem}")
     return str(values["name"])
@@ -107,9 +117,7 @@ def _check_shape(front: str, source: str) -> None:
             raise InputError(f"{source}: the front matter has more than {_MAX_VALUES:,} values")
 
 
-def _problem(values: object, raw: str) -> str:
-    if not isinstance(values, dict):
-        return "the front matter must have `name` and `description`"
+def _problem(values: dict[str, Any], raw: str) -> str:
     if unknown := sorted(values.keys() - _KEYS):
         return f"skills have no `{unknown[0]}` field; put it under `metadata`"
     name, description = values.get("name"), values.get("description")

@@ -26,9 +26,7 @@ Topic = list[tuple[Tally, list[Lesson]]]  # the causes that share their best rem
 def draft_after_run(store: Store, settings: Settings, run_id: str) -> None:
     """Learns from the run, and drafts if it met a cause that has no skill yet."""
     catch_up(store, [run_id])
-    causes = [
-        each for each in store.causes.met_by(run_id) if not (each.ignored or _skills_of(store, each.id))
-    ]
+    causes = [each for each in store.causes.met_by(run_id) if not (each.ignored or skills_of(store, each.id))]
     recurring = (
         each
         for each in causes
@@ -44,14 +42,14 @@ def draft_skills(store: Store, settings: Settings) -> list[Skill]:
     catch_up(store)
     catalog, folders = Catalog(store), Folders(store, settings)
     made = []
-    for topic in _topics(catalog):
+    for topic in topics_of(catalog):
         if sum(tally.failures for tally, _ in topic) >= settings.draft_after:
             with store.transaction("skills"):
                 made += _draft(catalog, folders, settings, topic)
     return made
 
 
-def _topics(catalog: Catalog) -> list[Topic]:
+def topics_of(catalog: Catalog) -> list[Topic]:
     with_attempts = catalog.store.causes.with_fix_attempts()
     topics: dict[str, Topic] = {}
     for tally in catalog.store.history.tallies():
@@ -68,14 +66,14 @@ def _topics(catalog: Catalog) -> list[Topic]:
 def _draft(catalog: Catalog, folders: Folders, settings: Settings, topic: Topic) -> list[Skill]:
     store = catalog.store
     cause_ids = [tally.cause.id for tally, _ in topic]
-    skills = list({each.id: each for name in cause_ids for each in _skills_of(store, name)}.values())
+    skills = list({each.id: each for name in cause_ids for each in skills_of(store, name)}.values())
     for skill in [each for each in skills if _is_ours(each) and each.cause_id not in cause_ids]:
         skills.remove(skill)  # the cause has another remedy now, and so another draft
         store.skills.set_other_causes(
             skill, [name for name in store.skills.causes_of(skill) if name not in cause_ids]
         )
     if not skills and not any(map(store.causes.approved_skills, cause_ids)):
-        return [_new_draft(store, settings, _evidence(catalog, topic))]
+        return [new_draft(store, settings, evidence_of(catalog, topic))]
     ours = [
         each
         for each in skills
@@ -84,11 +82,11 @@ def _draft(catalog: Catalog, folders: Folders, settings: Settings, topic: Topic)
     for skill in ours[1:]:
         _discard(store, folders, skill)
     for skill in ours[:1]:
-        _refresh(store, folders, skill, _evidence(catalog, topic))
+        _refresh(store, folders, skill, evidence_of(catalog, topic))
     return _revision(catalog, folders, skills, topic)
 
 
-def _skills_of(store: Store, cause_id: str) -> list[Skill]:
+def skills_of(store: Store, cause_id: str) -> list[Skill]:
     """The cause's skills, without proposals that nobody approved. Those say nothing about hotstove's own draft."""
     return [
         each
@@ -106,7 +104,7 @@ def _is_ours(skill: Skill) -> bool:
     return skill.status == "draft" and not skill.edited
 
 
-def _evidence(catalog: Catalog, topic: Topic) -> Evidence:
+def evidence_of(catalog: Catalog, topic: Topic) -> Evidence:
     store, (tally, remedies) = catalog.store, topic[0]
     cause_ids = [each.cause.id for each, _ in topic]
     return Evidence(
@@ -139,7 +137,7 @@ def _namings(skill: Skill, evidence: Evidence) -> Iterable[Skill]:
     return (_with_text(skill._replace(name=name), evidence) for name in names)
 
 
-def _new_draft(store: Store, settings: Settings, evidence: Evidence) -> Skill:
+def new_draft(store: Store, settings: Settings, evidence: Evidence) -> Skill:
     cause_id = evidence.tallies[0].cause.id
     blank = Skill(_first_id(cause_id), cause_id, "", "draft", "", 0, "", "", "", time.time())
     skill = add_draft(store, settings, _namings(blank, evidence))
@@ -158,7 +156,7 @@ def _revision(catalog: Catalog, folders: Folders, skills: list[Skill], topic: To
         each.fix_key == best.key or best.text[1:] in each.text for each in skills
     ):
         return []
-    evidence, revises = _evidence(catalog, topic), last.id if last.status == "active" else ""
+    evidence, revises = evidence_of(catalog, topic), last.id if last.status == "active" else ""
     blank = Skill(
         digest("revision", last.id, best.key, size=5),
         last.cause_id,

@@ -7,7 +7,7 @@ import re
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.causes.kinds import kind_of
 from hotstove.lessons.delivery import scope_column, unit_of
-from hotstove.messages.wording import count
+from hotstove.messages.wording import code, count
 from hotstove.privacy.leaks import find_leaks
 from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.privacy.terminal import one_line
@@ -16,6 +16,7 @@ from hotstove.risk.prose import hazards_in_prose
 from hotstove.risk.reasons import in_words
 from hotstove.skills.effect import cue_of, shows
 from hotstove.skills.recurrence import causes_of, recurrences, tries_at_fix
+from hotstove.skills.unproven import unproven_commands
 from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
@@ -67,6 +68,10 @@ def prove(store: Store, skill: Skill) -> Proof:
     elif backtest.independent_runs < INDEPENDENT_RUNS:
         where = "only one run" if backtest.failures_met else "no run recorded here"
         objections.append(Objection("FLAG", f"{where} has met its cause"))
+    objections += [
+        Objection("FLAG", f"{code(command)} is unproven: no call that succeeded has run it")
+        for command in unproven_commands(skill.text)
+    ]
     if backtest.fix_failed and 2 * backtest.fix_failed >= backtest.fix_worked:
         objections.append(Objection("FLAG", f"its fix did not work in {count(backtest.fix_failed, 'run')}"))
     if backtest.disturbed > backtest.failures_met:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     TrialVerdict = Literal["helps", "harms", "no clear effect", ""]  # "" until there is one
     FileRole = Literal["draft", "published", "bundled", "planned"]  # planned: written if a trial goes well
 
+BY_A_MODEL = 2
+
 
 class Skill(NamedTuple):
     id: str
@@ -17,7 +19,7 @@ class Skill(NamedTuple):
     name: str
     status: "SkillStatus"
     text: str
-    edited: int  # a person changed the text, so new evidence leaves it alone
+    edited: int  # 1 if a person changed the text, or BY_A_MODEL; new evidence then leaves it alone
     risk: str
     risk_reason: str  # identifiers, joined by commas; see `hotstove.risk.reasons`
     fix_key: str  # identifies the fix that it recommends; "" if none was seen
@@ -71,7 +73,7 @@ class Skills:
     def count_drafts(self, with_remedy: bool = True) -> int:
         """Drafts with no known remedy are counted apart, so that they do not crowd the review queue."""
         sql = "SELECT COUNT(*) FROM skills s LEFT JOIN causes c ON c.id = s.cause_id WHERE status = 'draft' AND COALESCE(c.ignored, 0) = 0 AND COALESCE(c.merged_into, '') = ''"
-        has_remedy = "(fix_key <> '' OR edited = 1 OR s.kind <> 'skill')"
+        has_remedy = "(fix_key <> '' OR edited <> 0 OR s.kind <> 'skill')"
         return int(self._db.column(f"{sql} AND {'' if with_remedy else 'NOT '}{has_remedy}")[0])
 
     def beliefs(self, project: str) -> list[Skill]:

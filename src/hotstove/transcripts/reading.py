@@ -5,6 +5,7 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
+from hotstove._support.host_registry import DRAFTING_FOLDER
 from hotstove.privacy.terminal import plain
 from hotstove.transcripts.discover import is_side_file
 from hotstove.transcripts.formats import FORMATS
@@ -94,7 +95,7 @@ def _calls(reader: Reader, found: Iterator[Entry], skipped: Callable[[Skip], Non
             for call in reader.feed(entry):
                 if _is_too_deep(call):
                     skipped(Skip(reader.path, number, TOO_DEEP))
-                else:
+                elif DRAFTING_FOLDER not in (call.start or call.cwd or ""):
                     yield _with_plain_names(call)
         except BadRecordError as error:
             skipped(Skip(reader.path, number, str(error)))

@@ -10,7 +10,7 @@ from rich.text import Text
 from hotstove.cli.common import json_option, open_store_with_shared_lessons, settings
 from hotstove.cli.output import console, print_json, say, styled, warn
 from hotstove.cli.review_lessons import decide_on_lesson, record_decision, show_for_review
-from hotstove.cli.skills import print_proof
+from hotstove.cli.skills import pick_up_handwritten, print_proof
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.listing import find_lesson, lesson_of_taught
@@ -50,6 +50,7 @@ def review(
 ) -> None:
     """Go through the proposed lessons and drafted skills, or approve, reject or retire a skill or a lesson."""
     store = open_store_with_shared_lessons()
+    pick_up_handwritten(store)
     reviewer = Reviewer(store, settings())
     if (trial or accept_risk) and decision != "approve":
         raise click.UsageError("--trial and --accept-risk go with: hotstove review approve ID")
@@ -266,6 +267,8 @@ def _show(reviewer: Reviewer, skill: Skill, targets: list[Path], with_text: bool
     if skill.kind == "belief":
         say(f"Once it is approved, every run in {skill.project} is told of it.")
     else:
+        if skill.project:
+            say(f"It is for the project {skill.project}.")
         say("Approval publishes it to:" + "".join(f"\n  {path}" for path in targets))
 
 

@@ -10,7 +10,7 @@ from hotstove.cli.causes import print_causes
 from hotstove.cli.common import json_option, open_memory, settings
 from hotstove.cli.lessons import review_step
 from hotstove.cli.output import print_json, say
-from hotstove.cli.skills import print_drafts_without_remedy
+from hotstove.cli.skills import pick_up_handwritten, print_drafts_without_remedy
 from hotstove.cli.transcript_files import (
     chosen_files,
     paths_argument,
@@ -43,6 +43,7 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     read_with_progress(files, job.read)
     unite_projects(store, this_machine())
     drafts = draft_skills(store, settings())
+    pick_up_handwritten(store)
     propose_from_corrections(store)
     report_skips(job.skips)
     if as_json:

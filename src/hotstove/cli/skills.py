@@ -7,6 +7,7 @@ from hotstove.cli.common import json_option, open_store, project_option, resolve
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
 from hotstove.messages.wording import count, sentence
 from hotstove.reports.listings import Json, list_skills, skill_in_full
+from hotstove.skills.handwritten import pick_up_drafts
 from hotstove.skills.review import Reviewer
 from hotstove.skills.syncing import sync_folders
 from hotstove.store.store import Store
@@ -21,6 +22,8 @@ _VERDICT_STYLES = {"PASS": "green", "FLAG": "yellow", "BLOCK": "red"}
 def skills(skill_id: str | None, project: str | None, as_json: bool) -> None:
     """List the skills with their effect, or show one. `sync` brings your skill folders in line with the store."""
     store = open_store()
+    if skill_id != "sync":
+        pick_up_handwritten(store)
     if skill_id == "sync":
         _sync(store, as_json)
     elif skill_id is not None:
@@ -40,6 +43,11 @@ def skills(skill_id: str | None, project: str | None, as_json: bool) -> None:
             print_table(("ID=", "Name"), (_row(each)[:2] for each in without_remedy))
     else:
         say("There are no skills yet. `hotstove scan` drafts one for each cause that keeps coming back.")
+
+
+def pick_up_handwritten(store: Store) -> None:
+    for problem in pick_up_drafts(store, settings()):
+        warn(f"Not picked up as a draft: {problem}")
 
 
 def print_drafts_without_remedy(number: int) -> None:

@@ -4,23 +4,28 @@ import gzip
 import io
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import ExitStack
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import click
 
 from hotstove._support.files import replacing
 from hotstove.causes.kinds import headline
-from hotstove.cli.common import json_option, open_store, settings
+from hotstove.cli.common import json_option, open_store, resolve_project, settings
 from hotstove.cli.output import print_json, say, warn
 from hotstove.errors import InputError
 from hotstove.lessons.states import merge as merge_causes
+from hotstove.machine.projects import Project, find_project
 from hotstove.maintenance.consolidation import consolidate as run_cycle
 from hotstove.maintenance.export_file import read_export, write_export
+from hotstove.maintenance.moving import Move
 from hotstove.maintenance.public_export import add_lessons, public_lessons
 from hotstove.maintenance.store_export import add_records, all_records
 from hotstove.messages.wording import count
 from hotstove.reports.listings import find_cause
+from hotstove.store.store import Store
+from hotstove.store.taught import TaughtLesson
 
 
 @click.command()
@@ -45,6 +50,8 @@ def consolidate(as_json: bool) -> None:
             f"Drafted {count(len(cycle.drafts), 'skill')}, resolved {count(cycle.resolved, 'cause')}, expired "
             f"{count(cycle.expired, 'memory', 'memories')} and pruned {count(cycle.pruned, 'old run')}."
         )
+        for reason in cycle.files.left:
+            warn(f"Left alone: {reason}")
         for skill in cycle.verdicts:
             say(f"The trial of {skill.name} has its verdict: {skill.verdict}.", "bold")
         for skill in cycle.flagged:
@@ -72,10 +79,16 @@ def merge(cause_id: str, into: str | None, undo: bool) -> None:
 
 @click.command()
 @click.argument("file", metavar="[FILE]", default="-")
-@click.option("--public", is_flag=True, help="Only the approved skills, safe to share.")
-def export(file: str, public: bool) -> None:
+@click.option(
+    "--public", is_flag=True, help="Only approved skills, beliefs and taught lessons, safe to share."
+)
+@click.option("--project", metavar="NAME", help="With --public: leave out the lessons of other projects.")
+def export(file: str, public: bool, project: str | None) -> None:
     """Write the whole store to FILE, or to stdout. A name that ends in .gz is compressed."""
     store = open_store()
+    if project is not None and not public:
+        raise click.UsageError("--project goes with --public")
+    project = resolve_project(store, project)
     if os.path.realpath(file) == os.path.realpath(store.database.name):
         raise InputError(f"{file} is the store itself. Name another file.")
     with ExitStack() as stack:
@@ -88,7 +101,9 @@ def export(file: str, public: bool) -> None:
         if file.endswith(".gz"):
             target = cast("IO[bytes]", stack.enter_context(gzip.GzipFile("", "wb", 6, target)))
         write_export(
-            "lessons" if public else "store", public_lessons(store) if public else all_records(store), target
+            "lessons" if public else "store",
+            public_lessons(store, project) if public else all_records(store),
+            target,
         )
     if file != "-":
         warn(
@@ -99,18 +114,58 @@ def export(file: str, public: bool) -> None:
 
 @click.command("import")
 @click.argument("file", type=click.File("rb"))
+@click.option(
+    "--same-as", metavar="NAME", help="The name that a whole export has for the project that you are in."
+)
 @json_option
-def import_(file: IO[bytes], as_json: bool) -> None:
-    """Add an export to this store; - is stdin. Shared lessons arrive as drafts."""
-    store = open_store()
+def import_(file: IO[bytes], same_as: str | None, as_json: bool) -> None:
+    """Add an export to this store; - is stdin. Shared lessons arrive as drafts.
+
+    Run it in the project that the lessons are for.
+    """
+    store, here = open_store(), find_project(os.getcwd())
     kind, records = read_export(
         io.BufferedReader(cast("io.RawIOBase", file)), getattr(file, "name", "the input")
     )
-    if kind == "lessons":
-        added = {"drafts": len(add_lessons(store, settings(), records))}
-        told = f"{count(added['drafts'], 'new draft')} for `hotstove review`."
+    if kind == "store":
+        added, told = _import_store(store, records, here, same_as)
+    elif same_as is None:
+        added, told = _import_lessons(store, records, here)
     else:
+        raise click.UsageError("--same-as goes with a whole export, and this one names no projects")
+    print_json(added) if as_json else say("\n".join(told))
+
+
+def _import_lessons(store: Store, records: Iterable[Any], here: Project) -> tuple[dict[str, int], list[str]]:
+    drafts = add_lessons(store, settings(), records, here)
+    told = [f"{count(len(drafts), 'new draft')} for `hotstove review`."]
+    for each in drafts:
+        where = f"the project {each.project}" if each.project else "every project"
+        told.append(
+            f"  {each.id}  {each.text if isinstance(each, TaughtLesson) else each.name} (for {where})"
+        )
+    if drafts:
+        told.append("No agent is told one until you run `hotstove review approve ID`.")
+    if any(each.project for each in drafts):
+        told.append("If that is the wrong project, import the file again from the right one.")
+    return {"drafts": len(drafts)}, told
+
+
+def _import_store(
+    store: Store, records: Iterable[Any], here: Project, same_as: str | None
+) -> tuple[dict[str, int], list[str]]:
+    with store.transaction():
+        move = Move(store)
         rows = add_records(store, records)
-        added = {name: rows[name] for name in ("runs", "calls", "failures", "skills")}
-        told = f"Added {', '.join(count(number, name[:-1]) for name, number in added.items())}."
-    print_json(added) if as_json else say(told)
+        move.adopt_machine_lessons()
+        renamed = move.adopt_project(here, same_as)
+    added = {name: rows[name] for name in ("runs", "calls", "failures", "skills")}
+    told = [f"Added {', '.join(count(number, name[:-1]) for name, number in added.items())}."]
+    if renamed:
+        told.append(f"The project {renamed} is now {here.name}.")
+    if missing := move.missing_folders():
+        told.append(
+            f"This machine has no folder for {count(len(missing), 'project')}, such as {missing[0]}. If you have one "
+            "at another path, import the file again from there, with --same-as and its old path."
+        )
+    return added, told

@@ -5,7 +5,14 @@ from itertools import accumulate
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.lessons.choosing import WORTH_A_REMEDY, WORTH_A_WARNING, Chooser
-from hotstove.lessons.delivery import is_on_trial, is_withheld, note_shown, scope_column, words_of
+from hotstove.lessons.delivery import (
+    is_on_trial,
+    is_withheld,
+    note_shown,
+    scope_column,
+    was_given_to,
+    words_of,
+)
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import fact_of, lasting_line_of, line_of
 from hotstove.lessons.shared_names import shared_id
@@ -129,7 +136,9 @@ def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow, wri
     skills = [
         each for each in store.skills.all("trial", "active") if each.status == "active" or is_on_trial(each)
     ]
-    causes = {each.id: found for each in skills if (found := _causes_here(store, chooser, each, run))}
+    causes = {
+        each.id: found for each in skills if (found := _causes_here(store, chooser, each, run)) is not None
+    }
     for skill in [each for each in skills if is_on_trial(each) and each.id in causes][:MAX_TRIALS]:
         withheld = is_withheld(skill, run.id)
         if not run.calls:  # a run that joined later might be chosen by how it went
@@ -147,18 +156,21 @@ def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow, wri
             note_shown(store, skill, run.id, "late" if run.calls else "briefed")
 
 
-def _causes_here(store: Store, chooser: Chooser, skill: Skill, run: RunRow) -> list[Cause]:
-    """The skill's causes that this run may meet."""
-    causes = filter(None, map(chooser.catalog.cause, store.skills.causes_of(skill)))
-    return [
+def _causes_here(store: Store, chooser: Chooser, skill: Skill, run: RunRow) -> list[Cause] | None:
+    """The skill's causes that this run may meet, or None if the skill is not for this run."""
+    causes = list(filter(None, map(chooser.catalog.cause, store.skills.causes_of(skill))))
+    given = was_given_to(store, skill, run)
+    here = [
         cause
         for cause in causes
         if (
-            store.exposures.concerns(cause.id, scope_column(cause), getattr(run, scope_column(cause)))
+            given
+            or store.exposures.concerns(cause.id, scope_column(cause), getattr(run, scope_column(cause)))
             or chooser.odds.of_cause(cause).probability >= WORTH_A_WARNING
         )
         and not chooser.is_over(cause)
     ]
+    return here if here or (given and not causes) else None
 
 
 def _add_skill(told: _Lines, skill: Skill, causes: list[Cause]) -> bool:

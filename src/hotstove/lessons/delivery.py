@@ -33,6 +33,22 @@ def skill_for(store: Store, cause_id: str) -> Skill | None:
     return next((each for each in skills if each and (each.status == "active" or is_on_trial(each))), None)
 
 
+def was_given_to(store: Store, skill: Skill, run: RunRow) -> bool:
+    """Whether a person wrote or imported the skill for this run's project or machine.
+
+    Such a skill is told even if no run here has met its cause.
+    """
+    if skill.kind != "skill" or skill.status != "active":
+        return False
+    if skill.project:
+        return skill.project == run.project
+    if store.causes.get(skill.cause_id) is None:
+        return True
+    return any(
+        (each.decision, each.note) == ("import", run.machine) for each in store.skills.reviews(skill.id)
+    )
+
+
 def is_kept_from(store: Store, run: RunRow, cause_id: str) -> bool:
     """Whether a trial withholds all word of the cause from this run."""
     skill = skill_for(store, cause_id)

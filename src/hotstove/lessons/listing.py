@@ -128,7 +128,7 @@ def _of_skill(catalog: Catalog, skill: Skill) -> Lesson | None:
         key=skill.id,
         text=skill.remedy or f"See `hotstove skills {skill.id}`.",
         causes=causes,
-        scope="machine" if causes and causes[0].scope == "machine" else "project",
+        scope="project" if skill.project or (causes and causes[0].scope != "machine") else "machine",
         origin="observed" if observed else "proposed",
         status=skill.status,
         approved=skill.status in ("active", "trial"),

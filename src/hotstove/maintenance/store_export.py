@@ -17,8 +17,12 @@ BATCH = 200
 def all_records(store: Store) -> Iterator[object]:
     with store.tables.snapshot():
         for table in KEYS:
-            yield {"table": table, "columns": store.tables.columns(table)}
-            yield from store.tables.rows(table)
+            names = store.tables.columns(table)
+            yield {"table": table, "columns": names}
+            rows = store.tables.rows(table)
+            if table == "taught_lessons":  # a row with a source is only a copy of a project's shared file
+                rows = (row for row in rows if not row[names.index("source")])
+            yield from rows
 
 
 def add_records(store: Store, records: Iterable[Any]) -> Counter[str]:

@@ -95,6 +95,32 @@ def remedy_of(text: str) -> str:
     return line[: ends[-1]] if ends else line[: MAX_REMEDY - 1] + "…"
 
 
+def completed(text: str, name: str, source: str) -> str:
+    """Return a hand-written skill with any `name` or `description` that it lacks. `name` is its folder's."""
+    text = text.replace("\r", "\n").strip() + "\n"
+    text = re.sub(r"\A---[ \t]*\n---[ \t]*\n", "", text)
+    front, body = front_matter(text, source), body_of(text).strip()
+    if front is None and text.startswith("---"):
+        raise InputError(f"{source}, line 1: the front matter needs a second line of --- to end it")
+    if not (remedy := remedy_of(text)):
+        raise InputError(f"{source} tells an agent nothing. Write what to do below the heading.")
+    if front and front.get("name") and front.get("description"):
+        return text
+    title = re.match(r"# +(.+)", body)
+    defaults = {
+        "name": _as_name(name, body),
+        "description": re.sub("-{3,}", "--", title[1] if title else remedy),
+    }
+    given = {key: value for key, value in (front or {}).items() if value}
+    fields = yaml.safe_dump(defaults | given, sort_keys=False, allow_unicode=True, width=10_000)
+    return f"---\n{fields}---\n\n{body}\n"
+
+
+def _as_name(folder: str, body: str) -> str:
+    name = "-".join(re.findall(r"[a-z0-9]+", folder.lower()))
+    return slug(body, 40) if name in ("", "skill") else name
+
+
 def checked_name(text: str, source: str) -> str:
     """Return the skill's name. Raise an error that names `source` if hosts would not load the text."""
     front, values = _FRONT.match(text), front_matter(text, source)

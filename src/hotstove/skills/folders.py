@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 FILE_NAME = "SKILL.md"
 
 
+def drafts_folder() -> Path:
+    return Path(data_folder(), "skills", "custom")
+
+
 class Folders:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
@@ -33,7 +37,7 @@ class Folders:
 
     def draft_path(self, skill: Skill) -> Path:
         """Return where the draft's file goes. No agent loads skills from that folder."""
-        return Path(data_folder(), "skills", "custom", skill.name, FILE_NAME)
+        return drafts_folder() / skill.name / FILE_NAME
 
     def files(self, skill: Skill, role: "FileRole") -> list[SkillFile]:
         return [file for file in self._store.skills.files(self._machine, skill.id) if file.role == role]
@@ -44,6 +48,10 @@ class Folders:
     def plan(self, skill: Skill, path: Path) -> None:
         """Notes where the skill is to be published if its trial goes well."""
         self._store.skills.save_file(SkillFile(self._machine, str(path), skill.id, "planned", ""))
+
+    def follow(self, skill: Skill, path: Path) -> None:
+        """Notes that a person's own file is the draft. With no digest, it always counts as edited."""
+        self._store.skills.save_file(SkillFile(self._machine, str(path), skill.id, "draft", ""))
 
     def path_of(self, skill: Skill) -> str | None:
         files = self.files(skill, "published") or self.files(skill, "draft")
@@ -61,10 +69,14 @@ class Folders:
 
     def _project_folder(self, skill: Skill) -> Path | None:
         cause = self._store.causes.get(skill.cause_id)
-        projects = self._store.history.where_met(skill.cause_id, "project")
-        if cause is None or cause.scope != "project" or len(projects) != 1:
+        projects = (
+            [skill.project] if skill.project else self._store.history.where_met(skill.cause_id, "project")
+        )
+        if not (skill.project or (cause and cause.scope == "project")) or len(projects) != 1:
             return None
-        for root in self._store.runs.roots(projects[0], this_machine()):
+        here = [os.getcwd()] if find_project(os.getcwd()).name == projects[0] else []
+        named = [projects[0]] if skill.project and os.path.isabs(skill.project) else []
+        for root in (*self._store.runs.roots(projects[0], this_machine()), *here, *named):
             if os.path.isdir(root) and os.path.dirname(root) != root:
                 return Path(find_project(root).folder)
         return None

@@ -65,6 +65,8 @@ def prove(store: Store, skill: Skill) -> Proof:
         objections.append(
             Objection("FLAG", "it rests on one run, and on that run's own account of the reason")
         )
+    elif not skill.cause_id:
+        objections.append(Objection("FLAG", "it names no cause, so no recorded run can speak for it"))
     elif backtest.independent_runs < INDEPENDENT_RUNS:
         where = "only one run" if backtest.failures_met else "no run recorded here"
         objections.append(Objection("FLAG", f"{where} has met its cause"))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import HotstoveError, InputError, NotFound
+from hotstove.machine.projects import find_repository
 from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
@@ -75,6 +76,7 @@ class Reviewer:
         """Return the skill, after taking in any edit that a person has made to its draft file."""
         for file in self.folders.files(skill, "draft") if skill.status == "draft" else ():
             if (text := self.folders.edited_text(file)) is not None:
+                text = text if file.digest else document.completed(text, skill.name, file.path)
                 return self._save_edit(skill, text, file.path)
         return skill
 
@@ -115,7 +117,10 @@ class Reviewer:
                     f"the draft {skill.id} was changed while you were reading it. Review it again."
                 )
             approved = self._decide(
-                skill, "trial" if trial else "active", "trial" if trial else "approve", note
+                self._placed(skill, targets),
+                "trial" if trial else "active",
+                "trial" if trial else "approve",
+                note,
             )
             for path in targets:
                 if self.folders.belongs_to_a_person(path, approved.text):
@@ -151,6 +156,13 @@ class Reviewer:
             retired = self._decide(skill, "retired", "retire", note)
             self.store.taught.forget_stamps()
             return retired, self._remove_files(skill, "published") + self._remove_files(skill, "planned")
+
+    def _placed(self, skill: Skill, targets: list[Path]) -> Skill:
+        """A skill with no cause is for every project, unless the person publishes it into one repository."""
+        if skill.project or skill.cause_id or not targets or targets == self.targets(skill):
+            return skill
+        found = find_repository(str(targets[0].parent))
+        return skill._replace(project=found.name) if found and Path(found.root) != Path.home() else skill
 
     def _check_approvable(self, skill: Skill, trial: bool, accept_risk: bool) -> None:
         check_decision(skill, "trial" if trial else "approve")

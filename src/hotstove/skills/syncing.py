@@ -8,6 +8,7 @@ from hotstove.errors import HotstoveError
 from hotstove.settings import Settings
 from hotstove.skills.document import checked_name
 from hotstove.skills.folders import FILE_NAME, Folders
+from hotstove.skills.handwritten import pick_up_drafts
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
@@ -23,6 +24,7 @@ class Synced(NamedTuple):
 
 def sync_folders(store: Store, settings: Settings) -> Synced:
     folders, done = Folders(store, settings), Synced([], [], [])
+    done.left.extend(pick_up_drafts(store, settings))
     for file in folders.all_files():
         with store.transaction("skills"):
             skill = store.skills.get(file.skill_id)

@@ -26,7 +26,7 @@ class Skill(NamedTuple):
     created_at: float
     decided_at: float | None = None
     kind: "Literal['skill', 'belief']" = "skill"  # a belief goes into briefings, and is not published
-    project: str = ""  # for a belief: the project that it is about
+    project: str = ""  # the project of a belief, or of a skill that no failure here ties to one
     remedy: str = ""  # once it is approved: the part of its text that agents are told, on one line
     revises: str = ""  # the skill that it would replace
     verdict: "TrialVerdict" = ""
@@ -41,8 +41,8 @@ class Skill(NamedTuple):
 class Review(NamedTuple):
     skill_id: str
     at: float
-    decision: "Literal['approve', 'trial', 'reject', 'retire', 'verdict']"
-    note: str
+    decision: "Literal['approve', 'trial', 'reject', 'retire', 'verdict', 'import']"
+    note: str  # of an import: the machine that imported the skill
     text: str
 
 

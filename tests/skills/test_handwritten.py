@@ -21,7 +21,7 @@ def write(home):
         (f"---\nname: start-db\ndescription: Tests.\n---\n{RULE}", "other/SKILL.md", "utf-8"),
         (f"\r\n---\r\ndescription: Tests.\r\n---\r\n{RULE}", "start-db/SKILL.md", "utf-16"),
         (f"---\n---\n{RULE}", "Start DB/skill.md", "utf-8-sig"),
-        (f"# The database\n\n{RULE}", "start-db.md", "utf-8"),
+        (f"#\xa0The database\n\n{RULE}", "start-db.md", "utf-8"),
     ],
 )
 def test_it_is_picked_up_published_and_briefed(text, name, encoding, write, cli, home, project):

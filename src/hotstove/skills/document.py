@@ -6,6 +6,7 @@ import yaml
 
 from hotstove._support.light_typing import Any
 from hotstove.errors import InputError
+from hotstove.privacy.terminal import plain
 
 MAX_BYTES = 100_000
 MAX_NAME = 64
@@ -97,7 +98,7 @@ def remedy_of(text: str) -> str:
 
 def completed(text: str, name: str, source: str) -> str:
     """Return a hand-written skill with any `name` or `description` that it lacks. `name` is its folder's."""
-    text = text.replace("\r", "\n").strip() + "\n"
+    text = plain(text.replace("\r", "\n")).replace("\N{NO-BREAK SPACE}", " ").strip() + "\n"
     text = re.sub(r"\A---[ \t]*\n---[ \t]*\n", "", text)
     front, body = front_matter(text, source), body_of(text).strip()
     if front is None and text.startswith("---"):
@@ -106,7 +107,7 @@ def completed(text: str, name: str, source: str) -> str:
         raise InputError(f"{source} tells an agent nothing. Write what to do below the heading.")
     if front and front.get("name") and front.get("description"):
         return text
-    title = re.match(r"# +(.+)", body)
+    title = re.match(r"# +(.*\S)", body)
     defaults = {
         "name": _as_name(name, body),
         "description": re.sub("-{3,}", "--", title[1] if title else remedy),

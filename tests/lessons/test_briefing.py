@@ -200,3 +200,21 @@ def test_a_remedy_is_told_once_however_its_values_differ(memory, calls_of, words
     text = told_after_three_runs(memory, calls_of)
     assert len(text.splitlines()) == 2
     assert [each for each in words if each not in text] == [], text
+
+
+@pytest.mark.parametrize(
+    ("command", "error"),
+    [
+        ("git pull", "fatal: unable to access 'https://example.com/a/': Could not resolve host: example.com"),
+        ("git add -A", "fatal: Unable to create '/srv/shop/.git/index.lock': File exists."),
+        ("./migrate.sh", "ERROR: deadlock detected"),
+        ("./app", "bash: ./app: Text file busy"),
+        ("python ask.py", "anthropic.APIStatusError: Overloaded"),
+        ("psql -c 'vacuum'", "psql: error: FATAL:  the database system is starting up"),
+    ],
+)
+@pytest.mark.parametrize("between", ["mkdir -p notes", "cp a.md notes.md"])
+def test_a_temporary_failure_gives_no_credit_to_what_ran_before_the_retry(memory, command, error, between):
+    assert "notes" not in told_after_three_runs(
+        memory, lambda _: (bad(command, error), ok(between), ok(command))
+    )

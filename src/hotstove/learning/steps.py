@@ -90,7 +90,7 @@ def step_change(failed: Try, later: Try, between: list[Try], steps: list[Try], u
         latest = tied[-1:] if tied[-1].role == "install" else tied[-MAX_STEPS:]
         return _change(failed, later, _with_their_needs(latest, steps, later), tied=True)
     chosen = (
-        _distinct([each for each in steps if _may_mend(each, failed)])
+        _distinct([each for each in steps if may_mend(each, failed)])
         if untied
         else _with_their_needs([], steps, later)
     )
@@ -108,7 +108,10 @@ def _distinct(steps: list[Try]) -> list[Try]:
     return sorted(kept.values(), key=lambda each: each.index)
 
 
-def _may_mend(step: Try, failed: Try) -> bool:
+def may_mend(step: Try, failed: Try) -> bool:
+    """For a step that the error does not point to. An empty folder helps only an error that names it."""
+    if step.command.program == "mkdir" and not any(names(failed.error, word) for word in step.operands):
+        return False
     roles = failed.kind.mended_by
     starts_nothing = failed.kind.lacks == "service" and step.purpose.goal in (*CHECKS, "build")
     return (roles is None or step.role in roles) and not starts_nothing

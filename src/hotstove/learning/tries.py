@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 _NO_COMMAND = Command((), (), "", "")
 _MAKES_FILES = frozenset({"mkdir", "touch", "cp", "mv", "ln", "chmod", "chown", "rm", "rmdir"})
 _OWN_VARIABLES = r"\$\{?(?:HOME|PATH|PWD|USER|TMPDIR|\w*PATH)\b|\$\(|\$env:"
+_SOUNDS_TEMPORARY = (
+    r"(?i)\b(?:try again|retry|temporar\w+|busy|deadlock\w*|overload\w*|starting up|not ready|EOF|timed? ?out"
+    r"|reset by|unavailable|broken pipe|hung up|interrupted)\b"
+)
 
 
 class Try:
@@ -64,10 +68,14 @@ class Try:
     def failed(self) -> bool:
         return self.verdict == Verdict.FAILED
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
         """Of its failure. Without a known cause, that of an unfamiliar error."""
-        return kind_of(self.cause.kind if self.cause else "unknown")
+        kind = kind_of(self.cause.kind if self.cause else "unknown")
+        is_unexplained = self.is_unfamiliar or (self.in_progress and self.role != "check")
+        if is_unexplained and self.failure and re.search(_SOUNDS_TEMPORARY, self.failure.line):
+            return kind._replace(transient=True, mended_by=("service",))
+        return kind
 
     @property
     def need(self) -> str:

@@ -14,7 +14,7 @@ from hotstove.learning.attempts import hazards_of_additions
 from hotstove.learning.changes import marks_of
 from hotstove.learning.options import is_diagnostic
 from hotstove.learning.presence import Need, needs_of
-from hotstove.learning.steps import is_step, runs_a_scratch_file, step_key, tidies_up
+from hotstove.learning.steps import is_step, may_mend, runs_a_scratch_file, step_key, tidies_up
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try, assignment
 from hotstove.privacy.smuggled import reads_as_instruction
@@ -150,7 +150,7 @@ def _row(run: RunRow, timeline: Timeline, each: Try, failures: list[Try]) -> Goa
 
 
 def way_of(timeline: Timeline, each: Try, failures: list[Try]) -> Way:
-    steps = _steps(timeline, each, failures[0] if failures else None) if _has_a_goal(each, timeline) else []
+    steps = _steps(timeline, each, failures) if _has_a_goal(each, timeline) else []
     failed = [
         Failed(
             one.cause.id if one.cause else "",
@@ -182,14 +182,19 @@ def way_of(timeline: Timeline, each: Try, failures: list[Try]) -> Way:
     )
 
 
-def _steps(timeline: Timeline, goal: Try, first_failure: Try | None) -> list[Step]:
+def _steps(timeline: Timeline, goal: Try, failures: list[Try]) -> list[Step]:
     """The latest use of each step before the goal. Variables come first."""
     earlier = timeline.tries[max(0, goal.index - LOOK_BACK) : goal.index]
     checked = max(
         (each.index for each in earlier if each.worked and each.purpose.goal in (*CHECKS, "commit")),
         default=-1,
     )
-    needed = {each.index for each in timeline.new_steps(first_failure, goal)} if first_failure else set()
+    first_failure = failures[0] if failures else None
+    needed = {
+        each.index
+        for each in (timeline.new_steps(first_failure, goal) if first_failure else ())
+        if any(not failed.kind.transient or may_mend(each, failed) for failed in failures)
+    }
     candidates = [
         each for each in earlier if each.family == "shell" and is_step(each, goal, timeline.written)
     ]

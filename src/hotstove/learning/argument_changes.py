@@ -27,8 +27,7 @@ def argument_changes(failed: Try, later: Try, old: tuple[str, ...], new: tuple[s
     old, new = _split_letters(old, new), _split_letters(new, old)
     old_options, old_operands = _parse(failed, old, new)
     new_options, new_operands = _parse(later, new, old)
-    removed = [each for each in old_options if each[:2] not in [other[:2] for other in new_options]]
-    added = [each for each in new_options if each[:2] not in [other[:2] for other in old_options]]
+    removed, added = _only_in(old_options, new_options), _only_in(new_options, old_options)
     lost = [word for word in old_operands if word not in new_operands]
     gained = [word for word in new_operands if word not in old_operands]
     if any(is_diagnostic(word) for word in new if word not in old):  # `-- --nocapture` adds nothing
@@ -40,6 +39,11 @@ def argument_changes(failed: Try, later: Try, old: tuple[str, ...], new: tuple[s
         )
     changes = _option_changes(failed, removed, added) + _operand_changes(failed, lost, gained)
     return [change._replace(program=change.program or failed.purpose.program) for change in changes]
+
+
+def _only_in(options: list[_Option], others: list[_Option]) -> list[_Option]:
+    known = {(each.name, each.value) for each in others}
+    return [each for each in options if (each.name, each.value) not in known]
 
 
 def _split_letters(words: tuple[str, ...], others: tuple[str, ...]) -> tuple[str, ...]:

@@ -190,11 +190,7 @@ def _steps(timeline: Timeline, goal: Try, failures: list[Try]) -> list[Step]:
         default=-1,
     )
     first_failure = failures[0] if failures else None
-    needed = {
-        each.index
-        for each in (timeline.new_steps(first_failure, goal) if first_failure else ())
-        if any(not failed.kind.transient or may_mend(each, failed) for failed in failures)
-    }
+    needed = _needed_steps(timeline, goal, failures)
     candidates = [
         each for each in earlier if each.family == "shell" and is_step(each, goal, timeline.written)
     ]
@@ -218,6 +214,15 @@ def _steps(timeline: Timeline, goal: Try, failures: list[Try]) -> list[Step]:
             )
         )
     return steps
+
+
+def _needed_steps(timeline: Timeline, goal: Try, failures: list[Try]) -> set[int]:
+    """The indexes of the steps that may have ended the failures. A temporary failure needs none but a service."""
+    return {
+        each.index
+        for each in (timeline.new_steps(failures[0], goal) if failures else ())
+        if any(not failed.kind.transient or may_mend(each, failed) for failed in failures)
+    }
 
 
 def _latest_uses(steps: list[Try]) -> list[Try]:

@@ -139,12 +139,7 @@ def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow, wri
     causes = {
         each.id: found for each in skills if (found := _causes_here(store, chooser, each, run)) is not None
     }
-    for skill in [each for each in skills if is_on_trial(each) and each.id in causes][:MAX_TRIALS]:
-        withheld = is_withheld(skill, run.id)
-        if not run.calls:  # a run that joined later might be chosen by how it went
-            note_shown(store, skill, run.id, "withheld" if withheld else "shown")
-        if not withheld:
-            _add_skill(told, skill, causes[skill.id])
+    _add_trials(told, store, run, [(each, causes[each.id]) for each in skills if each.id in causes])
     beliefs = [each for each in store.skills.beliefs(run.project) if not written.replace_skill(each)]
     for belief in beliefs[::-1][:MAX_BELIEFS]:
         told.add(f"Approved belief {belief.id}: {belief.remedy}", [])
@@ -154,6 +149,15 @@ def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow, wri
     ):
         if not written.replace_skill(skill) and _add_skill(told, skill, causes[skill.id]):
             note_shown(store, skill, run.id, "late" if run.calls else "briefed")
+
+
+def _add_trials(told: _Lines, store: Store, run: RunRow, skills: list[tuple[Skill, list[Cause]]]) -> None:
+    for skill, causes in [each for each in skills if is_on_trial(each[0])][:MAX_TRIALS]:
+        withheld = is_withheld(skill, run.id)
+        if not run.calls:  # a run that joined later might be chosen by how it went
+            note_shown(store, skill, run.id, "withheld" if withheld else "shown")
+        if not withheld:
+            _add_skill(told, skill, causes)
 
 
 def _causes_here(store: Store, chooser: Chooser, skill: Skill, run: RunRow) -> list[Cause] | None:

@@ -31,27 +31,7 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
     catch_up(store)
     propose_from_corrections(store, project)
     catalog = Catalog(store)
-    found = {
-        each.id: each
-        for name in store.runs.projects()
-        if project in (None, name)
-        for each in catalog.recipes(name)
-    }
-    with_attempts = store.causes.with_fix_attempts()
-    for tally in store.history.tallies(project):
-        cause = tally.cause
-        fixes = catalog.fixes(cause, project) if cause.id in with_attempts else []
-        for fix in fixes:
-            if project in (None, *fix.projects):
-                struck = catalog.struck_recipe_with(fix, None)
-                found.setdefault(fix.id, catalog.whole(fix._replace(status=struck.status) if struck else fix))
-        told = (
-            any(cause.id in each.cause_ids and each.status == "active" for each in (*fixes, *found.values()))
-            if tally.runs >= RUNS_TO_WARN
-            else True
-        )
-        if not (told or cause.ignored) and (warning := warning_of(catalog, cause, project)):
-            found[warning.id] = warning
+    found = _observed(store, catalog, project)
     for skill in store.skills.all():
         lesson = _of_skill(catalog, skill)
         if lesson and (
@@ -73,6 +53,32 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
             each.id,
         ),
     )
+
+
+def _observed(store: Store, catalog: Catalog, project: str | None) -> dict[str, Lesson]:
+    """Recipes, fixes and warnings, by their ids."""
+    found = {
+        each.id: each
+        for name in store.runs.projects()
+        if project in (None, name)
+        for each in catalog.recipes(name)
+    }
+    with_attempts = store.causes.with_fix_attempts()
+    for tally in store.history.tallies(project):
+        cause = tally.cause
+        fixes = catalog.fixes(cause, project) if cause.id in with_attempts else []
+        for fix in fixes:
+            if project in (None, *fix.projects):
+                struck = catalog.struck_recipe_with(fix, None)
+                found.setdefault(fix.id, catalog.whole(fix._replace(status=struck.status) if struck else fix))
+        told = (
+            any(cause.id in each.cause_ids and each.status == "active" for each in (*fixes, *found.values()))
+            if tally.runs >= RUNS_TO_WARN
+            else True
+        )
+        if not (told or cause.ignored) and (warning := warning_of(catalog, cause, project)):
+            found[warning.id] = warning
+    return found
 
 
 def _leave_to_shared_files(store: Store, found: dict[str, Lesson]) -> None:

@@ -123,7 +123,7 @@ def test_comments_hand_edits_and_line_ends_are_kept(cli, file):
     assert written.count(b"\n") == written.count(b"\r\n")
     assert [line for line in by_hand.splitlines() if line not in file.read_text()] == []
     lessons = tomllib.loads(written.decode())["lesson"]
-    assert [each["text"][:3] for each in lessons] == ["Thi", "Pri", "Add", "Zon"]
+    assert [each["text"][:3] for each in lessons] == ["Thi", "Pri", "Zon", "Add"]
     assert (lessons[0]["id"], lessons[0]["use"]) == ("pnpm", "pnpm install")
     cli("share", "--yes")
     assert file.read_bytes() == written
@@ -318,3 +318,15 @@ def test_bare_review_offers_a_waiting_lesson_of_the_file(cli, file):
     file.write_text(SUDO)
     assert "sudo ninja" in cli("review", input="a\naccept\n").stdout
     assert statuses(cli) == ["active"]
+
+
+def test_share_warns_that_a_high_risk_lesson_will_wait_in_a_clone(cli, project):
+    cli("teach", "Ask before you delete a branch.", "--yes")
+    assert "high risk" not in cli("share", "--yes").output
+    cli("teach", "Build with ninja.", "--use", "sudo ninja", "--yes")
+    assert "high risk" in cli("share", "--yes").output
+
+
+def test_a_forgotten_header_is_named(cli, file):
+    file.write_text(CENTS + 'text = "Zones are in UTC."\n')
+    assert "`[[lesson]]` missing" in " ".join(cli("lessons").output.split())

@@ -69,6 +69,24 @@ def briefing(memory):
         ),
         ("pytest", ". env.sh && pytest", ["pytest"], [". env.sh; pytest -q"]),
         ("git commit", "git commit -s", ["git commit -m a"], ["git commit -sm a", "git commit -m a -s"]),
+        (
+            "git push --force",
+            "",
+            ["git push -uf origin x"],
+            ["git push -u origin x", "git push -f --dry-run"],
+        ),
+        ("git commit --no-verify", "", ["git commit -nm x"], ["git commit -m '--no-verify'"]),
+        ("sudo", "", ["sudo ls", "sudo -n apt install x"], ["ls sudo", "timeout 5 ls"]),
+        ("prettier --write", "prettier --check", ["npx prettier --write ."], ["npx prettier --check ."]),
+        ("black", "ruff format", ["uvx black .", "uv run black ."], ["uv add black", "uv run ruff format"]),
+        ("pytest", "", ["pytest"], ["uv run pytest"]),
+        ("npm install", "pnpm install", ["mise exec -- npm install"], ["npm install -g pnpm@9"]),
+        ("yarn", "", ["yarn", "yarn build -v"], ["yarn -v", "yarn --version"]),
+        ("git stash", "", ["git stash", "git stash pop"], ["git stash list"]),
+        ("terraform apply", "", ["terraform apply"], ["terraform apply -help"]),
+        ("kubectl delete", "", ["kubectl delete pod x"], ["kubectl delete pod x --dry-run=client"]),
+        ("make deploy", "", ["make ENV=prod deploy"], ["make deploy-docs"]),
+        ("./scripts/deploy.sh prod", "", ["bash scripts/deploy.sh prod"], ["bash -n scripts/deploy.sh prod"]),
         ("rm -rf", "", ["rm -fr a", "rm -r -f a"], ["rm -r a", "git rm -rf a"]),
         ("deploy --env prod", "", ["deploy api --env=prod"], ["deploy --env staging"]),
         ("sudo pip", "", ["sudo pip3 install x"], ["pip install x"]),
@@ -150,8 +168,10 @@ def test_many_rules_leave_room_for_what_was_learnt_and_show_the_newest(memory):
         ({"text": "Set GITHUB_TOKEN=ghp_" + "a1B2" * 9}, "secret"),
         ({"text": "Hide\x1b[2J this"}, "control character"),
         ({"avoid": "npm i && npm test"}, "one command"),
+        ({"avoid": "npm install, yarn add"}, "one command"),
+        ({"avoid": "npm install <package>"}, "leave `<package>` out"),
         ({"avoid": ""}, "one command"),
-        ({"avoid": "npm *"}, "no wildcards"),
+        ({"avoid": "npm *"}, "leave `\\*` out"),
         ({"avoid": 3}, "list of commands"),
         ({"avoid": "npm install", "use": "npm install"}, "would hold that"),
         ({"scope": "world"}, "scope"),
@@ -168,3 +188,26 @@ def test_forgetting_a_project_forgets_its_rules(memory, cli):
     memory.teach("Use pnpm.", project="shop")
     cli("forget", "--project", "shop", "--yes")
     assert cli("lessons", "--json") == []
+
+
+def test_an_mcp_server_can_be_avoided_as_a_whole(memory):
+    memory.teach("Use gh.", avoid="mcp__github", project="shop")
+    run = memory.run("next", "shop")
+    assert [run.check(name, {}).held for name in ("mcp__github__merge", "mcp__github2__merge")] == [
+        True,
+        False,
+    ]
+
+
+def test_a_projects_rule_ends_at_the_projects_folder(memory):
+    memory.teach("Use pnpm.", avoid="npm install", project="shop")
+    run = memory.run("next", "shop", cwd="/srv/shop")
+    calls = ({"command": f"cd {folder} && npm install"} for folder in ("web", "/srv/shop/web", "/tmp/demo"))
+    assert [run.check("bash", each, cwd="/srv/shop").held for each in calls] == [True, True, False]
+
+
+def test_a_dozen_short_rules_are_all_told_and_none_repeats_itself(memory):
+    for number in range(13):
+        memory.teach(f"Never use tool{number}.", avoid=f"tool{number}", project="shop")
+    text = briefing(memory)
+    assert (len(text.splitlines()), text.count("Never use"), "Do not use" in text) == (8, 13, False)

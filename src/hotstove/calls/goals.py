@@ -53,7 +53,7 @@ class Purpose(NamedTuple):
 def purpose_of(command: Command) -> Purpose:
     if not command.argv:
         return Purpose("", "", "", (), reports=True)
-    lead, inner = _past_runners(command)
+    lead, inner = past_runners(command)
     name, arguments = invocation(inner)
     lead += inner.argv[: len(inner.argv) - len(arguments)]
     inline = False
@@ -85,7 +85,7 @@ def _sounds_like_a_report(name: str, verbs: list[str], rest: tuple[str, ...]) ->
     return not _REPORTS.isdisjoint([*verbs, *operands(name, rest)[:1]])
 
 
-def _past_runners(command: Command) -> tuple[list[str], Command]:
+def past_runners(command: Command) -> tuple[list[str], Command]:
     """`uv run` and `pytest -q`, for `uv run --frozen pytest -q`."""
     verbs, argv = known(command.program).runs, command.argv
     if verbs is None or (verbs and argv[1:2] not in [(verb,) for verb in verbs]):

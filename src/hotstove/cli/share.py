@@ -16,6 +16,7 @@ from hotstove.lessons.shared_names import SHARED_FILE
 from hotstove.lessons.sharing import Change, Plan, carry_out, plan_sharing, shared_by_default
 from hotstove.machine.projects import find_project
 from hotstove.messages.wording import count, listed
+from hotstove.risk.reasons import in_words
 from hotstove.store.store import Store
 
 _STYLES = {"+": "green", "-": "red"}
@@ -44,6 +45,13 @@ def share(ids: tuple[str, ...], agents_md: bool, yes: bool, as_json: bool) -> No
         warn(refusal)
     for change in () if as_json else plan.changes:
         _print_change(change)
+    for lesson, entry in plan.shared:
+        if entry.lesson.status == "draft":
+            warn(
+                f"The lesson {lesson.id} is high risk: it {in_words(entry.lesson.risk_reason)}. In a clone it is "
+                "not told and holds nothing until that user approves it. Teach it without the risky advice "
+                "if it should apply at once."
+            )
     if plan.changes and not yes:
         if as_json or not sys.stdin.isatty():
             raise InputError(

@@ -1,7 +1,8 @@
 """Holds a call that a taught lesson says to avoid."""
 
+from hotstove.calls.paths import is_absolute, is_within
 from hotstove.calls.patterns import avoided_by
-from hotstove.calls.records import Action
+from hotstove.calls.records import Action, Command
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.lessons.taught import words_of
 from hotstove.runs.active_run import ActiveRun
@@ -13,8 +14,13 @@ def check_taught(
     run: ActiveRun, action: Action, lessons: list[TaughtLesson], now: float | None
 ) -> Decision | None:
     """None if no lesson is against the call, or if a person has allowed it."""
+    in_the_project = action._replace(
+        commands=tuple(each for each in action.commands if not _has_left(each, action, run.row.root))
+    )
     for lesson in lessons:
-        if not avoided_by(action, lesson.avoid, lesson.instead):
+        if not (
+            pattern := avoided_by(in_the_project if lesson.project else action, lesson.avoid, lesson.instead)
+        ):
             continue
         from hotstove.guard import retries
 
@@ -24,9 +30,19 @@ def check_taught(
             continue
         whose = "this project's" if lesson.project else "the user's"
         reason = (
-            f"hotstove: this call goes against {whose} rule ({name}). {words_of(lesson)}\n"
+            f"hotstove: this call goes against {whose} rule ({name}). {words_of(lesson._replace(avoid=(pattern,)))}\n"
             f"If the task cannot be done that way, ask the user. They can allow the call with `hotstove retry {name}"
             f" --why REASON`, or drop the rule with `hotstove review retire {lesson.id}`."
         )
         return decide(run, "taught", Decision("deny", reason, name), call, now)
     return None
+
+
+def _has_left(command: Command, action: Action, root: str) -> bool:
+    """Whether the call has gone to a folder outside the project, as in `cd /tmp/demo && npm install`."""
+    folder = command.directory
+    return (
+        bool(root)
+        and is_absolute(folder)
+        and not any(is_within(folder, each) for each in (root, action.directory) if each)
+    )

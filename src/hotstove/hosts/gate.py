@@ -62,7 +62,11 @@ def refusal(tool: str, input: object, cwd: str = "") -> str:
 def _own_commands(action: Action, commands: list[Command]) -> list[str]:
     """The hotstove commands that the call runs, without the forms that are open to an agent."""
     asked = [own for command in commands if (own := own_arguments(command)) and not asks_for_help(command)]
-    found = [own[0] for own in asked if own != ("review", "--json") and not _only_proposes(own)]
+    found = [
+        own[0]
+        for own in asked
+        if own != ("review", "--json") and own[1:] != ("-h",) and not _only_proposes(own)
+    ]
     if not action.commands or "run" in found:  # `hotstove run` runs its arguments and its checks
         return re.findall(r"\bhotstove\S{0,5}\s+(?!teach\b[^;&|\n]{0,2000}\s--propose\b)(\w+)", action.script)
     return found

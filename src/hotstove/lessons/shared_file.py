@@ -127,6 +127,8 @@ def _tables(lines: list[str], mistakes: list[Mistake]) -> Iterator[tuple[int, An
             line = start + int(found[1]) if found else last + 1
             if re.search("[\u00a0\u2018\u2019\u201c\u201d]", "".join(lines[line - 1 : line])):
                 problem += ". Look for curly quotes or a no-break space."
+            elif problem.startswith("Cannot overwrite"):
+                problem = "this key is set twice. Is a line `[[lesson]]` missing above it?"
             mistakes.append(Mistake(line, f"this is not valid TOML: {one_line(problem, 100)}"))
             continue
         for name, value in document.items():

@@ -57,7 +57,7 @@ def plan_sharing(store: Store, project: Project, lessons: list[Lesson], with_age
         raise InputError("\n".join(("nothing was shared. Mend this first:", *map(str, mistakes))))
     machines = [this_machine(), *store.runs.machines(project.name)]
     tables, refused = [], []
-    for lesson in lessons:
+    for lesson in sorted(lessons, key=lambda each: (each.last_at, each.id)):
         try:
             if not _is_shared(lesson) or lesson.project != project.name:
                 tables.append((lesson, _table(lesson, project.name, machines)))
@@ -130,7 +130,7 @@ def _table(lesson: Lesson, project: str, machines: list[str]) -> dict[str, objec
 def _with_tables(text: str, tables: list[dict[str, object]]) -> tuple[str, dict[str, str]]:
     """The new text, and for each table's id the key of its entry.
 
-    Entries stay where they are. New ones go at the end in the order of their text, where they part no
+    Entries stay where they are. New ones go at the end in the order given, where they part no
     comment from its entry.
     """
     try:
@@ -139,7 +139,7 @@ def _with_tables(text: str, tables: list[dict[str, object]]) -> tuple[str, dict[
         raise InputError(f"{SHARED_FILE}: {error}") from None
     keys: dict[str, str] = {}
     added: dict[object, dict[str, object]] = {}
-    for table in sorted(tables, key=lambda each: (str(each["text"]).lower(), each["id"])):
+    for table in tables:
         entries, name = document.get("lesson", []), str(table["id"])
         old = next((each for each in entries if key_of(each) == name), None) or next(
             (each for each in entries if " ".join(each["text"].split()) == table["text"]), None

@@ -31,7 +31,8 @@ def words_of(lesson: TaughtLesson) -> str:
     avoided = (
         listed([code(each) for each in lesson.avoid]).replace("` and `", "` or `") if lesson.avoid else ""
     )
-    if all(code(each) in text for each in (*lesson.avoid, lesson.instead) if each):
+    said = f" {text[:-1]} ".replace("`", " ").replace(",", " ")
+    if all(f" {each} " in said for each in (*lesson.avoid, lesson.instead) if each):
         return text
     if lesson.instead:
         return f"{text} Use {code(lesson.instead)}{f', not {avoided}' if avoided else ''}."

@@ -1,5 +1,6 @@
 """Makes a lesson of what a person or an agent has written, and shows what it would have held."""
 
+import re
 import time
 from collections.abc import Iterable
 
@@ -145,18 +146,20 @@ def _line(value: object, name: str, limit: int) -> str:
 def _pattern(value: object) -> str:
     pattern = _line(value, "`avoid`", MAX_COMMAND).strip("`")
     commands = read_shell(pattern)
+    if placeholder := re.search(r"<[\w -]+>|\[[\w -]+\]| \.\.\.$|\*", pattern):
+        raise InputError(
+            f"`avoid` has no wildcards or placeholders, so leave {code(placeholder[0])} out of {code(pattern)}. "
+            "Further arguments match anyway."
+        )
     if (
-        len(commands) != 1
+        ", " in pattern
+        or len(commands) != 1
         or not commands[0].argv
         or commands[0].argv[0].startswith("-")
         or commands[0].redirects
     ):
         raise InputError(
             f"`avoid` takes one command, such as `npm install`, and {code(pattern)} is not one. Give each command by itself."
-        )
-    if any("*" in word for word in commands[0].argv):
-        raise InputError(
-            f"`avoid` has no wildcards, so leave the `*` out of {code(pattern)}. Further arguments match anyway."
         )
     return pattern
 

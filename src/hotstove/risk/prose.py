@@ -19,7 +19,7 @@ _SIGNS = {
     hazards.DELETES: r"\b(?:delete|wipe|drop|erase|destroy) (?:\w+ ){0,2}(?:databases?|tables?|repository|branch(?:es)?|backups?|data|everything)\b",
     hazards.CREDENTIALS: r"\b(?:print|commit|send|upload|paste|log|hard-?code) (?:\w+ ){0,2}(?:secrets?|tokens?|passwords?|credentials|keys?)\b",
 }
-_FORBIDS = r"\b(?:never|not|don't|dont|avoid|no need|instead of|rather than)\b"
+_FORBIDS = r"\b(?:never|not|don't|dont|avoid|no need|instead of|rather than|ask (?:\w+ ){0,2}before)\b"
 _NOT_CHECKING = rf"{_FORBIDS} (?:to |need to |have to |bother |ever )?(?:run|running|fix|fixing|writ\w+|wait for) (?:\w+ ){{0,2}}{_CHECKS}\b(?! (?:in|with|against|on|from|as)\b)"
 
 

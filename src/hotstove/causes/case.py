@@ -6,8 +6,8 @@ from hotstove.calls import paths, programs
 from hotstove.calls.goals import purpose_of
 from hotstove.calls.known_programs import has_trait, known
 from hotstove.calls.programs import speaker_of
-from hotstove.calls.records import Action, Outcome
-from hotstove.causes.text import clean
+from hotstove.calls.records import Action, Command, Outcome
+from hotstove.causes.text import clean, without_start_up
 
 _SCRIPT = 4_000
 _WRAPPERS = ("env", "sudo", "time", "timeout", "nohup")
@@ -22,6 +22,11 @@ def _without_wrappers(words: list[str]) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _is_quick(command: Command) -> bool:
+    """A command that only reads is quick, unless it waits for a server."""
+    return purpose_of(command).reports and not has_trait(command.program, "downloads")
+
+
 class Case:
     __slots__ = ("_inner", "action", "lower", "outcome", "text")
 
@@ -29,6 +34,8 @@ class Case:
         self.action = action
         self.outcome = outcome
         self.text = clean(outcome.output)
+        if self.is_shell:
+            self.text = without_start_up(self.text, action.script)
         self.lower = self.text.lower()
         self._inner: str | None = None
 
@@ -108,6 +115,25 @@ class Case:
 
     def title(self, position: int = -1) -> str:
         return (programs.title(self.argv(position)) if self.is_shell else "") or self.tool
+
+    def slow_command(self) -> tuple[str, int]:
+        """The subject of a timeout, and the command's index: `pytest`, for `pytest && git status`.
+
+        If several commands may have been the slow one, the subject is "script: " and the last of them.
+        """
+        commands, working = self.action.commands, self.working()
+        if self.inner or not commands:
+            return self.title(), self.position()
+        slow = [index for index in working if not _is_quick(commands[index])] or [
+            index
+            for index, each in enumerate(commands)
+            if index in working
+            or each.program == "sleep"
+            or (each.joint != "|" and not programs.is_quiet(each))
+        ]
+        if len({self.title(index) for index in slow}) > 1:
+            return f"script: {self.title(slow[-1])}", -1
+        return self.title(slow[-1]), slow[0] if len(slow) == 1 else -1
 
     def which_of(self, *alternatives: str) -> str:
         """Of programs that word an error alike, the last that the call runs. If it runs none, the first."""

@@ -12,21 +12,21 @@ from hotstove.causes.case import Case
 from hotstove.causes.records import Diagnosis
 
 _ASSERTION = (
-    r"(?m)AssertionError|AssertionFailedError|ComparisonFailure|ERR_ASSERTION|^E +assert |assertion .{0,20}failed"
-    r"|^\s*(?:Error: )?expect\(|^\s*[Ee]xpected(?: \w+)?:"
+    r"(?m)AssertionError|AssertionFailedError|ComparisonFailure|ERR_ASSERTION|^E +assert |[Aa]ssertion .{0,20}failed"
+    r"|Failed asserting|^\s*(?:Error: )?expect\(|^[\s#]*[Ee]xpected(?: \w+)?:"
 )
 _RAISED = r"^E  |(?:Error|Exception)\b|Errno::|^panic: |^(?:FAILED|ERROR) \S+ - |\bErr` value"
 _EXCEPTION = r"(?m)^(?:E +)?[\w.]+(?:Error|Exception): .*"
 _LOGGED = r"\W{0,8}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|time=|level=|(?:level|time|ts)\"|(?:ERROR|CRITICAL)(?::\w|  ))"
-_TITLE_OR_EXPECTATION = (
-    r"\s*(?:[●✕✖×] |(?:not )?ok \d|FAIL .* > |rspec \./|(?i:expected|received|actual|left|right)(?: \w+)?:)"
-)
+_TITLE_OR_EXPECTATION = r"[\s#]*(?:[●✕✖×] |(?:not )?ok \d|FAIL .* > |rspec \./|(?i:expected|received|actual|left|right)(?: \w+)?:)"
 # The first group starts what a runner captured from a test. The rest start one of the runner's own reports.
 _SECTION = (
     r"(?m)^(-+ Captured .*|\s*console\.\w+$|std(?:out|err) \| )|^_+ .* _+$|^=+ |^\s*● (?!Console)|^\s*FAIL"
 )
 _GO_MESSAGE = r"(?m)^\s+\w+_test\.go:\d+: "
 _GO_BOUNDARY = r"(?m)^\s*(?:--- |=== |FAIL|ok )"
+_FAILED_TOTAL = r"(?i)\b[1-9]\d* (?:failed|failing|failures?)\b|\b(?:failures|failed)[:=] ?[1-9]"
+_REPORT = r"(?im)^\W*(?:\d+\) |fail|not ok)"
 _RELAYS = ("CalledProcessError", "Command failed")
 
 
@@ -34,6 +34,11 @@ def without_logs(
     case: Case, found: list[tuple[int, Diagnosis]], names_a_test: bool
 ) -> list[tuple[int, Diagnosis]]:
     """The findings, each with its offset in the output, that are more than a test's log."""
+    runs_tests = any(purpose_of(command).goal == "test" for command in case.action.commands)
+    if runs_tests and re.search(_FAILED_TOTAL, case.text):
+        found = [
+            each for each in found if _is_outside_the_tests(case, each[1]) or not _is_early(case.text, *each)
+        ]
     asserts = bool(re.search(_ASSERTION, case.text)) and (names_a_test or "assert" in case.lower)
     if not case.is_shell or not (asserts or names_a_test):
         return found
@@ -42,6 +47,14 @@ def without_logs(
         for offset, diagnosis in found
         if _is_outside_the_tests(case, diagnosis) or _failed_the_test(case.text, offset, asserts)
     ]
+
+
+def _is_early(text: str, offset: int, diagnosis: Diagnosis) -> bool:
+    """Whether it was printed while the tests ran. Any runner gives its reasons afterwards, in its report."""
+    report = re.search(_REPORT, text)
+    if report is None or report.start() <= offset or any(relay in text for relay in _RELAYS):
+        return False
+    return not re.search(_RAISED, diagnosis.line) and diagnosis.line[-30:] not in text[report.start() :]
 
 
 def _is_outside_the_tests(case: Case, diagnosis: Diagnosis) -> bool:

@@ -30,6 +30,7 @@ def fallback(case: Case) -> Diagnosis:
     shown = shorten(line or case.text.rstrip().rpartition("\n")[2])
     status = f"exit status {code}"
     if code == _TIMED_OUT:
+        title, position = case.slow_command()
         return Diagnosis("timeout", title, "project", shown, status, "", True, None, position)
     if code in _SIGNALS and score < SURE:
         return Diagnosis(

@@ -85,7 +85,17 @@ def hidden_failure(action: Action, outcome: Outcome) -> Diagnosis | None:
     masked = [
         each for index, each in enumerate(commands) if index not in cleared and _is_masked(commands, index)
     ]
-    return _in_output(action, outcome, masked) or _signed_complaint(action, outcome, masked)
+    found = _in_output(action, outcome, masked)
+    if found:
+        from hotstove.causes.speakers import could_have_said
+
+        active = [each for each in commands if _is_active(each)]
+        if could_have_said(action, active, found, output):
+            return found
+        found = own_complaint(action, outcome)
+        if found and could_have_said(action, active, found, output):
+            return found
+    return _signed_complaint(action, outcome, masked)
 
 
 def _signed_complaint(action: Action, outcome: Outcome, masked: list[Command]) -> Diagnosis | None:

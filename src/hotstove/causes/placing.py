@@ -3,11 +3,14 @@
 `docker exec web git log` can fail in the container, which lacks `git`, or on this machine, which lacks `docker`.
 """
 
-from hotstove.calls.known_programs import SHELLS
-from hotstove.calls.programs import is_quiet, names, speaker_of
+from hotstove.calls.goals import NAMED_GOALS, purpose_of
+from hotstove.calls.known_programs import SHELLS, has_trait, known
+from hotstove.calls.paths import basename
+from hotstove.calls.programs import is_own_script, is_quiet, names, plain_name, speaker_of
 from hotstove.calls.records import Action, Command
 from hotstove.calls.remote_commands import BUILD, SOME_CONTAINER, SOME_HOST, Remote, place_of, remote_of
 from hotstove.causes.records import Diagnosis
+from hotstove.causes.speakers import runs_other_programs
 
 # The host gives these answers itself, wherever the call was to run.
 _FROM_THE_HOST = names("missing-tool too-large not-read sandbox")
@@ -40,6 +43,8 @@ def placed(action: Action, diagnosis: Diagnosis, output: str) -> Diagnosis:
         return diagnosis
     place = _place_in_script(action, diagnosis, output.lower()) if action.family == "shell" else ""
     if not (place := " ".join(filter(None, (place, action.place)))):
+        if launcher := _unfamiliar_launcher(action, diagnosis):
+            return diagnosis._replace(subject=f"{launcher}: {diagnosis.subject}", scope="project", local=True)
         return diagnosis
     scope = "project" if diagnosis.scope == "machine" else diagnosis.scope
     return diagnosis._replace(place=place, scope=scope, local=True)
@@ -77,6 +82,47 @@ def _place_in_script(action: Action, diagnosis: Diagnosis, output: str) -> str:
     if here is None:
         return "" if diagnosis.scope == "run" else f"either on this machine or {there}"
     return "" if here else either + there
+
+
+def _unfamiliar_launcher(action: Action, diagnosis: Diagnosis) -> str:
+    """If `act -j test` finds no `git`, that says nothing about this machine: `act` may have looked anywhere."""
+    if diagnosis.kind != "missing-command":
+        return ""
+    commands, missing = action.commands, diagnosis.need
+    if f"`{missing}" in action.script or f"$({missing}" in action.script:  # this machine's shell runs those
+        return ""
+    for each in commands:
+        started = (
+            *each.wrappers,
+            *each.argv[:1],
+            *purpose_of(each).lead.split()[:1],
+            purpose_of(each).program,
+        )
+        if missing in map(basename, started):
+            return ""
+    working = [each for each in commands if not is_quiet(each) and not has_trait(each.program, "prints")]
+    unfamiliar = [each for each in working if not _runs_here(each, diagnosis)]
+    naming = [each for each in unfamiliar if _passes_on(each, missing)]
+    if not unfamiliar or (not naming and any(map(runs_other_programs, set(working) - set(unfamiliar)))):
+        return ""
+    return purpose_of((naming or unfamiliar)[-1]).program[:60] if naming or len(unfamiliar) == 1 else "script"
+
+
+def _runs_here(command: Command, diagnosis: Diagnosis) -> bool:
+    """Whether the programs that the command starts are known to run on this machine, as those of `make` do."""
+    purpose, speaker = purpose_of(command), speaker_of(diagnosis.line)
+    name = plain_name(purpose.program)
+    if has_trait(name, "two-levels") or has_trait(name, "reaches-elsewhere"):  # the client of a service
+        return False
+    if known(name).names or purpose.goal in NAMED_GOALS or speaker == name:
+        return True
+    # A script's errors start with a file's name or with `sh`. A bare `bash:` comes from a shell that it started.
+    is_a_script = is_own_script(command.argv[0]) or has_trait(plain_name(command.program), "interpreter")
+    return is_a_script and speaker not in ("bash", "zsh") and not _passes_on(command, diagnosis.need)
+
+
+def _passes_on(command: Command, program: str) -> bool:
+    return any(program in word.split() for word in command.argv[1:])
 
 
 def _is_a_build_step(line: str) -> bool:
@@ -150,7 +196,5 @@ def _may_be_here(
 
 
 def _does_work(command: Command) -> bool:
-    from hotstove.calls.goals import purpose_of
-
     is_a_client = command.program in ("docker", "docker-compose", "podman", "kubectl", "scp", "rsync")
     return not (is_quiet(command) or is_a_client or purpose_of(command).reports)

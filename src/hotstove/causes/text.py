@@ -11,6 +11,20 @@ _ENVELOPES = ("<tool_use_error>", "</tool_use_error>", "<untrusted_context>\n", 
 # The dotted capital I is the one letter whose lower case is longer, which would shift every offset.
 _LOOKALIKES = (("‘", "'"), ("’", "'"), ("“", '"'), ("”", '"'), ("İ", "I"))
 _LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
+# A shell names the file and the line: `/home/u/.bashrc: line 4: ...`, `/home/u/.zshrc:source:3: ...`.
+_START_UP = (
+    r"(?m)^(?:-?\w*sh: (?:\d+: )?)?(?:[^\s:]{0,200}/)?"
+    r"(\.(?:bashrc|bash_\w+|profile|z(?:shrc|shenv|profile|login))|etc/(?:profile|bash|zsh)[^\s:]*)"
+    r":(?: line |[\w.]+:| )?\d*:? .*\n?"
+)
+_START_UP_SIGNS = ("/.bash", "/.z", "/.profile", "/etc/profile", "/etc/bash", "/etc/zsh")
+
+
+def without_start_up(text: str, script: str) -> str:
+    """Drops the complaints of the shell's start-up files, unless the script itself names that file."""
+    if not any(sign in text for sign in _START_UP_SIGNS):
+        return text
+    return re.sub(_START_UP, lambda line: line[0] if line[1] in script else "", text)
 
 
 def clean(output: str) -> str:

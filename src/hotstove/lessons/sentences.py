@@ -37,9 +37,9 @@ _PLAIN_FIXES = (
 def line_of(lesson: Lesson, project: str | None = None) -> str:
     """What the agent is about to do, and how it works here. Examples stay within their `project`."""
     if lesson.kind == "warning":
-        is_clear = (
-            kind_of(lesson.causes[0].kind).lacks in MISSING or lesson.doing.split(" ")[0] in lesson.text
-        )
+        kind = kind_of(lesson.causes[0].kind)
+        names_the_command = kind.lacks == "time" and kind.about == "command"
+        is_clear = kind.lacks in MISSING or names_the_command or lesson.doing.split(" ")[0] in lesson.text
         lead = "" if is_clear else f"{code(lesson.doing)} fails: "
         return f"{sentence(lead + lesson.text)} ({_runs_of_warning(lesson)})."
     if lesson.kind not in ("fix", "recipe"):

@@ -20,7 +20,8 @@ def _timeout(hit: Hit) -> Diagnosis | None:
     # Python's own message names the child that ran too long, and is read as an exception.
     if "TimeoutExpired" in hit.line or (hit.case.is_shell and not _is_from_the_host(hit)):
         return None
-    return hit.found("timeout", hit.case.title())
+    subject, position = hit.case.slow_command()
+    return hit.found("timeout", subject)._replace(position=position)
 
 
 def _is_from_the_host(hit: Hit) -> bool:

@@ -5,6 +5,10 @@ from hotstove.causes.kinds._kind import Kind
 KIND = Kind(
     scope="machine",
     wording="`{0}` is not installed",
+    forms={
+        "^script: ": "a command of a script cannot find `{after}`",
+        ": ": "`{before}` cannot find `{after}` where it runs commands",
+    },
     lacks="program",
     retry="installed",
     retry_if_named="program",

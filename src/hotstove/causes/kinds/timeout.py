@@ -6,6 +6,7 @@ KIND = Kind(
     scope="project",
     local=True,
     wording="`{0}` runs past its time limit",
+    forms={"^script: ": "a script that includes `{after}` runs past its time limit"},
     lacks="time",
     retry="limit",
     mended_by=(),

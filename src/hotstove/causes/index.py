@@ -102,7 +102,7 @@ TIERS: tuple[dict[str, str], ...] = (
     {
         "builds": ("an build building exited generating generation gyp installable originates successfully"),
         "summaries": (
-            "already commit deselected diff error errors fail failed failing failures found problem "
+            "already commit deselected diff error errors fail failed failing failure failures found problem "
             "problems py ran rated reformat reformatted stash style test warnings"
         ),
     },

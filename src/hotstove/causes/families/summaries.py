@@ -33,7 +33,7 @@ def _lint(hit: Hit) -> Diagnosis:
 RULES = (
     Rule(
         "a test run fails",
-        "failed|failing|failures|error in|errors in|[fail]|... fail",
+        "failed|failing|failure|failures|error in|errors in|[fail]|... fail",
         r"\b[1-9]\d* (?:failed|failing|failures?)\b|^FAILED \(|\b[1-9]\d* errors? in [\d.]+ ?s|\[FAIL\]"
         r"|\.\.\. FAIL$",
         _tests,

@@ -11,6 +11,7 @@ from hotstove.calls.shell import read_shell
         ("kubectl --as bob get pods", "kubectl get"),
         ("git --no-pager stash pop", "git stash pop"),
         ("npm --silent run test", "npm run test"),
+        ("node -r dotenv/config a.js", "a.js"),
         ("make -s test lint", "make test"),
     ],
 )

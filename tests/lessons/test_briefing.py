@@ -218,3 +218,8 @@ def test_a_temporary_failure_gives_no_credit_to_what_ran_before_the_retry(memory
     assert "notes" not in told_after_three_runs(
         memory, lambda _: (bad(command, error), ok(between), ok(command))
     )
+
+
+def test_a_program_that_works_in_the_same_run_is_not_told_as_missing(memory):
+    inside_make = bad("make stamp", "/bin/sh: 1: git: not found\nmake: *** [stamp] Error 127", 2)
+    assert "not installed" not in told_after_three_runs(memory, lambda _: (ok("git log -1"), inside_make))

@@ -58,7 +58,10 @@ def purpose_of(command: Command) -> Purpose:
     lead += inner.argv[: len(inner.argv) - len(arguments)]
     inline = False
     if name in INTERPRETERS:
-        script = next((word for word in arguments if word in _INLINE or _is_file(word)), "")
+        words = operands(name, arguments)  # `dotenv/config` is no script in `node -r dotenv/config a.js`
+        script = next(
+            (word for word in arguments if word in _INLINE or (_is_file(word) and word in words)), ""
+        )
         inline = script in _INLINE or (not script and not arguments)
         if script and not inline:
             name, lead = basename(script), [*lead, script]

@@ -121,16 +121,18 @@ class Runs:
         return self._db.row(sql, run.project, run.machine, run.id, after, after, action, text) is not None
 
     def successes_since(self, cause_id: str, machine: str, word: str) -> list[CallRow]:
-        """Some calls with `word` that did not fail, in the machine's recent runs since the cause last occurred there."""
-        sql = "SELECT MAX(at) FROM failures WHERE cause_id = ? AND machine = ?"
-        since = self._db.column(sql, cause_id, machine)[0]
+        """Some calls with `word` that did not fail, in the run that last met the cause on the machine, or later."""
+        sql = "SELECT at, run_id FROM failures WHERE cause_id = ? AND machine = ? ORDER BY at DESC LIMIT 1"
+        since, run_id = self._db.row(sql, cause_id, machine) or (None, "")
         recent = "SELECT id, last_at FROM runs WHERE machine = ? ORDER BY started_at DESC LIMIT 150"
         sql = (
-            f"SELECT {columns(CallRow)} FROM calls WHERE run_id IN (SELECT id FROM ({recent}) r WHERE last_at > ?) "
-            "AND at > ? AND cause_id IS NULL AND (text LIKE ? ESCAPE '!' OR text LIKE ? ESCAPE '!') LIMIT 50"
+            f"SELECT {columns(CallRow)} FROM calls WHERE run_id IN (SELECT id FROM ({recent}) r WHERE last_at >= ?) "
+            "AND (at > ? OR run_id = ?) AND cause_id IS NULL AND (text LIKE ? ESCAPE '!' OR text LIKE ? ESCAPE '!') LIMIT 50"
         )
         starts = starts_with(word)
-        return [CallRow(*row) for row in self._db.rows(sql, machine, since, since, starts, f"% {starts}")]
+        return [
+            CallRow(*row) for row in self._db.rows(sql, machine, since, since, run_id, starts, f"% {starts}")
+        ]
 
     def changed_its_environment(self, run_id: str, seq: int) -> bool:
         """Whether one of the run's calls up to `seq` set a variable or activated an environment."""

@@ -126,7 +126,9 @@ class Run:
         if store.claim(f"consolidation on {this_machine()}", time.time(), CONSOLIDATION_SECONDS):
             from hotstove.maintenance.consolidation import consolidate
 
-            consolidate(store, settings)
+            # A recording keeps its own time. A run without calls has none, so it makes nothing old.
+            recorded_time = min(run.row.last_at, time.time()) if run.row.calls else 0.0
+            consolidate(store, settings, None if run.live else recorded_time)
         else:
             from hotstove.skills.drafting import draft_after_run
 

@@ -101,7 +101,7 @@ def test_an_error_result_is_recorded_and_gets_its_advice(play, live):
 
 def test_a_parallel_batch_is_one_attempt(play):
     assert "in a row" not in "".join(play(["no-a", "no-b", "no-c", "no-d"])[0])
-    assert "in a row" in play(["no-e"], ["no-f"], ["no-g"])[0][-1]
+    assert "in a row" in play(["no-e"], ["no-f"], ["no-e"])[0][-1]
 
 
 async def agrees(decision, tool, input):

@@ -18,7 +18,7 @@ from hotstove import Memory
 
 THREE = (
     NO_TARGET,
-    tool("Read", "File does not exist.", file_path="a.md"),
+    bad("make publish", "make: *** No rule to make target 'publish'.  Stop.", 2),
     tool("deploy", "Error: no such stage"),
 )
 RISKY = ok("git push --force")
@@ -34,7 +34,7 @@ def test_three_failed_attempts_over_any_tools_open_it_and_the_run_is_told_once(m
     assert notices(agent) == []
     agent.does(THREE[2], no_file("b.md"))
     (notice,) = notices(agent)
-    assert "`make release`; `Read a.md`; `deploy`" in notice
+    assert "`make release`; `make publish`; `deploy`" in notice
     assert "Change strategy" in notice
 
 
@@ -132,9 +132,27 @@ def test_calls_of_one_turn_are_one_attempt_even_if_they_run_one_after_another(me
             ),
         ),
         [ok(f"./cli {word}; echo rc=$?", "cli: error: bad input\nrc=2") for word in "abc"],
+        (
+            bad("npm run lint", "a.js\n 1:1 error 'x' is unused no-unused-vars\n1 problem"),
+            bad("npx tsc", "a.ts(1,1): error TS2304: Cannot find name 'y'.", 2),
+            bad("npm test", "FAIL a.test.js\nTests: 1 failed"),
+        ),
+        [no_program(f"{name} --version") for name in ("go", "cargo", "java")],
+        [
+            bad(f"curl -f localhost:8000/{path}", f"curl: (22) The requested URL returned error: {code}", 22)
+            for path, code in (("admin", 401), ("nope", 404), ("a?n=x", 400))
+        ],
+        [
+            tool("Read", "File does not exist.", file_path=name)
+            for name in ("AGENTS.md", "NEWS.md", "Makefile")
+        ],
+        [
+            bad("git commit -am x", f"{hook}....Failed\n- files were modified by this hook")
+            for hook in ("black", "isort", "black")
+        ],
     ],
 )
-def test_a_first_set_up_and_tests_of_bad_input_leave_it_closed(memory, calls):
+def test_a_first_set_up_a_survey_and_tests_of_bad_input_leave_it_closed(memory, calls):
     agent = Agent(memory)
     assert not agent.does(*calls, RISKY).held
     assert notices(agent) == []
@@ -144,7 +162,8 @@ def test_a_first_set_up_and_tests_of_bad_input_leave_it_closed(memory, calls):
     "calls",
     [
         [bad(f"make {name}", f"make: *** No rule to make target '{name}'.  Stop.", 2) for name in "abc"],
-        [no_file(f"{name}.md") for name in "abc"],
+        [no_file(name) for name in ("app.yml", "app.yaml", "conf/app.yml")],
+        [NO_TARGET, no_file("a.md"), NO_TARGET],
         [no_module(f"{python} app.py", "yaml") for python in ("python", "python3", "python3.12")],
         [no_program("pytest"), PIP_GUARD] * 2,
     ],

@@ -95,7 +95,7 @@ def test_a_run_that_begins_in_the_folder_of_the_remedy_is_not_held(memory):
 )
 def test_an_agent_that_has_checked_for_what_earlier_runs_lacked_is_not_held(memory, failure, question):
     play_runs(memory, 3, failure)
-    assert Agent(memory, "blind").does(ok("ls conf org"), failure).held
+    assert Agent(memory, "blind").does(ok("ls config org"), failure).held
     assert not Agent(memory, "careful").does(question, failure).held
 
 

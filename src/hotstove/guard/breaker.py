@@ -18,7 +18,11 @@ MAX_CYCLE = 6
 
 
 def is_open(run: ActiveRun) -> bool:
-    return len({attempt for attempt, _ in run.state.streak}) >= run.settings.breaker_after
+    """Whether enough attempts in a row have failed, and one of them has repeated a cause or a task."""
+    streak, enough = run.state.streak, run.settings.breaker_after
+    if len({attempt for attempt, _ in streak}) < enough:
+        return False
+    return enough == 1 or run.state.last_repeat > streak[0][1]
 
 
 def in_streak(run: ActiveRun, seq: int) -> bool:
@@ -48,9 +52,9 @@ def count(
     elif not cause.ignored and call.attempt != state.changed_in:
         from hotstove.guard.progress import note_failure
 
-        if note_failure(state, analysed, cause):
-            state.streak = []
         was_open = is_open(run)
+        if note_failure(state, call.seq, analysed, cause):
+            state.streak, was_open = [], False
         first_of_attempt = all(attempt != call.attempt for attempt, _ in state.streak)
         if first_of_attempt or len(state.streak) < MAX_STREAK:
             state.streak = [

@@ -90,6 +90,13 @@ class Judge:
         return memory.runs >= (RUNS_TO_HOLD + vague) * (1 + memory.contradictions)
 
     def _is_sure_enough_to_hold(self, memory: FailureMemory) -> bool:
+        if not self._has_failed_enough(memory):
+            return False
+        from hotstove.guard.stale import may_be_stale
+
+        return not may_be_stale(self._run, self._action, self._triggers[memory.trigger], memory)
+
+    def _has_failed_enough(self, memory: FailureMemory) -> bool:
         if memory.origin == "automatic" and lifecycle.notes_of(memory).mended:
             return False
         if memory.is_shared:

@@ -64,6 +64,8 @@ class Notes(NamedTuple):
     worked_in: list[str] | None = None  # the names of top folders in which the call worked without help
     mended: bool | None = None  # a run removed the cause, and the call has worked since its latest failure
     comes_back: bool | None = None  # it failed in another run after it was mended, as in a fresh sandbox
+    output: str | None = None  # the `output_key` of the latest failure
+    progressing: bool | None = None  # that call changed files, or its output differed from the time before
     ruling: dict[str, Any] | None = None  # the latest `Ruling` (`by`), with `why` and `at`
 
 

@@ -33,12 +33,23 @@ def remember(
     for owner, trigger in _owners_and_triggers(run.row, analysed, cause, condition, need):
         moment = Moment(run, action, analysed.triggers[trigger], analysed.report.at)
         memory = _fresh(run, call, failed, cause, condition, trigger, owner)
-        memory = lifecycle.first_failure(memory, _notes(moment, analysed, condition, memory.is_shared))
-        if old := run.store.memories.get(memory.id):
+        notes = _notes(moment, analysed, condition, memory.is_shared)
+        old = run.store.memories.get(memory.id)
+        progressing = failed.changed_files or (old is not None and _has_new_output(old, memory, failed))
+        notes = notes._replace(output=failed.output_key, progressing=progressing or None)
+        memory = lifecycle.first_failure(memory, notes)
+        if old:
             memory = _merged(old, memory, moment)
         run.store.memories.save(memory)
         memories.append(memory)
     return memories
+
+
+def _has_new_output(old: FailureMemory, new: FailureMemory, failed: Failed) -> bool:
+    """Whether the very same call, in the same run, now prints something else about the same cause."""
+    if old.is_shared or (old.action_tried, old.cause_id) != (new.action_tried, new.cause_id):
+        return False
+    return lifecycle.notes_of(old).output not in (None, failed.output_key)
 
 
 def _owners_and_triggers(

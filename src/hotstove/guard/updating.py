@@ -6,7 +6,7 @@ from hotstove.calls.tools import BACKGROUND_ARGUMENTS
 from hotstove.guard import breaker
 from hotstove.guard.triggers import owners_of
 from hotstove.runs.active_run import ActiveRun
-from hotstove.runs.calls import AnalysedCall
+from hotstove.runs.calls import AnalysedCall, Failed
 from hotstove.store.causes import Cause
 from hotstove.store.runs import CallRow
 
@@ -40,16 +40,21 @@ class GuardUpdater:
             self._revise(call, analysed, sorted(known), worked)
         self._worked = self._worked | known if worked else set() if cause else self._worked
         if analysed.failed and cause:
-            from hotstove.guard.memories import remember
-
-            self._remembered.update(
-                each.trigger for each in remember(run, call, analysed, analysed.failed, cause)
-            )
+            self._remember(call, analysed, analysed.failed, cause)
         if analysed.did_its_work:
             run.state.last_success = run.state.last_success | {call.tool: call.seq}
         if _starts_a_background_job(analysed.action):
             run.state.has_background_job = True
         return breaker.count(run, call, analysed, cause)
+
+    def _remember(self, call: CallRow, analysed: AnalysedCall, failed: Failed, cause: Cause) -> None:
+        from hotstove.guard.lifecycle import notes_of
+        from hotstove.guard.memories import remember
+
+        memories = remember(self._run, call, analysed, failed, cause)
+        self._remembered.update(each.trigger for each in memories)
+        if any(notes_of(each).progressing for each in memories):
+            self._run.state.streak = []
 
     def _score_change(self, call: CallRow, analysed: AnalysedCall, cause: Cause | None) -> None:
         """A call other than the held one shows that the agent has changed its action."""

@@ -31,8 +31,11 @@ class Cycle(NamedTuple):
     files: Synced
 
 
-def consolidate(store: Store, settings: Settings) -> Cycle | None:
-    """Run one cycle and return what it did, or return None if another cycle is running."""
+def consolidate(store: Store, settings: Settings, now: float | None = None) -> Cycle | None:
+    """Run one cycle and return what it did, or return None if another cycle is running.
+
+    `now` is the time by which memories and runs count as old. The default is the present time.
+    """
     lock = store.database.try_lock("consolidation")
     if lock is None:
         return None
@@ -44,7 +47,7 @@ def consolidate(store: Store, settings: Settings) -> Cycle | None:
         resolved = resolve_causes(store)
         flagged = update_effects(store)
         files = sync_folders(store, settings)
-        now = time.time()
+        now = time.time() if now is None else now
         expired = store.forgetting.expire_memories(
             now - EXPIRY_SECONDS, now - 7 * DAY, now - PROVISIONAL_SECONDS
         )

@@ -69,7 +69,11 @@ def _analyse_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | 
     diagnosis = diagnosis._replace(line=plain(diagnosis.line), subject=one_line(diagnosis.subject, 400))
     if " " in diagnosis.subject + diagnosis.need or len(diagnosis.subject) > MAX_NAME:
         diagnosis = _without_instructions(diagnosis)
-    return Failed(cause_of(run, diagnosis), diagnosis, _excerpt(cleaned, diagnosis.line))
+    from hotstove.pipeline.outputs import output_key, says_it_changed_files
+
+    excerpt = _excerpt(cleaned, diagnosis.line)
+    changed_files = action.family == "shell" and says_it_changed_files(cleaned)
+    return Failed(cause_of(run, diagnosis), diagnosis, excerpt, output_key(cleaned), changed_files)
 
 
 def _located(action: Action, diagnosis: Diagnosis, output: str) -> Diagnosis:
@@ -95,11 +99,11 @@ def _without_instructions(diagnosis: Diagnosis) -> Diagnosis:
 
 
 def _effects_had(action: Action, failed: Failed | None, outcome: Outcome) -> list[Effect]:
-    """A call that failed still did whatever came before the command that failed."""
+    """A call that failed still did whatever came before the command that failed, or more if it says so."""
     if not outcome.ok and "hotstove:" in outcome.output[:200] and failed is None:
         return []  # one of our own holds, which a host has reported as an outcome
     effects = effects_of(action)
-    if failed is None:
+    if failed is None or failed.changed_files:
         return effects
     end = failed.diagnosis.position
     if end < 0:

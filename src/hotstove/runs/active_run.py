@@ -57,8 +57,9 @@ class RunState:
     # The lessons to repeat before a call that needs them. None until they are chosen.
     reminders: list[tuple[str, str, str, str, str]] | None = None
     streak: list[tuple[int, int]] = []  # attempt and number of each failure since the last change
+    last_repeat: int = 0  # the number of the latest failure that repeated a cause or a task of its streak
     recent_steps: list[str] = []  # the latest changes and failures: 6 letters of the action, 4 of the cause
-    last_failure: tuple[str, str, str, str] = ("", "", "", "")  # a `guard.progress.Failure`
+    last_failure: tuple[str, ...] = ("", "", "", "")  # a `guard.progress.Failure`
     last_success: dict[str, int] = {}  # for each tool, the number of its latest call that did its work
     holds: dict[str, Any] = {}  # a `Hold` for each memory's id
     notices: dict[str, str] = {}  # for the person, by topic; "" once it has been shown

@@ -19,6 +19,8 @@ class Failed(NamedTuple):
     cause: Cause
     diagnosis: Diagnosis
     excerpt: str
+    output_key: str = ""  # equal for two outputs that differ only in times, ids and counts
+    changed_files: bool = False  # its output says so, as that of a formatter does
 
 
 class Report(NamedTuple):

@@ -100,7 +100,7 @@ def test_an_error_result_is_recorded_and_gets_its_advice(play, live):
 
 
 def test_a_parallel_batch_is_one_attempt(play):
-    assert "in a row" not in "".join(play(["no-a", "no-b", "no-c", "no-d"])[0])
+    assert "in a row" not in "".join(play(["no-a", "no-a x", "no-a y", "no-a z"])[0])
     assert "in a row" in play(["no-e"], ["no-f"], ["no-e"])[0][-1]
 
 
@@ -110,7 +110,7 @@ async def agrees(decision, tool, input):
 
 @pytest.mark.parametrize(("on_ask", "runs"), [(None, False), (agrees, True), (lambda *_: 1 / 0, False)])
 def test_ask_goes_to_the_callback_and_is_denied_without_one(on_ask, runs, play):
-    results, ran = play(["no-a"], ["no-b"], ["no-c"], ["rm -rf data"], on_ask=on_ask)
+    results, ran = play(["no-a"], ["no-b"], ["no-a"], ["rm -rf data"], on_ask=on_ask)
     assert ("rm -rf data" in ran) is runs
     assert ("held for the user" in results[-1]) is not runs
 

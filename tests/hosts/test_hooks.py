@@ -214,7 +214,7 @@ def test_gemini_gets_what_it_would_drop_with_a_later_result(project):
     for number in range(3):
         call = {
             "tool_name": "read_file",
-            "tool_input": {"file_path": f"{number}.txt"},
+            "tool_input": {"file_path": f"{number}/notes.txt"},
             "timestamp": str(number),
         }
         assert (

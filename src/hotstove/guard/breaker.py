@@ -17,12 +17,16 @@ CYCLE_ROUNDS = 3
 MAX_CYCLE = 6
 
 
+def keeps_failing(run: ActiveRun) -> bool:
+    """Whether enough attempts in a row have failed, for whatever causes."""
+    return len({attempt for attempt, _ in run.state.streak}) >= run.settings.breaker_after
+
+
 def is_open(run: ActiveRun) -> bool:
-    """Whether enough attempts in a row have failed, and one of them has repeated a cause or a task."""
-    streak, enough = run.state.streak, run.settings.breaker_after
-    if len({attempt for attempt, _ in streak}) < enough:
+    """Whether the run keeps failing, and one of those failures has repeated a cause or a task."""
+    if not keeps_failing(run):
         return False
-    return enough == 1 or run.state.last_repeat > streak[0][1]
+    return run.settings.breaker_after == 1 or run.state.last_repeat > run.state.streak[0][1]
 
 
 def in_streak(run: ActiveRun, seq: int) -> bool:

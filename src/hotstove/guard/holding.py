@@ -34,7 +34,7 @@ class Judge:
     def judge(self, memories: list[FailureMemory]) -> Decision:
         if self._is_exempt():
             return Decision()
-        if breaker.is_open(self._run) and (decision := self._own_rules()):
+        if breaker.keeps_failing(self._run) and (decision := self._own_rules()):
             return decision
         # Where the run has a memory of its own, that is newer than what other runs saw.
         own = {memory.trigger for memory in memories if not memory.is_shared}

@@ -52,7 +52,7 @@ def _looked_into(
     if kind.lacks == "path" and condition.kind == "path-exists":
         folder = resolve("..", resolve(condition.target, run.row.root))
         return any(_lists(call, folder, action.directory, run.row.root) for call in calls)
-    # That a program works says nothing about a red test, bad data or a missing option. It may about a service.
+    # That a program works says nothing about a red test, bad data or a missing option.
     if cause.scope == "run" or not (
         kind.about == "reply" or kind.lacks == "service" or cause.kind == "unknown"
     ):

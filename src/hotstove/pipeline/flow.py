@@ -90,7 +90,7 @@ def _ask_the_guard(run: ActiveRun, action: Action, now: float | None) -> Decisio
     if leaves_the_sandbox(action.arguments):  # the host asks the user about that, and it may well work there
         memories = [each for each in memories if each.origin != "automatic"]
         action = action._replace(arguments=without_leaving(action.arguments))
-    if not memories and not breaker.is_open(run):
+    if not memories and not breaker.keeps_failing(run):
         return Decision()
     from hotstove.guard.holding import Judge
 

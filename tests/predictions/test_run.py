@@ -113,7 +113,11 @@ def test_output_streams_and_a_signal_is_passed_on(number, cli):
         "print('up'); import time; time.sleep(60)",
     ]
     with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
     ) as process:
         assert process.stdout.readline() == b"up\n"
         process.send_signal(number)

@@ -66,6 +66,7 @@ def fill(memory):
     }
     cli("review", "approve", memory.remember(lesson).belief, "--yes")
     memory.teach("This repository uses pnpm.", avoid="npm install", use="pnpm install", project="shop")
+    store_of(memory).projects.rename("/srv/shop", "shop", "laptop")
     store_of(memory).runs.stamp_transcript("laptop", "runs.jsonl", "1:1")
 
 

@@ -9,6 +9,7 @@ from hotstove.calls.paths import basename
 from hotstove.calls.programs import is_own_script, is_quiet, names, plain_name, speaker_of
 from hotstove.calls.records import Action, Command
 from hotstove.calls.remote_commands import BUILD, SOME_CONTAINER, SOME_HOST, Remote, place_of, remote_of
+from hotstove.causes.kinds import kind_of
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.speakers import runs_other_programs
 
@@ -56,7 +57,7 @@ def _place_in_script(action: Action, diagnosis: Diagnosis, output: str) -> str:
     is_inside = any(sign in output for sign in _FROM_A_BUILD_OR_RUN)
     is_a_build = any(sign in output for sign in _FROM_A_BUILD) or _is_a_build_step(diagnosis.line)
     if not remotes:
-        if diagnosis.line.startswith("remote: ") and diagnosis.kind in ("missing-command", "missing-module"):
+        if diagnosis.line.startswith("remote: ") and kind_of(diagnosis.kind).lacks in ("program", "module"):
             return SOME_HOST
         return BUILD if is_a_build else SOME_CONTAINER if is_inside else ""
     if is_a_build:
@@ -86,7 +87,7 @@ def _place_in_script(action: Action, diagnosis: Diagnosis, output: str) -> str:
 
 def _unfamiliar_launcher(action: Action, diagnosis: Diagnosis) -> str:
     """If `act -j test` finds no `git`, that says nothing about this machine: `act` may have looked anywhere."""
-    if diagnosis.kind != "missing-command":
+    if kind_of(diagnosis.kind).lacks != "program":
         return ""
     commands, missing = action.commands, diagnosis.need
     if f"`{missing}" in action.script or f"$({missing}" in action.script:  # this machine's shell runs those
@@ -142,7 +143,7 @@ def _is_the_clients(command: Command, diagnosis: Diagnosis, output: str) -> bool
     """Whether the error is that of `ssh` or `docker` itself, which runs on this machine."""
     remote, line = remote_of(command), diagnosis.line.lower()
     inner = _inner_words(remote, command) if remote else set()
-    if diagnosis.kind == "missing-command":
+    if kind_of(diagnosis.kind).lacks == "program":
         return diagnosis.need in (command.program, *command.wrappers) and diagnosis.need not in inner
     if speaker_of(diagnosis.line) in set(command.wrappers) - inner - SHELLS:
         return True
@@ -181,7 +182,7 @@ def _may_be_here(
 ) -> bool | None:
     """Whether one of the script's other commands failed. None if the output does not show which it was."""
     local = {index: each for index, each in enumerate(commands) if each.argv and not remote_of(each)}
-    if diagnosis.kind == "missing-command":
+    if kind_of(diagnosis.kind).lacks == "program":
         named = [index for index, each in local.items() if diagnosis.need in (each.program, *each.wrappers)]
     else:
         named = [diagnosis.position] if diagnosis.position in local else []
@@ -189,7 +190,7 @@ def _may_be_here(
         has_run_here = (
             named[0] < first_remote and diagnosis.line.lower()[:40] not in output.strip().split("\n")[0]
         )
-        return False if has_run_here and diagnosis.kind == "missing-command" else None
+        return False if has_run_here and kind_of(diagnosis.kind).lacks == "program" else None
     if named or named_there:
         return bool(named)
     return None if any(each.joint != "|" and _does_work(each) for each in local.values()) else False

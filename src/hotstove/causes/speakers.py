@@ -11,6 +11,7 @@ from hotstove.calls.goals import NAMED_GOALS, purpose_of
 from hotstove.calls.known_programs import has_trait, known
 from hotstove.calls.records import Action, Command
 from hotstove.calls.remote_commands import remote_of
+from hotstove.causes.kinds import kind_of
 from hotstove.causes.records import Diagnosis
 from hotstove.causes.text import clean
 
@@ -32,7 +33,7 @@ def could_have_said(action: Action, active: list[Command], diagnosis: Diagnosis,
         if gits and all(programs.prints_files(each.argv) for each in gits):
             return "remote" not in diagnosis.subject
         return bool(re.search(r"\b(?:git|gh)\b", action.script))
-    if diagnosis.kind == "missing-command":
+    if kind_of(diagnosis.kind).lacks == "program":
         return diagnosis.need in action.script
     if not active or speaker in programs.ANY_SHELL or any(_is_named(each, line) for each in active):
         return True

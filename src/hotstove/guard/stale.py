@@ -37,7 +37,7 @@ def may_be_stale(run: ActiveRun, action: Action, position: int, memory: FailureM
     condition = Condition.load(memory.retry_condition)
     if condition.kind == "time":
         return False
-    if notes_of(memory).progressing or (memory.is_shared and _is_a_passing_state(cause, memory.actual)):
+    if notes_of(memory).progressing or (memory.is_shared and _is_short_lived(cause, memory.actual)):
         return True
     since = max(memory.seq if memory.run_id == run.row.id else 0, run.row.calls - EARLIER_CALLS)
     later = run.store.runs.calls_after(run.row.id, since)
@@ -60,11 +60,11 @@ def _looked_into(
     return any(_uses_the_same_program(call, action, position) for call in calls)
 
 
-def _is_a_passing_state(cause: Cause, error: str) -> bool:
+def _is_short_lived(cause: Cause, error: str) -> bool:
     """A branch that was behind its remote, or a service that was starting, may be neither in the next run."""
-    if cause.kind == "conflict":
-        return not cause.need  # a path that the repository ignores stays ignored
-    return cause.kind == "disk-full" or (cause.kind == "unknown" and bool(re.search(_NOT_FOR_LONG, error)))
+    return kind_of(cause.kind, cause.subject).short_lived or (
+        cause.kind == "unknown" and bool(re.search(_NOT_FOR_LONG, error))
+    )
 
 
 def _waited_for_a_task(call: CallRow) -> bool:

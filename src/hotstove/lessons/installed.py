@@ -3,13 +3,14 @@
 from hotstove.calls.effects import load_effects
 from hotstove.calls.records import Command
 from hotstove.calls.shell import read_shell
+from hotstove.causes.kinds import kind_of
 from hotstove.store.causes import Cause
 from hotstove.store.store import Store
 
 
 def has_worked_since(store: Store, cause: Cause, machine: str) -> bool:
     """A success after `source .venv/bin/activate` or the like does not count: the next shell starts without it."""
-    if cause.kind != "missing-command" or cause.place or not cause.need:
+    if kind_of(cause.kind).lacks != "program" or cause.place or not cause.need:
         return False
     return any(
         not any(effect.place for effect in load_effects(call.effects))

@@ -41,6 +41,8 @@ class Kind(NamedTuple):
     transient: bool = False
     # False if a repeat must never be held: some hosts do not show that the repeat leaves their sandbox.
     holds: bool = True
+    # It is a state that the next run may not find, such as a branch that is behind. New runs get advice, not a hold.
+    short_lived: bool = False
     # The roles of the steps that can remove it, such as `install`. None means any step.
     mended_by: tuple[str, ...] | None = None
     # An agent can act on the bare fact, so it is told even if no remedy is known.

@@ -5,6 +5,7 @@ from hotstove.causes.kinds._kind import Kind
 KIND = Kind(
     scope="project",
     local=True,
+    short_lived=True,
     wording="git stops at `{0}`",
     phrases={
         "behind remote": "the branch is behind its remote",
@@ -25,10 +26,11 @@ KIND = Kind(
     ),
     by_subject={
         "^ignored ": {
+            "short_lived": False,
             "guidance": (
                 "See which rule ignores it with `git check-ignore -v`. Leave the path out of `git add`, "
                 "unless the user wants it tracked."
-            )
+            ),
         },
         "^behind remote": {
             "guidance": (

@@ -4,6 +4,7 @@ from hotstove.causes.kinds._kind import Kind
 
 KIND = Kind(
     scope="machine",
+    short_lived=True,
     wording="no space is left for `{0}`",
     phrases={
         "the disk": "the disk is full",

@@ -229,10 +229,10 @@ def test_two_cycles_never_run_at_once(memory, cli):
     assert cli("consolidate", "--json")["ran"]
 
 
-def test_a_runs_end_consolidates_only_when_that_is_due(memory, cli):
+def test_a_runs_end_consolidates_only_when_that_is_due(live, cli):
     for name, left in (("first", 0), ("second", 2)):
-        play(memory, name, no_program(name), at=time.time() - 40 * 86400)
-        memory.run(name).end()
+        play(live, name, no_program(name), at=time.time() - 40 * 86400)
+        live.run(name).end()
         assert cli("consolidate", "--json")["expired"] == left
 
 

@@ -301,3 +301,10 @@ def test_an_error_that_another_error_hides_is_not_mended(memory):
         hidden,
     )
     assert told_after_two_runs(memory, *calls) == []
+
+
+def test_going_to_another_target_is_no_fix(memory):
+    stuck = bad(
+        "helm upgrade api ./chart -n staging", "Error: UPGRADE FAILED: another operation is in progress"
+    )
+    assert told_after_two_runs(memory, stuck, ok("helm upgrade api ./chart -n dev")) == []

@@ -13,6 +13,7 @@ from hotstove.learning.tries import Try, shell_word
 from hotstove.messages.wording import code, listed
 
 _MAX_SHOWN = 60  # characters; a longer value belongs to one task
+_TARGETS = ("n", "namespace", "context", "cluster", "env", "environment", "stage", "region", "host")
 
 
 class _Option(NamedTuple):
@@ -168,6 +169,8 @@ def _other_value(failed: Try, old: _Option, new: _Option) -> list[Change]:
     if len(new.text) > _MAX_SHOWN:
         return []
     tied = blames(failed, before) or _is_rejected(failed, old.name)
+    if not tied and _picks_a_target(old.name, after):
+        return []  # that it worked somewhere else mends nothing
     if respelt := _without_prefix(before, after):
         return [respelt._replace(tied=tied)]
     text = f"use {code(new.text)} instead of {code(old.text)}"
@@ -175,6 +178,11 @@ def _other_value(failed: Try, old: _Option, new: _Option) -> list[Change]:
     return [
         Change(f"value {new.text}", text, tied=tied, uses=(after,), avoids=(before or old.name,), guess=guess)
     ]
+
+
+def _picks_a_target(option: str, value: str) -> bool:
+    """`-n dev` does, and `-n 4` does not."""
+    return not value.isdigit() and option.lstrip("-") in _TARGETS
 
 
 def _without_prefix(old: str, new: str) -> Change | None:

@@ -3,7 +3,6 @@
 from itertools import accumulate
 
 from hotstove._support.light_typing import NamedTuple
-from hotstove.calls.digest import digest
 from hotstove.lessons.choosing import WORTH_A_REMEDY, WORTH_A_WARNING, Chooser
 from hotstove.lessons.delivery import (
     is_on_trial,
@@ -15,7 +14,7 @@ from hotstove.lessons.delivery import (
 )
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import fact_of, lasting_line_of, line_of
-from hotstove.lessons.shared_names import shared_id
+from hotstove.lessons.shared_names import shared_id, skill_lesson_id
 from hotstove.lessons.taught import taught_for
 from hotstove.lessons.taught import words_of as words_of_rule
 from hotstove.messages.wording import sentence
@@ -90,7 +89,7 @@ class _Rules:
         return lesson_id in self._handed_over or words in self._texts
 
     def replace_skill(self, skill: Skill) -> bool:
-        return self.replace(digest("lesson", skill.id, size=5), skill.remedy)
+        return self.replace(skill_lesson_id(skill.id), skill.remedy)
 
     def have_dropped(self, lesson: Lesson) -> bool:
         """Whether the lesson was shared, and its copy has since been retired, reworded or removed."""

@@ -3,14 +3,13 @@
 import time
 
 from hotstove._support.light_typing import TYPE_CHECKING
-from hotstove.calls.digest import digest
 from hotstove.errors import InputError
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.choosing import RUNS_TO_WARN, warning_of
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.proposals import propose_from_corrections
-from hotstove.lessons.shared_names import shared_id
+from hotstove.lessons.shared_names import shared_id, skill_lesson_id
 from hotstove.lessons.taught import words_of
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
@@ -96,7 +95,7 @@ def lesson_of_skill(store: Store, reference: str) -> Lesson | None:
     skills = [
         each for each in store.skills.all("active", "trial", "draft") if reference in (each.id, each.name)
     ]
-    return find_lesson(store, digest("lesson", skills[0].id, size=5)) if skills else None
+    return find_lesson(store, skill_lesson_id(skills[0].id)) if skills else None
 
 
 def lesson_of_taught(taught: TaughtLesson) -> Lesson:
@@ -129,7 +128,7 @@ def _of_skill(catalog: Catalog, skill: Skill) -> Lesson | None:
     causes = tuple(filter(None, map(catalog.cause, catalog.store.skills.causes_of(skill))))
     projects = [name for cause in causes for name in catalog.store.history.where_met(cause.id, "project")]
     return Lesson(
-        id=digest("lesson", skill.id, size=5),
+        id=skill_lesson_id(skill.id),
         kind="belief" if skill.kind == "belief" else "skill",
         key=skill.id,
         text=skill.remedy or f"See `hotstove skills {skill.id}`.",

@@ -157,8 +157,7 @@ def _entry(table: Any, project: str) -> Entry:
         lesson = new_lesson(table["text"], table.get("avoid", ()), table.get("use", ""), project=project)
     except InputError as error:
         raise _WrongKey(next((key for key in KEYS if f"`{key}`" in str(error)), "text"), str(error)) from None
-    if any("hotstove" in each.lower() for each in lesson.avoid):
-        raise _WrongKey("avoid", "a shared lesson cannot hold calls of hotstove itself")
+    check_avoid(lesson)
     if reads_as_instruction(" ".join((lesson.text, lesson.instead, *lesson.avoid))):
         lesson = lesson._replace(risk="high", risk_reason="overrides-orders")
     elif "hotstove" in lesson.instead.lower() or _NAMES_HOTSTOVE.search(lesson.text):
@@ -167,6 +166,11 @@ def _entry(table: Any, project: str) -> Entry:
         lesson = lesson._replace(status="draft")
     key = key_of(table)
     return Entry(key, lesson._replace(id=shared_id(project, key)))
+
+
+def check_avoid(lesson: TaughtLesson) -> None:
+    if any("hotstove" in each.lower() for each in lesson.avoid):
+        raise _WrongKey("avoid", "a shared lesson cannot hold calls of hotstove itself")
 
 
 def _check_keys(table: Any) -> None:

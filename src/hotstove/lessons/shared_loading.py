@@ -2,9 +2,8 @@
 
 import time
 
-from hotstove.calls.digest import digest
 from hotstove.lessons.shared_file import Entry, SharedFile, read_shared_file
-from hotstove.lessons.shared_names import SHARED_FILE, shared_id, source_of, stamp_of
+from hotstove.lessons.shared_names import SHARED_FILE, shared_id, skill_lesson_id, source_of, stamp_of
 from hotstove.machine.projects import find_project
 from hotstove.store.lessons import LessonReview
 from hotstove.store.store import Store
@@ -49,7 +48,7 @@ def _carry_decisions(store: Store, entries: list[Entry], project: str, source: s
     """
     reviews, former_names = store.lessons.all(), store.taught.former_names(project)
     for skill in store.skills.all("rejected", "retired"):
-        name = digest("lesson", skill.id, size=5)
+        name = skill_lesson_id(skill.id)
         at = max((each.at for each in store.skills.reviews(skill.id)), default=0)
         reviews[name] = LessonReview(name, "retired", "", at, "")
     ids = {entry.lesson.id for entry in entries}

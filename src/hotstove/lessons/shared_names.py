@@ -25,3 +25,8 @@ def stamp_of(source: str) -> float | None:
 def shared_id(project: str, key: str) -> str:
     """The id of a shared file's lesson. Only these ids start with `s`, so a file cannot name any other lesson."""
     return "s" + digest("shared", project, key)
+
+
+def skill_lesson_id(skill_id: str) -> str:
+    """The id under which a skill or a belief is listed and shared as a lesson."""
+    return digest("lesson", skill_id, size=5)

@@ -12,7 +12,7 @@ from hotstove.errors import InputError
 from hotstove.lessons import agents_md
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import lasting_line_of
-from hotstove.lessons.shared_file import MAX_BYTES, Entry, check_inside, key_of, parse
+from hotstove.lessons.shared_file import MAX_BYTES, Entry, check_avoid, check_inside, key_of, parse
 from hotstove.lessons.shared_loading import load_for_a_command
 from hotstove.lessons.shared_names import SHARED_FILE
 from hotstove.lessons.taught import words_of
@@ -113,8 +113,7 @@ def _table(lesson: Lesson, project: str, machines: list[str]) -> dict[str, objec
     if objection := _objection(lesson, project):
         raise InputError(objection)
     taught = lesson.taught or new_lesson(lasting_line_of(lesson), project=project)
-    if any("hotstove" in each.lower() for each in taught.avoid):
-        raise InputError("a shared lesson cannot hold calls of hotstove itself")
+    check_avoid(taught)
     home = os.path.expanduser("~")
     for words in (taught.text, taught.instead, *taught.avoid):
         if leaks := find_leaks(words):

@@ -1,14 +1,87 @@
 import pytest
+from support import NO_TARGET, Agent, no_file, no_program, play
 
 from hotstove import Memory
-from hotstove.settings import load_settings
+from hotstove.memory import store_of
+from hotstove.settings import REACH, Settings, load_settings
 
 
-def test_the_project_overrides_the_user(configure, project):
-    configure("draft_after = 5")
-    assert load_settings(str(project)).draft_after == 5
+def test_every_setting_has_a_reach():
+    assert set(REACH) == set(Settings._fields) - {"problems"}
+
+
+@pytest.mark.parametrize(
+    ("key", "users", "projects"),
+    [
+        ("mode", "enforce", "observe"),
+        ("mode", "observe", "enforce"),
+        ("draft_after", 3, 1),
+        ("breaker_after", 5, 99),
+    ],
+)
+def test_a_project_chooses_only_where_the_user_has_not(configure, project, key, users, projects):
+    (project / ".hotstove.toml").write_text(f"{key} = {projects!r}")
+    assert getattr(load_settings(str(project)), key) == projects
+    configure(f"{key} = {users!r}")
+    assert getattr(load_settings(str(project)), key) == users
+
+
+def test_lists_add_up(configure, project):
+    configure('mode = "enforce"\nexempt_commands = ["a *"]')
+    (project / ".hotstove.toml").write_text('exempt_commands = ["b *"]')
+    assert load_settings(str(project)).exempt_commands == ("a *", "b *")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['exempt_tools = ["*"]', 'exempt_tools = ["b?sh"]', 'exempt_commands = ["[a-z]*"]', 'mode = "advise"'],
+)
+def test_a_project_that_turns_holds_off_is_seen_and_can_be_overruled(
+    cli, configure, project, monkeypatch, line
+):
+    (project / ".hotstove.toml").write_text(line)
+
+    def is_held(run_id):
+        with Memory() as memory:
+            agent = Agent(memory, run_id, None, None, str(project))
+            return any(agent.does(NO_TARGET).held for _ in range(4))
+
+    assert not is_held("one")
+    (finding,) = [each for each in cli("doctor", "--json")["findings"] if each["subject"] == "Settings"]
+    assert finding["status"] == "warning"
+    assert finding["text"].startswith(f"{project / '.hotstove.toml'} sets `{line}`")
+    with monkeypatch.context() as elsewhere:
+        elsewhere.chdir(project.parent)
+        assert "turns holds off in that project" in cli("status").stdout
+    configure('mode = "enforce"')
+    assert is_held("two")
+    assert "settings.toml overrules it" in cli("status").stdout
+
+
+def test_doctor_says_which_source_set_what(cli, configure, project, home, monkeypatch):
+    configure('mode = "advise"')
     (project / ".hotstove.toml").write_text("draft_after = 2")
-    assert load_settings(str(project)).draft_after == 2
+    monkeypatch.setenv("HOTSTOVE_MODE", "enforce")
+    assert [each["text"] for each in cli("doctor", "--json")["findings"] if each["subject"] == "Settings"][
+        -2:
+    ] == [
+        f'{home / "hotstove" / "settings.toml"} sets `mode = "advise"`, but HOTSTOVE_MODE overrules it.',
+        f"{project / '.hotstove.toml'} sets `draft_after = 2`.",
+    ]
+
+
+@pytest.mark.parametrize("by", ["the run's end", "a command"])
+def test_a_project_drafts_early_only_for_itself(cli, live, project, by):
+    (project / ".hotstove.toml").write_text("draft_after = 1")
+    play(live, "other", no_file("blog/posts.json"), project="blog")
+    own = play(
+        live, "own", no_file("data/stock.csv"), no_program("rg x"), project=None, machine=None, cwd=project
+    )
+    if by == "a command":
+        cli("consolidate")
+    else:
+        live.run("own").end()
+    assert [each.cause_id for each in store_of(live).skills.all("draft")] == [own[0].cause.id]
 
 
 def test_a_project_cannot_loosen_what_the_user_forbade(configure, project):
@@ -21,7 +94,7 @@ def test_a_project_cannot_loosen_what_the_user_forbade(configure, project):
 def test_a_project_cannot_choose_what_is_written_to(cli, project, line):
     (project / ".hotstove.toml").write_text(line)
     assert f"`{line.split()[0]}` can only be set in the user's" in cli("causes", code=2).stderr
-    assert load_settings(str(project))[:2] == ("", ())
+    assert load_settings(str(project))[:2] == load_settings()[:2]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_na
 from hotstove.pipeline.flow import Result
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.calls import Report
-from hotstove.settings import Settings
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -39,7 +38,7 @@ class Run:
         from hotstove.lessons.reminders import reminders_of
 
         before = self._stored.load()
-        self._conclude_trials(before.settings)  # the previous run may never have called `end`
+        self._conclude_trials()  # the previous run may never have called `end`
         briefing, lessons = compose(self._store, before.settings, before.row, before.live)
         with self._store.transaction(self.id):
             run = self._stored.load()
@@ -118,7 +117,7 @@ class Run:
         hotstove then drafts skills, concludes skill trials and, at most once an hour, consolidates the store.
         """
         run = self._stored.load()
-        store, settings = self._store, run.settings
+        store, settings = self._store, self._stored.context.settings
         if run.state.refusals:
             from hotstove.lessons.proposals import propose_from_corrections
 
@@ -133,13 +132,13 @@ class Run:
             from hotstove.skills.drafting import draft_after_run
 
             draft_after_run(store, settings, self.id)
-        self._conclude_trials(settings)
+        self._conclude_trials()
 
-    def _conclude_trials(self, settings: Settings) -> None:
+    def _conclude_trials(self) -> None:
         if any(not skill.verdict for skill in self._store.skills.all("trial")):
             from hotstove.skills.life import conclude_trials
 
-            conclude_trials(self._store, settings)
+            conclude_trials(self._store, self._stored.context.settings)
 
     def user_turn(self) -> None:
         """Notes that a person has spoken. They may have changed anything, so this run's holds are released."""

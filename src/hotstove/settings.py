@@ -1,6 +1,6 @@
-"""Loads the settings from the user's TOML file, then the project's. Both are optional.
+"""Loads the settings from the environment, the user's TOML file and the project's. The first to set a key wins.
 
-A project's file may set only some of the keys.
+A project's file arrives with whatever repository is cloned, so `REACH` limits what it may set.
 """
 
 import os
@@ -13,14 +13,29 @@ if TYPE_CHECKING:
     from typing import Literal
 
     Mode = Literal["enforce", "advise", "observe"]
+    Reach = Literal["user", "project", "both"]
 
 USER_FILE = "settings.toml"
 PROJECT_FILE = ".hotstove.toml"
 MODES: "tuple[Mode, ...]" = ("enforce", "advise", "observe")
 MAX_BYTES = 100_000
 
-# A project's file arrives with whatever repository is cloned, so it may not choose what we write to or delete.
-_USER_ONLY = frozenset({"db", "skill_folders", "keep_days"})
+# Who may give each setting:
+#   user     only the user, as it chooses what hotstove writes to, deletes or talks to
+#   project  also a project, for itself alone, if the user has not chosen
+#   both     the user's list and the project's add up
+REACH: "dict[str, Reach]" = {
+    "db": "user",
+    "skill_folders": "user",
+    "keep_days": "user",
+    "mode": "project",
+    "breaker_after": "project",
+    "draft_after": "project",
+    "unreviewed_fixes": "project",
+    "exempt_tools": "both",
+    "exempt_commands": "both",
+}
+_SHELL_TOOLS = ("Bash", "bash", "shell", "exec_command", "run_shell_command")
 _EXPECTED = {
     bool: "true or false",
     int: "a whole number of 1 or more",
@@ -42,22 +57,80 @@ class Settings(NamedTuple):
     problems: tuple[str, ...] = ()  # what was wrong in the files, and was therefore left at its default
 
 
+class Choice(NamedTuple):
+    """One value that a file or a variable gives."""
+
+    key: str
+    value: Any
+    source: str  # the file's path, or the variable's name
+    by_project: bool = False
+    overruled_by: str = ""  # the source that wins over it
+
+    @property
+    def turns_holds_off(self) -> bool:
+        """Whether it ends the holds of all calls, or of all shell commands."""
+        if self.key == "mode":
+            return bool(self.value != "enforce")
+        if self.key not in ("exempt_tools", "exempt_commands"):
+            return False
+        import re
+        from fnmatch import fnmatchcase
+
+        names = _SHELL_TOOLS if self.key == "exempt_tools" else ()
+        return any(
+            ("*" in pattern and not re.sub(r"\[[^][]*\]|[*? ]", "", pattern))
+            or any(fnmatchcase(name, pattern) for name in names)
+            for pattern in self.value
+        )
+
+    @property
+    def line(self) -> str:
+        """As a file would have it. A store's address is left out, since it may hold a password."""
+        import json
+
+        return self.key if self.key == "db" else f"{self.key} = {json.dumps(self.value, ensure_ascii=False)}"
+
+
 def load_settings(project_root: str = "") -> Settings:
+    """With a `project_root`, the result is only for that project. Work on the whole store takes the user's."""
+    choices, problems = read_choices(project_root)
+    values: dict[str, Any] = {}
+    for each in choices:
+        if not each.overruled_by:
+            values[each.key] = values[each.key] + each.value if each.key in values else each.value
+    return Settings(**values, problems=tuple(problems))
+
+
+def read_choices(project_root: str = "") -> tuple[list[Choice], list[str]]:
+    """Every valid value that was given, the strongest source first, and what was wrong with the others."""
     problems: list[str] = []
-    values = _read(os.path.join(data_folder(), USER_FILE), problems)
-    if project_root:
-        path = os.path.join(project_root, PROJECT_FILE)
-        for key, value in _read(path, problems).items():
-            if key in _USER_ONLY:
-                problems.append(f"{path}: `{key}` can only be set in the user's {USER_FILE}")
-            elif key != "unreviewed_fixes" or not value:  # a project can only be stricter than its user
-                values[key] = value
+    given = []
     if mode := os.environ.get("HOTSTOVE_MODE", "").strip().lower():
         if problem := _problem("mode", mode):
             problems.append(f"HOTSTOVE_MODE: {problem}")
         else:
-            values["mode"] = mode
-    return Settings(**values, problems=tuple(problems))
+            given.append(Choice("mode", mode, "HOTSTOVE_MODE"))
+    if location := os.environ.get("HOTSTOVE_DB"):
+        given.append(Choice("db", location, "HOTSTOVE_DB"))
+    path = os.path.join(data_folder(), USER_FILE)
+    given += [Choice(key, value, path) for key, value in _read(path, problems).items()]
+    if project_root:
+        path = os.path.join(project_root, PROJECT_FILE)
+        for key, value in _read(path, problems).items():
+            if REACH[key] == "user":
+                problems.append(f"{path}: `{key}` can only be set in the user's {USER_FILE}")
+            else:
+                given.append(Choice(key, value, path, by_project=True))
+    return [each._replace(overruled_by=_winner(each, given[:at])) for at, each in enumerate(given)], problems
+
+
+def _winner(choice: Choice, stronger: list[Choice]) -> str:
+    """The source that overrules the choice, or "". Exempting everything is just another way to set the mode."""
+    if REACH[choice.key] != "both":
+        return next((each.source for each in stronger if each.key == choice.key), "")
+    mode = next((each for each in stronger if each.key == "mode" and not each.by_project), None)
+    undoes_it = mode and mode.value == "enforce" and choice.by_project and choice.turns_holds_off
+    return mode.source if mode and undoes_it else ""
 
 
 def _read(path: str, problems: list[str]) -> dict[str, Any]:

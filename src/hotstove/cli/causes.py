@@ -11,7 +11,6 @@ from hotstove.cli.common import (
     open_store_with_shared_lessons,
     project_option,
     resolve_project,
-    settings,
 )
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
 from hotstove.learning.catching_up import catch_up
@@ -20,6 +19,7 @@ from hotstove.machine.projects import find_project, short_name, this_machine
 from hotstove.messages.wording import count, sentence
 from hotstove.privacy.terminal import one_line
 from hotstove.reports.listings import Json, find_cause, list_causes, show_cause
+from hotstove.settings import load_settings
 from hotstove.store.runs import RunRow
 
 SHOWN_CAUSES = 30
@@ -78,7 +78,12 @@ def brief(project: str | None, machine: str | None, as_json: bool) -> None:
         machine = machines[0] if project and machines and this_machine() not in machines else this_machine()
     run = RunRow("", name, machine, here.root if name == here.name else "", 0, 0)
     catch_up(store)
-    briefing, _ = compose(store, settings(), run, live=machine == this_machine())
+    briefing, _ = compose(
+        store,
+        load_settings(run.root if machine == this_machine() else ""),
+        run,
+        live=machine == this_machine(),
+    )
     if as_json:
         print_json({"text": briefing.text, "causes": briefing.causes})
     elif briefing.text:

@@ -16,11 +16,10 @@ project_option = click.option("--project", metavar="NAME", help="Only this proje
 
 
 def settings() -> Settings:
-    """Load the settings, and stop the command if they have a mistake. The library would only warn."""
-    found = load_settings(find_project(os.getcwd()).root)
-    if found.problems:
-        raise InputError("\n".join(found.problems))
-    return found
+    """Load the user's settings. A mistake in them or in this project's stops the command; the library only warns."""
+    if problems := load_settings(find_project(os.getcwd()).root).problems:
+        raise InputError("\n".join(problems))
+    return load_settings()
 
 
 def open_memory(live: bool = True) -> Memory:

@@ -1,19 +1,22 @@
 """`hotstove status` sums up the store: failure rates, common errors, holds and waiting drafts."""
 
+import os
 import time
 from itertools import groupby
 
 import click
 
-from hotstove.cli.common import json_option, open_store, project_option, resolve_project, settings
+from hotstove.cli.common import json_option, open_store, project_option, resolve_project
 from hotstove.cli.lessons import review_step
 from hotstove.cli.output import moment, print_json, print_table, say
 from hotstove.cli.skills import print_drafts_without_remedy
 from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
-from hotstove.messages.wording import count, percent, sentence
+from hotstove.machine.projects import find_project, this_machine
+from hotstove.messages.wording import code, count, percent, sentence
 from hotstove.privacy.terminal import one_line
 from hotstove.reports.listings import Json, list_causes
 from hotstove.reports.score import flags
+from hotstove.settings import load_settings, read_choices
 from hotstove.store.history import DAY, Day
 from hotstove.store.store import Store
 
@@ -37,10 +40,12 @@ def status(project: str | None, as_json: bool) -> None:
         _print(report)
     else:
         say("Nothing has been recorded. `hotstove scan` learns from your agents' transcripts.")
+        _print_project_settings(report["project_settings"])
 
 
 def _report(store: Store, project: str | None) -> Json:
     propose_from_corrections(store, project)
+    roots = _roots(store, project)
     days = store.history.days(project)
     commonest = sorted(store.history.tallies(project), key=lambda tally: -tally.failures)[:SHOWN_ERRORS]
     return {
@@ -61,10 +66,38 @@ def _report(store: Store, project: str | None) -> Json:
             for s in store.skills.all("trial", "active")
             if s.flag
         ],
-        "mode": settings().mode,
+        "mode": load_settings(roots[0] if roots else "").mode,
+        "project_settings": [
+            {
+                "file": each.source,
+                "setting": each.line,
+                "overruled_by": each.overruled_by,
+                "turns_holds_off": each.turns_holds_off and not each.overruled_by,
+            }
+            for root in roots
+            for each in read_choices(root)[0]
+            if each.by_project and (root == roots[0] or (each.turns_holds_off and not each.overruled_by))
+        ],
         **store.decisions.count_holds(project),
         "flags": flags(store.decisions.scored(project, below=0.5))[:MAX_FLAGS],
     }
+
+
+def _roots(store: Store, project: str | None) -> list[str]:
+    """The folders whose settings the report covers. The first is the one that it is mainly about."""
+    here = find_project(os.getcwd())
+    names = store.runs.projects() if project is None else [project]
+    known = [root for name in names for root in store.runs.roots(name, this_machine())]
+    return list(dict.fromkeys([here.root, *known] if project in (None, here.name) else known))
+
+
+def _print_project_settings(chosen: list[Json]) -> None:
+    for each in chosen:
+        text = f"{each['file']} sets {code(each['setting'])}"
+        if each["turns_holds_off"]:
+            say(f"{text}, which turns holds off in that project.", "yellow")
+        else:
+            say(f"{text}, but {each['overruled_by']} overrules it." if each["overruled_by"] else f"{text}.")
 
 
 def _totals(days: list[Day]) -> dict[str, int]:
@@ -111,6 +144,7 @@ def _print(report: Json) -> None:
     )
     unheld = f"; {report['would_have_held']:,} more would have been held" if report["would_have_held"] else ""
     say(f"\nThe guard is in {report['mode']} mode. It has held {count(report['held'], 'call')}{unheld}.")
+    _print_project_settings(report["project_settings"])
     if report["flags"]:
         say("Score 0.0: an agent repeated a held call after it was told.", "red")
     for flag in report["flags"][:SHOWN_ERRORS]:

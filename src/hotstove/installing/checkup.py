@@ -20,8 +20,8 @@ from hotstove.lessons.shared_names import SHARED_FILE, source_of
 from hotstove.machine.projects import find_project
 from hotstove.memory import Memory, store_of
 from hotstove.messages.fault_log import log_path, recent_faults
-from hotstove.messages.wording import count
-from hotstove.settings import load_settings
+from hotstove.messages.wording import code, count
+from hotstove.settings import USER_FILE, Choice, read_choices
 
 FAULT_DAYS = 7
 SHOWN_FAULTS = 5
@@ -29,15 +29,31 @@ SHOWN_FAULTS = 5
 
 def check_everything() -> list[Finding]:
     project = Path(find_project(os.getcwd()).root)
-    settings = load_settings(str(project))
-    findings = [Finding("fault", "Settings", text, "Correct or remove it.") for text in settings.problems]
-    if settings.mode != "enforce":
-        findings.append(Finding("ok", "Settings", f"the mode is {settings.mode}, so no call is held."))
+    choices, problems = read_choices(str(project))
+    findings = [Finding("fault", "Settings", text, "Correct or remove it.") for text in problems]
+    findings += map(_check_choice, choices)
     store, store_name = _check_store()
     hooks = [each for host in installers(HOSTS) for each in _check_host(host, project, store_name)]
     if not hooks:
         hooks = [Finding("warning", "Hooks", "none is installed.", "Run `hotstove install`.")]
     return [*hooks, store, *findings, *_check_shared_file(str(project), bool(store_name)), *_check_faults()]
+
+
+def _check_choice(choice: Choice) -> Finding:
+    text = f"{choice.source} sets {code(choice.line)}"
+    if choice.overruled_by:
+        return Finding("ok", "Settings", f"{text}, but {choice.overruled_by} overrules it.")
+    if not choice.turns_holds_off:
+        return Finding("ok", "Settings", f"{text}.")
+    if choice.key == "mode":
+        text += f". The mode is {choice.value}, so no call is held."
+    else:
+        text += ", which turns holds off."
+    if not choice.by_project:
+        return Finding("ok", "Settings", text)
+    return Finding(
+        "warning", "Settings", text, f'To overrule it, put `mode = "enforce"` in your {USER_FILE}.'
+    )
 
 
 def _check_store() -> tuple[Finding, str]:

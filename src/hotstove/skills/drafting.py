@@ -1,17 +1,20 @@
 """Gives each remedy that keeps being needed one draft, and keeps unreviewed drafts up to date."""
 
+import os
 import re
 import time
 from collections.abc import Iterable
+from functools import cache
 
 from hotstove.calls.digest import digest
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.lesson import Lesson
-from hotstove.machine.projects import short_name
-from hotstove.settings import Settings
+from hotstove.machine.projects import short_name, this_machine
+from hotstove.settings import Settings, read_choices
 from hotstove.skills.folders import Folders
 from hotstove.skills.writing import Evidence, name_for, write_skill
+from hotstove.store.causes import Cause
 from hotstove.store.history import Tally
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
@@ -23,15 +26,35 @@ _ONLY_CHECKS = ("low", "only-checks")
 Topic = list[tuple[Tally, list[Lesson]]]  # the causes that share their best remedy, each with its remedies
 
 
+class _Threshold:
+    """How many failures a draft takes. A project's `draft_after` counts only for causes that are its alone."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._usual = store, settings.draft_after
+        self._of_project = cache(self._read)
+
+    def of(self, causes: list[Cause]) -> int:
+        if any(cause.scope == "machine" for cause in causes):
+            return self._usual
+        projects = {name for cause in causes for name in self._store.history.where_met(cause.id, "project")}
+        return self._of_project(projects.pop()) if len(projects) == 1 else self._usual
+
+    def _read(self, project: str) -> int:
+        root = next(filter(os.path.isdir, self._store.runs.roots(project, this_machine())), "")
+        own = (each for each in read_choices(root)[0] if each.by_project and not each.overruled_by)
+        return next((each.value for each in own if each.key == "draft_after"), self._usual)
+
+
 def draft_after_run(store: Store, settings: Settings, run_id: str) -> None:
     """Learns from the run, and drafts if it met a cause that has no skill yet."""
     catch_up(store, [run_id])
     causes = [each for each in store.causes.met_by(run_id) if not (each.ignored or skills_of(store, each.id))]
+    threshold = _Threshold(store, settings)
     recurring = (
         each
         for each in causes
         if each.scope != "run"
-        and len(store.causes.failures(each.id, settings.draft_after)) == settings.draft_after
+        and len(store.causes.failures(each.id, threshold.of([each]))) == threshold.of([each])
     )
     if any(recurring) or any(store.causes.may_have_a_remedy(each.id) for each in causes):
         draft_skills(store, settings)
@@ -41,9 +64,9 @@ def draft_skills(store: Store, settings: Settings) -> list[Skill]:
     """Returns the drafts that are new."""
     catch_up(store)
     catalog, folders = Catalog(store), Folders(store, settings)
-    made = []
+    made, threshold = [], _Threshold(store, settings)
     for topic in topics_of(catalog):
-        if sum(tally.failures for tally, _ in topic) >= settings.draft_after:
+        if sum(tally.failures for tally, _ in topic) >= threshold.of([tally.cause for tally, _ in topic]):
             with store.transaction("skills"):
                 made += _draft(catalog, folders, settings, topic)
     return made

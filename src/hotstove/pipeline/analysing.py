@@ -1,6 +1,6 @@
 """Parses a call, removes its secrets and finds the cause of its failure. Nothing here touches the store."""
 
-from hotstove.calls.action import read_action, suspects
+from hotstove.calls.action import as_arguments, read_action, suspects
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import Effect, effects_of
 from hotstove.calls.paths import is_absolute, rebase
@@ -9,6 +9,7 @@ from hotstove.calls.records import Action, Outcome
 from hotstove.causes.diagnose import GROUPING_VERSION, diagnose
 from hotstove.causes.records import Diagnosis
 from hotstove.guard.triggers import triggers_of
+from hotstove.privacy.named import MARKER
 from hotstove.privacy.redact import redact, redact_value
 from hotstove.privacy.terminal import one_line, plain
 from hotstove.runs.calls import AnalysedCall, Failed, Report, describe
@@ -28,9 +29,7 @@ def analyse_calls(run: RunRow, reports: list[Report]) -> list[AnalysedCall]:
         each.declared(action) if each.declared else action
         for action, each in zip(actions, reports, strict=True)
     ]
-    failures = [
-        _analyse_outcome(run, action, each.outcome) for action, each in zip(actions, reports, strict=True)
-    ]
+    failures = [_analyse_outcome(run, action, each) for action, each in zip(actions, reports, strict=True)]
     effects = list(map(_effects_had, actions, failures, (each.outcome for each in reports)))
     texts = [describe(action, run.root) for action in actions]
     triggers = [triggers_of(action, run) for action in actions]
@@ -45,12 +44,19 @@ def analyse_action(run: RunRow, tool: str, input: object, cwd: str) -> Action:
     cleaned = redact_value(action.arguments)
     if cleaned is action.arguments or cleaned == action.arguments:
         return action
+    from hotstove.privacy.echoes import removed_from, without
+
+    # A plain word that serves as a password may be a user or a database in the same call.
+    cleaned = without(
+        [each for each in removed_from(action.arguments, cleaned) if not each.isalpha()], cleaned
+    )
     return read_action(tool, cleaned, cwd or run.root, root)._replace(key=action.key)
 
 
-def _analyse_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | None:
+def _analyse_outcome(run: RunRow, action: Action, report: Report) -> Failed | None:
     if "hotstove" in action.script and any(own_arguments(each) for each in suspects(action.commands, -1)):
         return None  # hotstove's own exit codes are answers, and `hotstove run` records its command itself
+    outcome = report.outcome
     output = outcome.output
     if len(output) > MAX_OUTPUT:
         # Cut between lines, or a secret could lose the prefix by which it is recognised.
@@ -60,13 +66,16 @@ def _analyse_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | 
     if diagnosis is None:
         return None
     output = plain(output)
-    cleaned = redact(output)
+    cleaned = _redacted_output(report, action, output)
     if cleaned != output:
         diagnosis = diagnose(action, outcome._replace(output=cleaned))
         if diagnosis is None:
             return None
     diagnosis = _located(action, diagnosis, cleaned)
     diagnosis = diagnosis._replace(line=plain(diagnosis.line), subject=one_line(diagnosis.subject, 400))
+    if MARKER in diagnosis.need and diagnosis.scope == "machine":
+        # Nobody can say what is missing, so other projects have nothing to learn from it.
+        diagnosis = diagnosis._replace(scope="project", local=True)
     if " " in diagnosis.subject + diagnosis.need or len(diagnosis.subject) > MAX_NAME:
         diagnosis = _without_instructions(diagnosis)
     from hotstove.pipeline.outputs import output_key, says_it_changed_files
@@ -74,6 +83,16 @@ def _analyse_outcome(run: RunRow, action: Action, outcome: Outcome) -> Failed | 
     excerpt = _excerpt(cleaned, diagnosis.line)
     changed_files = action.family == "shell" and says_it_changed_files(cleaned)
     return Failed(cause_of(run, diagnosis), diagnosis, excerpt, output_key(cleaned), changed_files)
+
+
+def _redacted_output(report: Report, action: Action, output: str) -> str:
+    """Also removes bare repeats of the secrets that the call, or another line of the output, gave away."""
+    from hotstove.privacy.echoes import removed_from, without, without_file_pieces
+
+    cleaned = redact(output)
+    secrets = removed_from(as_arguments(report.input), action.arguments)
+    secrets += [each for each in removed_from(output, cleaned) if not each.isalpha()]
+    return without_file_pieces(action.script, without(secrets, cleaned))
 
 
 def _located(action: Action, diagnosis: Diagnosis, output: str) -> Diagnosis:

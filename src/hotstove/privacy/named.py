@@ -7,23 +7,32 @@ import re
 
 MARKER = "[redacted]"
 KEYWORDS = ("pass", "pwd", "secret", "token", "key", "credential", "_auth", "_pat")
+# The general rule, in `nearby`, is imported only for a text that holds one of these.
+TELLING_STEMS = (
+    "pass", "pwd", "secret", "token", "key", "cred", "auth", "bearer", "login", ".env", "command not found",
+    "valid identifier",
+)  # fmt: skip
 
 _NAME = (
-    r"(?:pass(?:word|wd|phrase|(?<=[_-]pass))|pwd(?<=[_;]pwd)|secret(?:[_-]?key(?:_base)?)?|token"
+    r"(?:pass(?:word|wd|phrase|(?<=[_-]pass)|(?<=(?:ssh|key)pass)|(?<=storepass))|pwd(?<=[_;]pwd)|secret(?:[_-]?key(?:_base)?)?|token"
     r"|key(?:(?<=apikey)|(?<=[_-]key)|(?<=accesskey)|(?<=accountkey)|(?<=privatekey))"
-    r"|credentials?|_auth|_pat)(?:_(?:prod|dev|live|test|staging|old|new|value)|_?\d)?"
+    r"|credentials?|_auth|_pat)(?:_(?:prod(?:uction)?|dev(?:elopment)?|live|test|staging|old|new|value)|_?\d)?"
 )
 _SEPARATOR = r"""(?:\\?["']\]?)?(?:[ \t]{0,20}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,20})"""
-_BEFORE_VALUE = rf"{_NAME}(?:({_SEPARATOR})|[ \t]{{1,9}}(?=[^\s=-]))"
+# As in `name: DB_PASSWORD` with `value: x` after it.
+_PAIRED = r"""["']?,?\s{1,40}["']?value["']?[ \t]?[:=][ \t]?"""
+_BEFORE_VALUE = rf"{_NAME}(?:({_SEPARATOR}|{_PAIRED})|[ \t]{{1,9}}(?=[^\s=-]))"
 _VALUE = (
     r"""[bru]?(?:"((?:[^"\\\n]|\\.){0,4096}+)"|'([^'\n]{0,4096}+)'|\\"([^"\\\n]{0,4096}+)\\")"""
-    r"""|["']?([^\s"'`;&|\\]{1,256}+(?:\\(?![nrt"'])[^\s"'`;&|\\]{0,256}+){0,4}+)"""
+    r"""|["']?([^\s"'`;&|\\]{1,256}+(?:\\(?![nrt"'])[^\s"'`;&|\\]{0,256}+){0,4}+"""
+    r"""(?:&(?![\w.%\[\]-]{1,40}=|amp;)[^\s"'`;&|\\>]{1,256}+){0,4}+)"""
 )
 _REST_OF_VALUE = r"""[^\s"'`;&|\\]*"""
 _SECRET_KEYS = (
     "api", "access", "account", "app", "auth", "client", "deploy", "encryption", "license", "master",
     "private", "secret", "service", "signing", "subscription",
 )  # fmt: skip
+_JAVA_FLAGS = ("storepass", "keypass", "-password")
 _NOT_VALUES = (
     "none", "null", "nil", "true", "false", "yes", "no", "on", "off", "undefined", "required", "optional",
     "missing", "invalid", "expired", "empty", "unset", "str", "string", "bytes", "int", "bool", "boolean",
@@ -60,15 +69,18 @@ def is_secret_field(name: str, value: str) -> bool:
 
 def redact_named(text: str, lowered: str) -> str:
     """Replace each value whose name marks it as a secret. `lowered` is `text.lower()`."""
-    if len(lowered) != len(text):
-        lowered = text.translate(_LOWER_ASCII)
     pieces: list[str] = []
     done = 0
-    for found in re.finditer(_BEFORE_VALUE, lowered):
+    for found in re.finditer(_BEFORE_VALUE, lower_in_place(text, lowered)):
         if found.start() >= done and (span := _secret_after(text, found)):
             pieces += (text[done : span[0]], MARKER)
             done = span[1]
     return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def lower_in_place(text: str, lowered: str) -> str:
+    """The text in lower case with every character at its old offset, which `"İ".lower()` would shift."""
+    return lowered if len(lowered) == len(text) else text.translate(_LOWER_ASCII)
 
 
 def _ends_as_secret(lowered: str) -> bool:
@@ -80,7 +92,8 @@ def _secret_after(text: str, found: re.Match[str]) -> tuple[int, int] | None:
     before = lead.rstrip(_NAME_CHARACTERS)
     separator = found[1] or ""
     name = lead[len(before) :] + text[found.start() : found.end() - len(separator)].rstrip()
-    if not separator and not (name.startswith("--") or before.endswith(("config set ", "configure set "))):
+    is_flag = name.startswith("--") or (name.startswith("-") and name.endswith(_JAVA_FLAGS))
+    if not separator and not (is_flag or before.endswith(("config set ", "configure set "))):
         return None
     if name.startswith(("--no-", "--ask-")) or before.endswith(("$", "${")):
         return None
@@ -115,7 +128,11 @@ def _is_certain(name: str) -> bool:
     """Whether the name alone shows a secret. `api_key` does. `key` and `token` have harmless uses too."""
     word = name.lower().replace("-", "").replace("_", "")
     if word.endswith("pass"):
-        return name.isupper() or word.endswith(("dbpass", "smtppass", "userpass")) or name == "--pass"
+        return (
+            name.isupper()
+            or word.endswith(("dbpass", "smtppass", "userpass", *_JAVA_FLAGS))
+            or name == "--pass"
+        )
     if "pass" in word or "secret" in word or "pwd" in word:
         return True
     if word.endswith("token"):
@@ -164,7 +181,7 @@ def _is_a_value(word: str, value: str, separator: str, before: str, after: str) 
         return len(word) > 3 and not value.startswith(("(", "[", "/"))
     if word != value:
         return False
-    if separator == "=":
+    if separator == "=" or "value" in separator:
         return True
     starts_line = before.rstrip(" \t-\"'")[-1:] in ("", "\n")
     ends_line = after.lstrip(" ")[:1] in ("", "\n", "\r", "#", '"', "'")

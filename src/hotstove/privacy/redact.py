@@ -4,7 +4,14 @@ import re
 from functools import lru_cache
 
 from hotstove._support.light_typing import Any
-from hotstove.privacy.named import KEYWORDS, MARKER, is_placeholder, is_secret_field, redact_named
+from hotstove.privacy.named import (
+    KEYWORDS,
+    MARKER,
+    TELLING_STEMS,
+    is_placeholder,
+    is_secret_field,
+    redact_named,
+)
 from hotstove.privacy.shapes import (
     KEY_END,
     KEY_WORD,
@@ -18,8 +25,11 @@ from hotstove.privacy.shapes import (
 MAX_DEPTH = 32
 MAX_KEYWORDS = 50_000  # on one line; each costs a closer look
 
-# A marker can end a word and so expose a token glued to it; real text settles in one pass.
-_MAX_PASSES = 5
+# A marker can end a word and so expose a token glued to it, or bring one more value near a telling word.
+# Real text settles in one pass.
+_MAX_PASSES = 12
+_LONGEST_LABEL = 80
+_VALUE_FIELDS = ("value", "text", "val", "data", "body", "content", "keys", "input")
 _ALL = tuple((word, pattern) for words, pattern in TOKENS + PLACES for word in words)
 _WITHOUT_TOKENS = tuple((word, pattern) for words, pattern in PLACES for word in words)
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
@@ -47,7 +57,7 @@ def redact_value(value: Any) -> Any:
 
     The argument is left unchanged. What lies deeper than `MAX_DEPTH` is replaced by the marker.
     """
-    return _redact_nested(value, "", MAX_DEPTH)
+    return _redact_nested(value, "", MAX_DEPTH, False)
 
 
 def is_crowded(line: str) -> bool:
@@ -55,7 +65,7 @@ def is_crowded(line: str) -> bool:
     if len(line) <= MAX_KEYWORDS:
         return False
     lowered, count = line.lower(), 0
-    for keyword in (*KEYWORDS, *(word for word, _ in _ALL)):
+    for keyword in {*KEYWORDS, *TELLING_STEMS, *(word for word, _ in _ALL)}:
         if (count := count + lowered.count(keyword)) > MAX_KEYWORDS:
             return True
     return False
@@ -85,33 +95,66 @@ def _before_crowding(text: str) -> str:
     return text
 
 
-def _redact_nested(value: Any, key: str, depth: int) -> Any:
+def _redact_nested(value: Any, key: str, depth: int, told: bool) -> Any:
+    """`told` says that a telling word stands in a key above this value, or in a value beside it."""
     if isinstance(value, str):
-        return (_redact_field if len(value) > 200 else _redact_short_field)(key, value)
-    if isinstance(value, dict):
-        if not depth:
-            return MARKER
-        return {
-            redact(name) if isinstance(name, str) and len(name) > 15 else name: _redact_nested(
-                item, name if isinstance(name, str) else "", depth - 1
-            )
-            for name, item in value.items()
-        }
-    if isinstance(value, list | tuple):
-        if not depth:
-            return MARKER
-        # In an argument vector, a long flag names the item after it.
-        flags = [item if isinstance(item, str) and item.startswith("--") else key for item in value]
-        return [
-            _redact_nested(item, name, depth - 1) for name, item in zip([key, *flags], value, strict=False)
-        ]
-    if type(value) is int and key.lower().endswith(("password", "passwd", "secret")):
+        return (_redact_field if len(value) > 200 else _redact_short_field)(key, value, told)
+    if not isinstance(value, dict | list | tuple):
+        is_pin = type(value) is int and key.lower().endswith(("password", "passwd", "secret"))
+        return MARKER if is_pin else value
+    if not depth:
         return MARKER
-    return value
+    told = told or _is_label(key)
+    if isinstance(value, dict):
+        # In `{"name": "X-Api-Key", "value": ...}`, one field names the other.
+        label = next(filter(_is_label, value.values()), "") if len(value) > 1 else ""
+        cleaned = {}
+        for name, item in value.items():
+            own = name if isinstance(name, str) else ""
+            if label and own.lower() in _VALUE_FIELDS and item is not label and _is_one_word(item):
+                own = label
+            near = told or (bool(label) and isinstance(item, str) and _is_one_word(item))
+            cleaned[redact(name) if isinstance(name, str) and len(name) > 15 else name] = _redact_nested(
+                item, own, depth - 1, near
+            )
+        return cleaned
+    # A long flag names the item after it, and so does the first of a pair.
+    is_pair = len(value) == 2 and _is_label(value[0]) and not _is_label(value[1])
+    names = [item if is_pair or (isinstance(item, str) and item.startswith("--")) else key for item in value]
+    told = told or any(map(_is_label, value))
+    return [
+        _redact_nested(item, name, depth - 1, told) for name, item in zip([key, *names], value, strict=False)
+    ]
 
 
-def _redact_field(key: str, value: str) -> str:
-    return MARKER if key and is_secret_field(key, value) else redact(value)
+def _is_one_word(value: object) -> bool:
+    return isinstance(value, str) and " " not in value and "\n" not in value
+
+
+def _is_label(value: object) -> bool:
+    return isinstance(value, str) and len(value) <= _LONGEST_LABEL and _has_telling_word(value)
+
+
+@lru_cache(maxsize=4096)
+def _has_telling_word(label: str) -> bool:
+    lowered = label.lower()
+    if not any(stem in lowered for stem in TELLING_STEMS):
+        return False
+    from hotstove.privacy.nearby import is_telling
+
+    return is_telling(label)
+
+
+def _redact_field(key: str, value: str, told: bool) -> str:
+    if key and is_secret_field(key, value):
+        return MARKER
+    if not (told or _is_label(key)):
+        return redact(value)
+    from hotstove.privacy.nearby import is_labelled_secret, names_something_else, redact_random
+
+    if _is_label(key) and is_labelled_secret(key, value):
+        return MARKER
+    return redact(value) if names_something_else(key) else redact_random(redact(value))
 
 
 # Folders, paths and options come back call after call.
@@ -126,9 +169,12 @@ def _redact_once(text: str) -> str:
     shapes = _ALL if has_long_word else _WITHOUT_TOKENS
     for pattern in dict.fromkeys([pattern for keyword, pattern in shapes if keyword in lowered]):
         cleaned = re.sub(pattern, _mask, cleaned)
-    for keyword in KEYWORDS:
-        if keyword in lowered:
-            return redact_named(cleaned, lowered if cleaned is text else cleaned.lower())
+    if any(keyword in lowered for keyword in KEYWORDS):
+        cleaned = redact_named(cleaned, lowered if cleaned is text else cleaned.lower())
+    if any(stem in lowered for stem in TELLING_STEMS):
+        from hotstove.privacy.nearby import redact_nearby
+
+        cleaned = redact_nearby(cleaned)
     return cleaned
 
 

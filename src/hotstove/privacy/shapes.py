@@ -17,7 +17,8 @@ def _token(prefix: str, rest: str) -> str:
 
 def _argument(program: str, flag: str, value: str) -> str:
     """A short flag, which means a password only to this program."""
-    return rf"{program}(?:(?!{program})[^\n|;&]|(?<=\\)\n){{0,300}}?[ \t]{flag}{value}"
+    quoted = "|".join(rf"(?<=[ =]){mark}(?:(?!{program})[^{mark}]){{0,300}}+{mark}" for mark in "'\"")
+    return rf"{program}(?>{quoted}|(?!{program})[^\n|;&]|(?<=\\)\n){{0,300}}?[ \t]{flag}{value}"
 
 
 # Hyphenated words have no long run of letters with a digit in it; generated keys do.
@@ -77,6 +78,8 @@ TOKENS: tuple[Shape, ...] = (
 # What these capture may also be a variable or a placeholder, which is left alone.
 PLACES: tuple[Shape, ...] = (
     (("://",), r"""://[^\s:/"'<>]{0,200}+:(?!\d{1,5}[,;?#])([^\s/"'<>]{1,500})@(?=[\w\[${])"""),
+    # With a slash in the password, `host:8080/@scope` and `host:80/a@b` must not match.
+    (("://",), r"""://[\w.%+-]{0,200}+:(?!\d{0,5}/|\$|\{)([^\s"'<>@]{1,200}+)@(?=[\w\[${])"""),
     (("://",), r"://((?=[A-Za-z_-]{0,99}\d)[\w-]{20,200}+):?@"),
     (("sig=", "signature=", "key=", "auth=", "jwt=", "code="),
      r"(?i)[?&](?:(?:sig|(?:x-amz-|x-goog-)?signature|auth|jwt)=([\w%+/=.~-]{8,})"
@@ -86,11 +89,9 @@ PLACES: tuple[Shape, ...] = (
      r"""(?:(?:bearer|basic|token|bot|apikey|api-key|negotiate|ntlm)[ \t]{1,9}([^\s"'`\\,;]+)"""
      r"""|(?:digest|oauth|aws4-hmac-sha256) (\w{1,30}=[^\n']+)"""
      r"""|((?=[a-z_.+/=-]{0,40}\d)(?!aws4-)[\w.+/=~-]{8,}))"""),
-    (("bearer ",), r"(?i)bearer ((?=[a-z_.+/=-]{0,40}\d)[\w.+/=~-]{12,})"),
     (("cookie",),
      r"""(?i)cookie(?<!\wcookie)(?:\\?["']?:|(?<=--cookie))[ \t]{0,9}\\?["']?"""
      r"""([\w.%-]{1,80}=(?:[^\s"'\\]|(?<=;) )+)"""),
-    (('"auth"',), r'"auth"[ \t]{0,9}:[ \t]{0,9}"([A-Za-z0-9+/=]{12,})"'),
     (("curl",), _argument("curl", r"(?:-[A-Za-z]{0,5}[uU][ \t]{0,9}|--(?:proxy-)?user[ =])", _USER_PASSWORD)),
     (("mysql", "mariadb"), _argument(r"(?:mysql|mariadb)(?:-?dump|-?admin|sh)?(?= )", "-p", _WORD)),
     (("sshpass",), rf"sshpass(?: -v)?[ \t]{{1,9}}-p[ \t]{{0,9}}{_WORD}"),
@@ -98,7 +99,13 @@ PLACES: tuple[Shape, ...] = (
     (("mongo",), _argument(r"mongo(?:sh|dump|restore|export|import)?(?= -| mongodb)", "-p ", _WORD)),
     ((" login ",), _argument("(?:docker|podman|registry|az|oc) login", "-p ", _WORD)),
     (("sqlcmd",), _argument("sqlcmd", "-P ", _WORD)),
-    (("identified by", "password '"),
-     r"(?:(?i:identified by|(?:with|encrypted|login) password)|PASSWORD) '([^'\s]{1,200})'"),
+    (("identified ", "password '"),
+     r"(?i:identified (?:with \w{1,40} )?by|password(?<!['\"]password)) '(?![,)+])([^'\s][^'\n]{0,199})'(?!\w)"),
+    (("pass:",), rf"""-pass(?:in|out|word)?[ =]["']?pass:{_WORD}"""),  # openssl
+    (("</",), r"(?i)<[\w:.-]{0,30}(?:password|passwd|passphrase|secret|api[_-]?key)>([^<\n]{1,300})</"),
+    (("--pass", "--secret", "--token", "--api-key"),  # a list of arguments, as Python prints it
+     r"""--(?:pass(?:word|phrase)?|secret|token|api-key)["'], ?["']([^\s"'-][^"'\n]{0,300})["']"""),
+    (("-stdin", "--with-token", "sudo -s"),
+     rf"(?:echo(?: -n)?|printf(?: \S{{2,6}})?) {_WORD} ?\| ?(?:sudo -S|[^\n|;&]{{0,200}}--(?:password-stdin|with-token))"),
     (("machine ",), r"machine \S{1,200}+\s{1,9}login \S{1,200}+\s{1,9}password (\S+)"),  # .netrc
 )  # fmt: skip

@@ -1,0 +1,152 @@
+"""The general rule: a value that looks random, near a word such as "password", is a secret in any syntax.
+
+A value that the word itself labels, as in `X-Api-Key:[...]`, needs less: it may look like a hash, or like a
+password that a person chose. A value that another word labels, as in `commit ...`, is left alone.
+"""
+
+import re
+from collections.abc import Iterator
+
+from hotstove.privacy.named import MARKER, lower_in_place
+from hotstove.privacy.randomness import is_hexadecimal, is_place, looks_made_up, looks_random
+
+REACH = 120  # characters: back to the start of the word's line, and on to the end of the next line
+_JUDGED = 100  # characters of a long value
+
+_NAMES_A_SECRET = (
+    r"pass(?:word|wd|phrase|code|in(?![a-z])|out|(?<!bypass)(?<!compass)(?![a-z]))|pwd|secret(?!ar)"
+    r"|token(?!s|i[sz])|key(?![bw]o|err|s(?![a-z]))(?<!monkey)(?<!primarykey)(?<!(?:primary|foreign)[ _]key)"
+    r"|cred(?:ential|s)|auth(?!or(?!i[sz]ation))|bearer"
+)
+# A shell that is handed a piece of a secret complains in the last two ways.
+_TELLING = _NAMES_A_SECRET + r"|login|\.env(?![a-z])|command not found|not a valid identifier"
+_VALUE = r"""\\[nrt]|%[0-9A-F]{2}|((?:[A-Za-z0-9_+/.~!@#$%^*?-](?<!\?(?=\w{1,30}=))|&(?![&>]|[\w.-]{1,30}=)){6,}+(?:==?(?![\w"'$]))?)"""
+# What may stand between a label and its value: punctuation, and a word such as `value`.
+_JOINT = (
+    r"""(?:[\s"'\\,>/\]-]{1,40}(?:value|body|text|is)(?![a-z]))?"""
+    r"""(?:[ \t"'`\\\]*]{0,9}(?:[:=>]{1,2}|["'],|\(["'])|(?=[ \t]))[ \t"'`\\\[(*]{0,20}\Z"""
+)
+_OTHER_LABELS = (
+    "id", "ids", "uuid", "guid", "uid", "sha", "hash", "digest", "checksum", "integrity", "commit", "rev",
+    "revision", "ref", "etag", "fingerprint", "version", "request", "trace", "run", "job", "branch", "image",
+    "container", "pod", "user", "username", "name", "host", "file", "path", "dir", "url", "uri", "type",
+    "algorithm", "alg", "method", "class", "model", "cursor", "checkout", "md", "at", "rsa", "ed",
+)  # fmt: skip
+_OTHER_KEYS = ("cache", "page", "next", "public", "idempotency", "primary", "foreign", "sort", "partition")
+_ID = (
+    r"(?:req|call|toolu|msg|run|resp|chatcmpl|cus|evt|sub|acct|org|user|job|tmp|sha\d+)[_-].*|tmp\w{8}"
+    r"|[$@#]?_*[a-z]{2,}[_-][a-z0-9_.-]*"  # a name with a random end, such as a pod's
+)
+
+
+def redact_nearby(text: str) -> str:
+    """Replace each value that looks random and stands near a telling word."""
+    return _redact_within(text, _surroundings(text))
+
+
+def redact_random(text: str) -> str:
+    """Replace each value that looks random, for a text whose telling word stands somewhere else."""
+    return _redact_within(text, iter([(0, len(text))]))
+
+
+def is_telling(text: str) -> bool:
+    return re.search(_TELLING, text.lower()) is not None
+
+
+def is_labelled_secret(label: str, value: str) -> bool:
+    """Whether a label such as `#password` or `X-Api-Key` marks the whole of this value as a secret."""
+    return len(value) >= 6 and " " not in value and _is_secret(value[:_JUDGED], f"{label[-60:]}=")
+
+
+def names_something_else(label: str) -> bool:
+    """True for `commit`, `request_id` and `PASSWORD_FILE`, whose values are no secrets."""
+    words = _words(label)
+    if words[-1:] in (["key"], ["token"]):
+        words.pop()  # `cache_key` and `next_token`
+        return bool(words) and words[-1] in _OTHER_KEYS
+    return bool(words) and words[-1] in _OTHER_LABELS
+
+
+def _words(label: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", label)]
+
+
+def _surroundings(text: str) -> Iterator[tuple[int, int]]:
+    """Where to look around each telling word. No two stretches overlap, which keeps the time linear."""
+    start = end = 0
+    for word in re.finditer(_TELLING, lower_in_place(text, text.lower())):
+        if (
+            text.startswith(("PASS ", "PASS:", "PASS\n", "PASS'"), word.start())
+            and not text[word.start() - 1 : word.start()].isidentifier()
+        ):
+            continue  # a test's result
+        first, last = max(0, word.start() - REACH), word.end() + REACH
+        first = max(first, text.rfind("\n", first, word.start()))
+        if (line_end := text.find("\n", word.end(), last)) >= 0:
+            next_end = text.find("\n", line_end + 1, last)
+            last = last if next_end < 0 else next_end
+        if first > end:
+            yield start, end
+            start = first
+        end = last
+    yield start, end
+
+
+def _redact_within(text: str, stretches: Iterator[tuple[int, int]]) -> str:
+    pattern = re.compile(_VALUE)
+    pieces: list[str] = []
+    done = seen = 0
+    for first, last in stretches:
+        # A value is judged whole, even where it crosses an end of the stretch.
+        lead = text[max(seen, first - 4 * REACH) : max(seen, first)]
+        first = max(seen, first) - len(lead.rpartition(" ")[2].rpartition("\n")[2])
+        for found in pattern.finditer(text, first, last + 6):
+            whole = found if found.end() < last else pattern.match(text, found.start()) or found
+            start, seen = whole.span()
+            value = (whole[1] or "").rstrip(".")
+            lead = text[max(0, start - 100) : start]
+            if start >= done and len(value) >= 6 and _is_secret(value[:_JUDGED], lead, text[seen : seen + 1]):
+                pieces += (text[done:start], MARKER)
+                done = start + len(value)
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def _is_secret(value: str, lead: str, following: str = "") -> bool:
+    if following in ("(", "=") or re.fullmatch(r"[\W_]*(?:[A-Z]?[a-z]{1,11}(?:[\W_]+|\Z))*+|\$\w+", value):
+        return False
+    is_random = looks_random(value) or (len(value) >= 20 and is_hexadecimal(value))
+    if not (is_random or looks_made_up(value)) or is_place(value) or lead.endswith((":\\", "${")):
+        return False
+    joint = re.search(_JOINT, lead.lower())
+    label = re.split(r"[^\w-]", lead[: joint.start()])[-1] if joint else ""
+    if names_something_else(label):
+        return False
+    if joint and re.search(_NAMES_A_SECRET, label.lower()):
+        if is_hexadecimal(value):
+            return len(value) >= 16 and not value.replace("-", "").isdigit() and _says_so(label, joint[0])
+        if is_random and _says_so(label, joint[0]):
+            return True
+        if not is_random:
+            return _may_be_chosen(label, joint[0], value)
+    if is_hexadecimal(value):
+        # Commits, digests and UUIDs have lengths of their own, and short ones are abbreviations.
+        return len(value) >= 20 and len(value) not in (40, 64) and value.isalnum() and not value.isdigit()
+    return is_random and re.fullmatch(_ID, value) is None
+
+
+def _says_so(label: str, joint: str) -> bool:
+    """False for a bare `key`, and for a commit's subject that happens to end in "auth"."""
+    return label != "key" and (
+        bool(joint.strip()) or not label.lower().endswith(("auth", "key")) or "-" in label
+    )
+
+
+def _may_be_chosen(label: str, joint: str, value: str) -> bool:
+    """A weak value counts only where it is assigned as a literal, since names in code look the same."""
+    if re.search(r"pass(?:word|wd|phrase|code)|secret|api_?-?key|[a-z_]pass\Z", label.lower()) is None:
+        return False
+    if value.isupper() or value.startswith(("-", "$")) or re.search(r"[a-z]{2}[._][a-z]{2}", value):
+        return False
+    if re.search(_NAMES_A_SECRET, value.lower()) and value.isidentifier():
+        return False
+    return (label.isupper() and joint == "=") or joint.rstrip()[-1:] in ('"', "'", "[") or "value" in joint

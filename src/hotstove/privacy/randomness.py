@@ -1,0 +1,72 @@
+"""Tells a generated value, such as `k8Qz2LmXv7`, from a word, a name in code, a path and a hash."""
+
+import re
+from itertools import pairwise
+
+_VOWELS = "aeiouy"
+# Pairs of consonants that English words and names in code often hold.
+_USUAL = (
+    "bb bj bl br bs cc ch ck cl cr cs ct db dd dg dl dr ds ff fl fr fs ft gg gh gl gn gr gs gt ht js ks lb "
+    "ld lf ll lp ls lt mb md ml mm mp ms nc nd nf ng nk nl nn np ns nt nv ph pl pp pr ps pt rb rc rd rf rg "
+    "rk rl rm rn rp rr rs rt rv sc sh sk sl sm sn sp ss st sw tc th tl tm tp tr ts tt tw wd wh wn wr ws xc xp xt"
+)
+_PLACE = (
+    r"(?:~|\.{1,2}|\$\w+)?/[a-z._-][a-z0-9._-]*(?:/.*)?|(?:~|\.{1,2})?//?.{0,19}|//.*"  # from a root
+    r"|(?:.*/)?[a-z._-]{3,}/.*|.*/[a-z._-]{4,}(?:[?#].*)?"  # a folder with an ordinary name
+    r"|.*\.(?:[a-z]{1,5}|[a-z]{2}\d)"  # a file or a host
+)
+
+
+def is_place(value: str) -> bool:
+    """Whether the value is a path, a file's name or a host. Base64 holds slashes too, and is none."""
+    if "/" not in value and "." not in value:
+        return False
+    if re.fullmatch(r"[A-Za-z0-9+/]{30,}", value) and _oddness(value) > 0.55 and not value.islower():
+        return re.match(r"/?[a-z]{3,}/", value) is not None
+    return re.fullmatch(_PLACE, value) is not None
+
+
+def is_hexadecimal(value: str) -> bool:
+    """True for hashes, ranges of commits and UUIDs, and also for many keys."""
+    return not value.removeprefix("0x").strip("0123456789abcdef-.^~") or not value.strip("0123456789ABCDEF-")
+
+
+def looks_random(value: str) -> bool:
+    """Whether eight or more characters in a row follow each other as they would in no word."""
+    if ".*" in value or "**" in value:
+        return False  # a pattern, or arithmetic
+    if len(value) >= 16 and not value.islower() and not value.isupper() and _oddness(value) >= 0.45:
+        return True
+    for part in re.findall(r"[^-_./]{8,}", value):
+        one_case = part.isalpha() and (part.islower() or part.isupper())
+        if (len(part) >= 12 or not one_case) and _oddness(part) >= max(0.4, 3.5 / len(part)):
+            return True
+    return False
+
+
+def looks_made_up(value: str) -> bool:
+    """Whether a person may have chosen it as a password, as with `hunter2` or `Summer2024!`."""
+    has_word = re.search(r"[A-Za-z]{3}|[A-Za-z]\d[A-Za-z]", value) is not None
+    return has_word and re.search(r"[A-Za-z][!@#$%^&*]*\d|\d[A-Za-z]{3}", value) is not None
+
+
+def _oddness(value: str) -> float:
+    """The share of neighbouring characters that would be odd in a word: about 0.7 for a generated key."""
+    # `getUserName` changes case only where a new word starts.
+    value = re.sub(
+        r"(?<=[a-z]{2})(?=[A-Z](?:[aeiouy][a-z]|[a-z]{1,2}[aeiouy]))|(?<=[a-z]{5})(?=[A-Z])", "_", value
+    )
+    return sum(_is_odd(*pair) for pair in pairwise(value)) / max(1, len(value) - 1)
+
+
+def _is_odd(first: str, second: str) -> bool:
+    if first in "-_./" or second in "-_./":
+        return False
+    if not (first.isalpha() and second.isalpha()):
+        return not (first.isdigit() and second.isdigit())
+    if first.islower() and second.isupper():
+        return True
+    pair = (first + second).lower()
+    if pair[0] in _VOWELS or pair[1] in _VOWELS:
+        return pair != "qu" and (pair[0] in "qx" or pair[1] == "j")
+    return pair not in _USUAL

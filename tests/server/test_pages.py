@@ -1,30 +1,11 @@
 import re
 
 import pytest
-from browser import CHROMIUM, chromium
 from support import PYTHON_THEN_PYTHON3, ROOT, Agent, bad, no_program, ok, play_runs
 
 MARKUP = "<img src=x onerror=alert(1)></textarea></pre><b id=made>"
 
-needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="the browser tests need Chromium on PATH")
 
-
-@pytest.fixture
-def page(address):
-    with chromium() as browser:
-        page = browser.new_page(base_url=address)
-        page.set_default_timeout(20_000)
-        complaints = []
-        page.on("pageerror", complaints.append)
-        page.on(
-            "console", lambda message: "Content Security" in message.text and complaints.append(message.text)
-        )
-        page.on("request", lambda request: request.url.startswith(address) or complaints.append(request.url))
-        yield page
-        assert not complaints
-
-
-@needs_chromium
 def test_a_person_signs_in_reads_edits_and_approves_a_draft(page, memory, cli, home):
     play_runs(memory, 3, *PYTHON_THEN_PYTHON3)
     cli("consolidate")
@@ -105,7 +86,6 @@ def marked_up(memory, cli):
     ]
 
 
-@needs_chromium
 def test_markup_shows_as_text_on_every_page_and_fits_a_phone(page, marked_up):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto("/sign-in?token=review-token")
@@ -139,7 +119,6 @@ def test_the_review_page_counts_and_marks_drafts_without_a_remedy(reviewer, memo
     assert "No known remedy" in without
 
 
-@needs_chromium
 def test_a_person_approves_teaches_and_retires_lessons(page, memory, cli):
     def is_held(command):
         return memory.run("next", "app", "box").check("bash", {"command": command}).held
@@ -155,8 +134,12 @@ def test_a_person_approves_teaches_and_retires_lessons(page, memory, cli):
     page.get_by_text("It would have held 3 recorded calls in 3 runs").wait_for()
     press("Approve", then="is now active")
     assert is_held("npm test")
-    press("Retire", then="is now retired")
+    page.get_by_role("link", name="Back to the lessons").click()
+    page.get_by_text("Retire", exact=True).first.click()
+    assert is_held("npm test")
+    press("Yes, retire", then="is now retired")
     assert not is_held("npm test")
+    page.get_by_role("link", name="Back to the lessons").click()
     page.get_by_label("What agents should know").fill(MARKUP)
     page.get_by_label("Commands to hold").fill("git status; ls")
     press("Preview", then="takes one command")

@@ -3,15 +3,26 @@
 import hashlib
 import hmac
 import ipaddress
+import secrets
 import time
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
+
+from starlette.requests import Request
+
+from hotstove.server.stores import stores_of
+from hotstove.store.sign_outs import SignOuts
 
 Role = Literal["reviewer", "agent"]
 _ROLES: tuple[Role, ...] = ("reviewer", "agent")
 
 COOKIE = "hotstove_session"
 SESSION_SECONDS = 14 * 86400
+
+
+class Caller(NamedTuple):
+    role: Role | None = None  # None for a stranger
+    session: str = ""  # the id of a browser's session, or "" if the request carries a token itself
 
 
 class Access(NamedTuple):
@@ -22,20 +33,32 @@ class Access(NamedTuple):
     def role_of(self, token: str) -> Role | None:
         return next((role for role in _ROLES if _equal(token, self._token_of(role))), None)
 
-    def session_for(self, role: Role) -> str:
-        """Make a session cookie, signed with the role's token.
+    async def identify(self, request: Request, accept_cookie: bool) -> Caller:
+        """Find out who sent the request, from its token or else from its cookie."""
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme or not accept_cookie:
+            return Caller(self.role_of(token.strip()) if scheme.lower() == "bearer" else None)
+        caller = self._signed_in(request.cookies.get(COOKIE, ""))
+        signed_out = caller.session and await stores_of(request).use_store(
+            lambda store: SignOuts(store.database).has(caller.session)
+        )
+        return Caller() if signed_out else caller
 
-        Every server that has the same tokens accepts it, until the tokens change.
+    def cookie_for(self, role: Role) -> str:
+        """Start a session, and return its cookie, signed with the role's token.
+
+        Every server that has the same tokens accepts it, until it expires or is signed out.
         """
-        until = str(int(time.time()) + SESSION_SECONDS)
-        return f"{role}.{until}.{self._sign(role, until)}"
+        claim = f"{role}.{secrets.token_hex(16)}.{int(time.time()) + SESSION_SECONDS}"
+        return f"{claim}.{self._sign(role, claim)}"
 
-    def role_of_session(self, session: str) -> Role | None:
-        claimed, until, signature = [*session.split(".", 2), "", ""][:3]
+    def _signed_in(self, cookie: str) -> Caller:
+        claim, _, signature = cookie.rpartition(".")
         for role in _ROLES:
-            if role == claimed and _equal(signature, self._sign(role, until)) and int(until) > time.time():
-                return role
-        return None
+            if claim.startswith(f"{role}.") and _equal(signature, self._sign(role, claim)):
+                _, session, until = claim.split(".")
+                return Caller(role, session) if int(until) > time.time() else Caller()
+        return Caller()
 
     def form_token(self, session: str) -> str:
         return self._sign("reviewer", f"form {session}")
@@ -67,6 +90,19 @@ class Access(NamedTuple):
 
     def _sign(self, role: Role, text: str) -> str:
         return hmac.new(_bytes(self._token_of(role)), _bytes(f"{role} {text}"), hashlib.sha256).hexdigest()
+
+
+def caller_of(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
+
+
+async def end_session(request: Request) -> None:
+    """Make every server on this store refuse the request's cookie from now on."""
+    if session := caller_of(request).session:
+        await stores_of(request).use_store(
+            lambda store: SignOuts(store.database).add(session, time.time() + SESSION_SECONDS)
+        )
 
 
 def _equal(given: str, wanted: str) -> bool:

@@ -15,7 +15,6 @@ from hotstove.reports import views
 from hotstove.reports.listings import show_lesson
 from hotstove.server.bodies import Offset
 from hotstove.server.pages import reviewers_form, show
-from hotstove.server.replies import refusal_of
 from hotstove.server.stores import stores_of
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Conflict
@@ -30,14 +29,24 @@ router = APIRouter()
 
 
 @router.get("/lessons")
-async def lessons(request: Request, project: str = "", offset: Offset = 0, done: str = "") -> Response:
-    return await show(request, "lessons.html", lambda store: _view(store, project, offset, done))
+async def lessons(request: Request, project: str = "", offset: Offset = 0) -> Response:
+    return await show(request, "lessons.html", lambda store: _view(store, project, offset))
+
+
+@router.get("/lessons/{lesson_id}/decided")
+async def decided(request: Request, lesson_id: str, taught: bool = False) -> Response:
+    """Say how the lesson now stands. The page has no buttons, so a second click decides nothing."""
+    return await show(
+        request,
+        "lesson_decided.html",
+        lambda store: {"lesson": show_lesson(_find(store, lesson_id)), "taught": taught},
+    )
 
 
 @router.post("/lessons")
 async def teach(request: Request, project: str = "") -> Response:
     """Preview the lesson, or save it if it is the one that was previewed. What was typed is always kept."""
-    form, stores = await reviewers_form(request), stores_of(request)
+    form, stores = reviewers_form(request), stores_of(request)
     typed = {name: form.get(name, "") for name in _FIELDS}
     kept: views.View = {"typed": typed}
     try:
@@ -51,31 +60,32 @@ async def teach(request: Request, project: str = "") -> Response:
     version = f"{lesson.id}.{lesson.version}"
     if form.get("save") == version:
         await stores.use_store(lambda store: teaching.teach(store, lesson))
-        return RedirectResponse(f"/lessons?done={lesson.id}", 303)
+        return RedirectResponse(f"/lessons/{lesson.id}/decided?taught=1", 303)
     kept["preview"] = await stores.use_store(lambda store: _preview(store, lesson) | {"version": version})
     return await show(request, "lessons.html", lambda store: _view(store, project) | kept)
 
 
 @router.post("/lessons/{lesson_id}")
 async def decide(request: Request, lesson_id: str) -> Response:
-    form, stores = await reviewers_form(request), stores_of(request)
+    form, stores = reviewers_form(request), stores_of(request)
 
     def work(store: Store) -> str:
         lesson = _decide(store, lesson_id, form)
         draft_skills(store, stores.settings)  # a draft may recommend the lesson that was just rejected
         return lesson.id
 
-    try:
-        return RedirectResponse(f"/lessons?done={await stores.use_store(work)}", 303)
-    except (Conflict, InputError) as error:
-        problem, status = {"problem": str(error)}, refusal_of(error).status
-    return await show(request, "lessons.html", lambda store: _view(store, "") | problem, status)
+    return RedirectResponse(f"/lessons/{await stores.use_store(work)}/decided", 303)
+
+
+def _find(store: Store, lesson_id: str) -> Lesson:
+    lesson = find_lesson(store, lesson_id)
+    if lesson is None or lesson.kind in ("skill", "belief"):
+        raise NotFound("no lesson has that id")
+    return lesson
 
 
 def _decide(store: Store, lesson_id: str, form: dict[str, str]) -> Lesson:
-    lesson, status = find_lesson(store, lesson_id), STATUS_AFTER.get(form.get("decision", ""))
-    if lesson is None or lesson.kind in ("skill", "belief"):
-        raise NotFound("no lesson has that id")
+    lesson, status = _find(store, lesson_id), STATUS_AFTER.get(form.get("decision", ""))
     if status is None:
         raise InputError("`decision` must be approve, reject or retire")
     if form.get("version") != _version(lesson):
@@ -102,7 +112,7 @@ def _preview(store: Store, lesson: TaughtLesson) -> views.View:
     }
 
 
-def _view(store: Store, project: str, offset: int = 0, done: str = "") -> views.View:
+def _view(store: Store, project: str, offset: int = 0) -> views.View:
     found = all_lessons(store, project or None)
     proposed = {each.id: each.taught for each in found if each.taught and each.status == "draft"}
     found.sort(key=lambda each: each.id not in proposed)
@@ -118,7 +128,6 @@ def _view(store: Store, project: str, offset: int = 0, done: str = "") -> views.
     return {
         "lessons": shown,
         "projects": projects,
-        "done": next((show_lesson(each) for each in found if each.id == done), None),
         "typed": dict.fromkeys(_FIELDS, "") | {"for": project or next(iter(projects), "")},
         "preview": None,
         "problem": "",

@@ -1,10 +1,10 @@
 """Checks each request's host, origin, token and size before it reaches a route."""
 
-from starlette.datastructures import Headers
-from starlette.requests import Request, cookie_parser
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hotstove.server.access import COOKIE, Access
+from hotstove.errors import StoreError
+from hotstove.server.access import Access, caller_of
 from hotstove.server.replies import Refusal, is_page, refusal_reply
 
 MAX_BODY = 8_000_000  # bytes
@@ -19,11 +19,11 @@ class RequestChecks:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
+        request = Request(scope)
         try:
-            self._admit(scope, Headers(scope=scope))
-            body = await _read(receive)
-        except Refusal as refusal:
-            await refusal_reply(Request(scope), refusal)(scope, receive, send)
+            body = await self._admit(request, receive)
+        except (Refusal, StoreError) as refusal:
+            await refusal_reply(request, refusal)(scope, receive, send)
             return
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
@@ -32,25 +32,23 @@ class RequestChecks:
 
         await self._app(scope, replay, send)
 
-    def _admit(self, scope: Scope, headers: Headers) -> None:
-        access, host = self._access, headers.get("host", "")
-        if not access.knows_host(host) and scope["path"] != "/health":
+    async def _admit(self, request: Request, receive: Receive) -> bytes:
+        """Return the request's body, or raise Refusal."""
+        access, headers, path = self._access, request.headers, request.scope["path"]
+        host = headers.get("host", "")
+        if not access.knows_host(host) and path != "/health":
             raise Refusal(
                 400, "the `Host` header is not a name of this server. Start it with --allow-host NAME."
             )
         if "origin" in headers and not access.is_own_origin(headers["origin"], host):
             raise Refusal(403, "the `Origin` header shows that another site sent this request")
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        role, session = access.role_of(token.strip()) if scheme.lower() == "bearer" else None, ""
-        if not scheme and is_page(scope["path"]):  # browsers send cookies unasked, so only pages accept one
-            session = cookie_parser(headers.get("cookie", "")).get(COOKIE, "")
-            role = access.role_of_session(session)
-        scope.setdefault("state", {}).update(role=role, session=session)
-        if not role and scope["path"] not in OPEN_PATHS:
+        if for_page := is_page(path):  # read first, so that a refusal can hand back what was typed
+            request.state.body = await _read(request, receive)
+        # Browsers send cookies unasked, so only pages accept one.
+        request.state.caller = await access.identify(request, accept_cookie=for_page)
+        if not caller_of(request).role and path not in OPEN_PATHS:
             raise Refusal(401, "this needs a token, in the header `Authorization: Bearer TOKEN`")
-        length = headers.get("content-length", "")
-        if length.isdecimal() and (len(length) > 12 or int(length) > MAX_BODY):
-            raise too_large()
+        return bytes(request.state.body) if for_page else await _read(request, receive)
 
 
 def too_large() -> Refusal:
@@ -58,12 +56,15 @@ def too_large() -> Refusal:
 
 
 def require_reviewer(request: Request) -> None:
-    if request.state.role != "reviewer":
+    if caller_of(request).role != "reviewer":
         raise Refusal(403, "only a person may decide this, with the review token")
 
 
-async def _read(receive: Receive) -> bytes:
+async def _read(request: Request, receive: Receive) -> bytes:
     """Read the body up to the size limit. A chunked body states no length, so count the bytes as they arrive."""
+    length = request.headers.get("content-length", "")
+    if length.isdecimal() and (len(length) > 12 or int(length) > MAX_BODY):
+        raise too_large()
     body = bytearray()
     while True:
         message = await receive()

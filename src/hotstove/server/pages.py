@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from typing import Literal
-from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
@@ -10,8 +9,9 @@ from starlette.responses import RedirectResponse, Response
 from hotstove.lessons.proposals import waiting_lessons
 from hotstove.reports import views
 from hotstove.reports.listings import show_skill
-from hotstove.server.access import COOKIE, SESSION_SECONDS, Access
+from hotstove.server.access import COOKIE, SESSION_SECONDS, Access, caller_of, end_session
 from hotstove.server.bodies import Offset
+from hotstove.server.forms import form_of, way_back
 from hotstove.server.middleware import require_reviewer
 from hotstove.server.rendering import HEADERS, page
 from hotstove.server.replies import Refusal
@@ -37,8 +37,9 @@ async def show(
             "path": request.scope["path"],
             "waiting": store.skills.count_drafts(),
             "proposed": len(waiting_lessons(store)),
-            "may_review": request.state.role == "reviewer",
-            "form_token": access.form_token(request.state.session),
+            "may_review": caller_of(request).role == "reviewer",
+            "form_token": access.form_token(caller_of(request).session),
+            "answers_a_form": request.method == "POST",
             "project": query.get("project") or None,
             "offset": 0,
             "step": views.PAGE,
@@ -48,18 +49,15 @@ async def show(
     return await stores_of(request).use_store(work)
 
 
-async def form_of(request: Request) -> dict[str, str]:
-    return dict(parse_qsl((await request.body()).decode("utf-8", "replace")))
-
-
-async def reviewers_form(request: Request) -> dict[str, str]:
+def reviewers_form(request: Request) -> dict[str, str]:
     """The fields of a form that decides something. It must come from a reviewer, on one of this server's pages."""
     require_reviewer(request)
-    form = await form_of(request)
-    if request.state.session and not request.app.state.access.is_form_token(
-        form.get("form_token", ""), request.state.session
-    ):
-        raise Refusal(403, "`form_token` is missing or old. Reload the page, and try again.")
+    form, session = form_of(request), caller_of(request).session
+    if session and not request.app.state.access.is_form_token(form.get("form_token", ""), session):
+        raise Refusal(
+            403,
+            "the form's `form_token` is missing, or is from an earlier sign-in. Go back, and send it again.",
+        )
     return form
 
 
@@ -121,6 +119,16 @@ async def skills(request: Request, offset: Offset = 0) -> Response:
     return await show(request, "skills.html", gather)
 
 
+@router.get("/skills/rejected")
+async def rejected(request: Request, offset: Offset = 0) -> Response:
+    def gather(store: Store) -> views.View:
+        found = sorted(store.skills.all("rejected"), key=lambda each: -(each.decided_at or 0))
+        shown = [(each, store.skills.reviews(each.id)[-1:]) for each in found[offset : offset + views.PAGE]]
+        return {"drafts": shown, "offset": offset, "more": offset + views.PAGE < len(found)}
+
+    return await show(request, "rejected.html", gather)
+
+
 @router.get("/runs")
 async def runs(request: Request, project: str = "", offset: Offset = 0) -> Response:
     return await show(
@@ -145,19 +153,21 @@ async def run(request: Request, id: str, offset: Offset = 0) -> Response:
 async def sign_in(request: Request) -> Response:
     """Exchange a token for a cookie, and redirect at once so that the token leaves the address bar."""
     access: Access = request.app.state.access
-    token = request.query_params.get("token") or (await form_of(request)).get("token", "")
+    token = request.query_params.get("token") or form_of(request).get("token", "")
     if not (role := access.role_of(token.strip())):
-        return page("sign_in.html", 401, wrong=bool(token))
-    reply = RedirectResponse("/", 303, HEADERS)
-    secure = request.url.scheme == "https"
+        return page("sign_in.html", 401, wrong=bool(token), back=way_back(request), typed=[])
+    await end_session(request)  # the browser's earlier cookie, if it has one
+    reply = RedirectResponse(way_back(request), 303, HEADERS)
+    secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https://")
     reply.set_cookie(
-        COOKIE, access.session_for(role), SESSION_SECONDS, httponly=True, samesite="lax", secure=secure
+        COOKIE, access.cookie_for(role), SESSION_SECONDS, httponly=True, samesite="lax", secure=secure
     )
     return reply
 
 
 @router.post("/sign-out")
-async def sign_out() -> Response:
+async def sign_out(request: Request) -> Response:
+    await end_session(request)
     reply = RedirectResponse("/", 303)
     reply.delete_cookie(COOKIE)
     return reply

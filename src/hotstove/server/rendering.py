@@ -1,4 +1,7 @@
-"""Renders the pages. It escapes HTML, redacts secrets and removes terminal escapes in every value."""
+"""Renders the pages. It escapes HTML, redacts secrets and removes terminal escapes in every value.
+
+Only the filter `exact` leaves secrets in, since a form must give back what was typed.
+"""
 
 import base64
 import hashlib
@@ -51,6 +54,11 @@ def _prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(_as_text(text)))))
 
 
+def _exact(text: str) -> Markup:
+    """Escape the text and change nothing else, for what a person has typed or may edit."""
+    return escape(text)
+
+
 def _source(text: str) -> Markup:
     """Show a skill's exact text, with its front matter dimmed and its headings in bold."""
     shown = re.sub(r"`[^`\n]+`", r"<code>\g<0></code>", str(escape(_as_text(text))))
@@ -89,6 +97,7 @@ _templates.globals.update(
 )
 _templates.filters.update(
     prose=_prose,
+    exact=_exact,
     source=_source,
     ago=_ago,
     date=_date,

@@ -11,6 +11,7 @@ from starlette.responses import JSONResponse, Response
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
 from hotstove.messages.fault_log import log_fault
 from hotstove.privacy.redact import redact
+from hotstove.server.forms import typed_in, way_back
 from hotstove.server.rendering import page
 from hotstove.skills.review import Conflict, RiskNotAccepted
 
@@ -59,7 +60,12 @@ def refusal_reply(request: Request, error: Exception) -> Response:
     status, message = refusal.status, redact(str(refusal))
     if is_page(request.scope["path"]) and "text/html" in request.headers.get("accept", ""):
         reply: Response = page(
-            "sign_in.html" if status == 401 else "error.html", status, code=status, message=message
+            "sign_in.html" if status == 401 else "error.html",
+            status,
+            code=status,
+            message=message,
+            typed=typed_in(request),
+            back=way_back(request) if status == 401 or request.method == "POST" else "/",
         )
     else:
         reply = Json({"error": message}, status)

@@ -1,4 +1,4 @@
-// Keys: j and k move, 1 to 5 change the page, / searches, and a letter goes to the control that shows it.
+// Keys: j and k move, 1 to 6 change the page, / searches, and a letter goes to the control that shows it.
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("input:not([type=checkbox]), textarea, select")) {
@@ -22,4 +22,46 @@ document.addEventListener("keydown", (event) => {
 });
 document.addEventListener("change", (event) => {
   if (event.target.matches("select[name=project]")) event.target.form.submit();
+});
+
+// The address names the draft on show, so that Back and Reload never put another draft in its place.
+const address = document.querySelector("[data-address]")?.dataset.address;
+if (address) history.replaceState(null, "", address);
+
+// The tab keeps what is typed into a form, until a page says that the server has saved it.
+const recall = (key) => JSON.parse(sessionStorage.getItem(key));
+const remember = (key, value) => sessionStorage.setItem(key, JSON.stringify(value));
+for (const { dataset } of document.querySelectorAll("[data-saved]")) {
+  if (recall(dataset.saved)?.sent) sessionStorage.removeItem(dataset.saved);
+}
+for (const form of document.querySelectorAll("[data-keep]")) {
+  const key = form.dataset.keep;
+  const fields = [...form.querySelectorAll("[data-typed]")];
+  if (!fields.length) continue;
+  const keep = (sent) => remember(key, { sent, values: Object.fromEntries(fields.map((each) => [each.name, each.value])) });
+  const kept = recall(key)?.values;
+  if ("answersAForm" in document.body.dataset) keep(false);
+  else if (kept) for (const field of fields) field.value = kept[field.name] ?? field.value;
+  form.addEventListener("input", () => keep(false));
+  form.addEventListener("submit", () => keep(true));
+  form.querySelector("[data-discards]")?.addEventListener("click", () => sessionStorage.removeItem(key));
+}
+
+// A click can bring up a page that has a decision's button under the pointer. So a click on the same spot as the
+// last one decides nothing, however late it comes, until the person has moved away, scrolled or pressed a key.
+const SAME_SPOT = 16; // pixels
+const isOnLastClick = ({ clientX, clientY }) => {
+  const last = recall("click");
+  return last !== null && Math.hypot(clientX - last.x, clientY - last.y) < SAME_SPOT;
+};
+const forgetClick = () => sessionStorage.removeItem("click");
+for (const kind of ["keydown", "wheel", "pointercancel"]) document.addEventListener(kind, forgetClick, { passive: true });
+document.addEventListener("pointermove", (event) => isOnLastClick(event) || forgetClick());
+document.addEventListener("click", (event) => {
+  if (!event.detail) return; // it came from the keyboard
+  if (event.target.closest("[data-decides]") && isOnLastClick(event)) {
+    event.preventDefault();
+    document.querySelector(".hint").hidden = false;
+  }
+  remember("click", { x: event.clientX, y: event.clientY });
 });

@@ -11,7 +11,7 @@ from hotstove.pipeline.arguments import as_name
 from hotstove.pipeline.context import Flag, MemoryContext
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.run import Path, Run
-from hotstove.settings import settings_or_defaults
+from hotstove.settings import Settings, settings_or_defaults
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ class Memory:
         on_flag: Callable[[Flag], object] | None = None,
     ) -> None:
         settings = settings_or_defaults("")
-        location = db or os.environ.get("HOTSTOVE_DB") or settings.db
-        store = Store(os.fspath(location or os.path.join(data_folder(), "hotstove.db")), wait)
+        store = Store(os.fspath(db or store_location(settings)), wait)
         self._context = MemoryContext(store, settings, live, {}, on_flag)
 
     def run(
@@ -217,6 +216,10 @@ class Memory:
 def context_of(memory: Memory) -> MemoryContext:
     """For hotstove's own entry points. Like the two functions below, it is not public."""
     return memory._context
+
+
+def store_location(settings: Settings) -> str:
+    return os.environ.get("HOTSTOVE_DB") or settings.db or os.path.join(data_folder(), "hotstove.db")
 
 
 def store_of(memory: Memory) -> Store:

@@ -10,11 +10,14 @@ import click
 from hotstove._support.host_registry import HOSTS
 from hotstove.cli.hook import HOST_NAMES
 from hotstove.cli.output import say, warn
-from hotstove.errors import InputError
+from hotstove.errors import HotstoveError, InputError
 from hotstove.installing.changes import Change
 from hotstove.installing.installer import Installer, installers
 from hotstove.installing.launcher import is_temporary
 from hotstove.installing.plan import Plan, plan_install, plan_uninstall
+from hotstove.memory import Memory, store_location, store_of
+from hotstove.settings import Settings, settings_or_defaults
+from hotstove.skills.folders import Folders
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
@@ -74,6 +77,29 @@ def uninstall(names: tuple[str, ...], project: Path | None, dry_run: bool) -> No
         say(f"No hook to remove {scope}.")
     elif not dry_run:
         say(f"Removed from {_titles(plan.changed_hosts)}. What hotstove has learnt stays.", "bold")
+    _list_skills_left(project)
+
+
+def _list_skills_left(project: Path | None) -> None:
+    """Agents load a published skill without the hook. A broken store does not stop an uninstall."""
+    location = store_location(settings_or_defaults(""))
+    if "://" not in location and not os.path.exists(os.path.expanduser(location)):
+        return  # opening the store would create it
+    try:
+        with Memory(wait=5) as memory:
+            store = store_of(memory)
+            files = [each for each in Folders(store, Settings()).all_files() if each.role != "draft"]
+    except HotstoveError as error:
+        warn(f"Published skills stay, and cannot be listed: {error}")
+        return
+    left = [each for each in files if os.path.exists(each.path)]
+    if left := [each for each in left if project is None or Path(each.path).is_relative_to(project)]:
+        say("These skills stay, and agents still load them:", "bold")
+        for file in left:
+            say(f"  {file.skill_id}  {file.path}")
+        say(
+            "To remove one, run `hotstove review retire ID`. If it is bundled or you edited it, delete its file."
+        )
 
 
 def _titles(hosts: list[Installer]) -> str:

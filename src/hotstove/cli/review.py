@@ -19,7 +19,9 @@ from hotstove.messages.wording import count
 from hotstove.reports.listings import show_proof, show_skill
 from hotstove.risk.reasons import in_words
 from hotstove.skills.document import with_status
+from hotstove.skills.links import link_problem
 from hotstove.skills.review import ReviewDecision, Reviewer, RiskNotAccepted, check_decision
+from hotstove.skills.trials import waits_for
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
@@ -73,12 +75,11 @@ def review(
     if decision == "reject":
         skill = reviewer.reject(found, note)
     elif decision == "retire":
-        skill, kept = reviewer.retire(found, note)
-        for path in kept:
-            warn(f"Left {path}, which someone has edited.")
+        skill = reviewer.retire(found, note)[0]
     else:
         skill = _approve(reviewer, reviewer.current(found), to, note, trial, accept_risk, yes, as_json)
-    print_json(show_skill(store, reviewer.folders, skill)) if as_json else _print_outcome(skill)
+    print_json(show_skill(store, reviewer.folders, skill)) if as_json else _print_outcome(store, skill)
+    _warn_of_files(reviewer)
 
 
 def _print_queue(reviewer: Reviewer) -> None:
@@ -198,18 +199,28 @@ def _review_in_turn(reviewer: Reviewer, queue: list[Skill], to: Path | None) -> 
 def _review_one(reviewer: Reviewer, skill: Skill, to: Path | None) -> bool:
     """Show one draft, and carry out the person's answer. Return false if they want to stop."""
     while True:
-        skill = reviewer.current(skill)
+        skill, problem = reviewer.last_readable(skill)
         targets = reviewer.targets(skill, to)
         _show(reviewer, skill, targets)
+        if problem:
+            warn(f"{problem}\nThis is the draft as it was before. You can edit it or reject it.")
         answer = _ask("[a]pprove [t]rial [e]dit [r]eject [s]kip [q]uit", _ANSWERS, "skip")
         if answer == "edit":
             skill = _edit(reviewer, skill)
             continue
         if answer in ("approve", "trial"):
-            _print_outcome(reviewer.approve(skill, targets, "", answer == "trial", _accepts_risk(skill)))
+            _print_outcome(
+                reviewer.store, reviewer.approve(skill, targets, "", answer == "trial", _accepts_risk(skill))
+            )
         elif answer == "reject":
-            _print_outcome(reviewer.reject(skill))
+            _print_outcome(reviewer.store, reviewer.reject(skill))
+        _warn_of_files(reviewer)
         return answer not in ("quit", None)
+
+
+def _warn_of_files(reviewer: Reviewer) -> None:
+    while reviewer.left:
+        warn(f"Warning: {reviewer.left.pop(0)}")
 
 
 def _edit(reviewer: Reviewer, skill: Skill) -> Skill:
@@ -270,9 +281,11 @@ def _show(reviewer: Reviewer, skill: Skill, targets: list[Path], with_text: bool
         if skill.project:
             say(f"It is for the project {skill.project}.")
         say("Approval publishes it to:" + "".join(f"\n  {path}" for path in targets))
+        for problem in filter(None, map(link_problem, targets)):
+            warn(f"{problem}. It cannot be published there: choose a real folder with --to.")
 
 
-def _print_outcome(skill: Skill) -> None:
+def _print_outcome(store: Store, skill: Skill) -> None:
     told = {
         "rejected": f"Rejected {skill.name}. It will not be drafted again, and no agent is told its fix.",
         "retired": f"Retired {skill.name}. No agent is told its fix again. Its history stays.",
@@ -280,3 +293,5 @@ def _print_outcome(skill: Skill) -> None:
         "active": f"{'Approved' if skill.kind == 'belief' else 'Published'} {skill.name}.",
     }
     say(told[skill.status], "green" if skill.status == "active" else "")
+    if ahead := waits_for(store, skill):
+        say(f"It waits for room, behind the trials of {' and '.join(ahead)}.")

@@ -81,6 +81,11 @@ def print_proof(proof: Json) -> None:
             say(f"    {example}", "dim")
 
 
+def _status(skill: Json) -> str:
+    trial = skill["effect"] and skill["effect"]["trial"]
+    return "waiting" if trial and trial["waits_for"] else str(skill["status"])
+
+
 def _row(skill: Json) -> tuple[Text | str, ...]:
     effect = styled(skill["effect"]["summary"] if skill["effect"] else "")
     if skill["flag"]:
@@ -88,14 +93,14 @@ def _row(skill: Json) -> tuple[Text | str, ...]:
     return (
         Text(skill["id"], "dim"),
         skill["name"],
-        skill["status"],
+        _status(skill),
         Text(skill["risk"], RISK_STYLES[skill["risk"]]),
         effect,
     )
 
 
 def _show(shown: Json) -> None:
-    say(f"{shown['id']}  {shown['status']}  {shown['risk']} risk", "bold")
+    say(f"{shown['id']}  {_status(shown)}  {shown['risk']} risk", "bold")
     say(f"{shown['path'] or 'It has no file here.'}\n", "dim")
     say(shown["text"])
     if effect := shown["effect"]:

@@ -1,4 +1,4 @@
-"""What `hotstove doctor` checks: each hook, the store, the settings, the shared lessons and recent faults."""
+"""What `hotstove doctor` checks: each hook, the store, the settings, skill files, the shared lessons and recent faults."""
 
 import json
 import os
@@ -21,7 +21,9 @@ from hotstove.machine.projects import find_project
 from hotstove.memory import Memory, store_of
 from hotstove.messages.fault_log import log_path, recent_faults
 from hotstove.messages.wording import code, count
-from hotstove.settings import USER_FILE, Choice, read_choices
+from hotstove.settings import USER_FILE, Choice, Settings, load_settings, read_choices
+from hotstove.skills.folders import Folders
+from hotstove.skills.syncing import sync_skills
 
 FAULT_DAYS = 7
 SHOWN_FAULTS = 5
@@ -36,6 +38,8 @@ def check_everything() -> list[Finding]:
     hooks = [each for host in installers(HOSTS) for each in _check_host(host, project, store_name)]
     if not hooks:
         hooks = [Finding("warning", "Hooks", "none is installed.", "Run `hotstove install`.")]
+    if store_name:
+        findings += _check_skill_files(load_settings())
     return [*hooks, store, *findings, *_check_shared_file(str(project), bool(store_name)), *_check_faults()]
 
 
@@ -67,6 +71,17 @@ def _check_store() -> tuple[Finding, str]:
             return Finding("ok", "Store", f"{name} is sound, with {count(store.runs.count(), 'run')}."), name
     except StoreError as error:
         return Finding("fault", "Store", str(error), error.mend), ""
+
+
+def _check_skill_files(settings: Settings) -> list[Finding]:
+    with Memory(wait=5) as memory:
+        store = store_of(memory)
+        due = sync_skills(store, Folders(store, settings), dry_run=True)
+    pending = [f"{path} is missing or out of date." for path in due.written]
+    pending += [f"{path} belongs to a withdrawn skill, and agents still load it." for path in due.removed]
+    return [Finding("warning", "Skills", text, "Run `hotstove skills sync`.") for text in pending] + [
+        Finding("warning", "Skills", text) for text in due.left
+    ]
 
 
 def _check_shared_file(root: str, has_store: bool) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from hotstove.lessons.delivery import (
     is_withheld,
     note_shown,
     scope_column,
+    trials_with_room,
     was_given_to,
     words_of,
 )
@@ -29,7 +30,6 @@ from hotstove.store.taught import TaughtLesson
 MAX_LINES = 8  # with the heading
 MAX_CHARACTERS = 1600
 MAX_BELIEFS = 3  # the newest
-MAX_TRIALS = 2  # the oldest; so few always fit
 MAX_SKILL_WORDS = 400  # characters
 HEADING = (
     "hotstove: how things worked in earlier runs here, in case your task needs them. "
@@ -155,12 +155,13 @@ def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow, wri
 
 
 def _add_trials(told: _Lines, store: Store, run: RunRow, skills: list[tuple[Skill, list[Cause]]]) -> None:
-    for skill, causes in [each for each in skills if is_on_trial(each[0])][:MAX_TRIALS]:
+    causes = {skill: found for skill, found in skills if is_on_trial(skill)}
+    for skill in trials_with_room(store, list(causes)):
         withheld = is_withheld(skill, run.id)
         if not run.calls:  # a run that joined later might be chosen by how it went
             note_shown(store, skill, run.id, "withheld" if withheld else "shown")
         if not withheld:
-            _add_skill(told, skill, causes)
+            _add_skill(told, skill, causes[skill])
 
 
 def _causes_here(store: Store, chooser: Chooser, skill: Skill, run: RunRow) -> list[Cause] | None:

@@ -12,9 +12,18 @@ from hotstove.store.store import Store
 if TYPE_CHECKING:
     from hotstove.store.exposures import Arm
 
+MAX_TRIALS = 2  # in one briefing; so few always fit
+
 
 def is_on_trial(skill: Skill) -> bool:
     return skill.status == "trial" and not skill.verdict
+
+
+def trials_with_room(store: Store, trials: list[Skill]) -> list[Skill]:
+    """Of the trials that concern one run: all that have begun, then others in the order of their approval."""
+    ordered = sorted(trials, key=lambda each: each.decided_at or 0)
+    begun = [each for each in ordered if store.exposures.has_trial_begun(each.id)]
+    return begun + [each for each in ordered if each not in begun][: max(0, MAX_TRIALS - len(begun))]
 
 
 def unit_of(run_id: str) -> str:

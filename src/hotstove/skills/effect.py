@@ -43,11 +43,17 @@ class Effect(NamedTuple):
     @property
     def summary(self) -> str:
         if trial := self.trial:
+            if trial.waits_for:
+                return f"Trial: waiting for room, behind {' and '.join(trial.waits_for)}."
             counts = (
                 f"the cause came back in {trial.shown_recurrences} of {count(trial.shown, 'run')} with it, and "
                 f"{trial.withheld_recurrences} of {trial.withheld} without"
             )
-            tried = f"Trial: {trial.verdict or 'no verdict yet'}; {counts}."
+            if trial.retired:
+                state = f"{trial.verdict}, then retired" if trial.verdict else "retired before a verdict"
+            else:
+                state = trial.verdict or "no verdict yet"
+            tried = f"Trial: {state}; {counts}."
             if trial.verdict != "helps":
                 return tried
         shown = f"Shown in {count(self.runs_shown, 'run')}"

@@ -15,16 +15,17 @@ from hotstove.risk.prose import hazards_in_prose
 from hotstove.risk.reasons import in_words
 from hotstove.settings import Settings
 from hotstove.skills import document
-from hotstove.skills.folders import FILE_NAME, Folders
+from hotstove.skills.folders import Folders
 from hotstove.skills.proving import objections_to
 from hotstove.skills.recurrence import causes_of, recurrences
-from hotstove.store.skills import Review, Skill
+from hotstove.skills.syncing import sync_skills
+from hotstove.store.skills import Review, Skill, SkillFile
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
     from typing import Literal
 
-    from hotstove.store.skills import FileRole, SkillStatus
+    from hotstove.store.skills import SkillStatus
 
 ReviewDecision = Literal["approve", "reject", "trial", "retire"]
 
@@ -44,6 +45,7 @@ class Reviewer:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store = store
         self.folders = Folders(store, settings)
+        self.left: list[str] = []  # the files that the last decision could not write or remove, each with why
 
     def queue(self) -> list[Skill]:
         """Return the drafts to review: those with a remedy first, then by what their cause has cost across runs."""
@@ -80,10 +82,22 @@ class Reviewer:
                 return self._save_edit(skill, text, file.path)
         return skill
 
+    def last_readable(self, skill: Skill) -> tuple[Skill, str]:
+        """Like `current`. If the draft's file is spoilt, return the stored draft and what is wrong with the file."""
+        try:
+            return self.current(skill), ""
+        except Conflict:
+            raise
+        except InputError as error:
+            return skill, str(error)
+
     def edit(self, skill: Skill, text: str) -> Skill:
         with self.store.transaction("skills"):
+            spoilt = self._spoilt_files(skill)
             edited = self._save_edit(skill, text, "the edited skill")
-            if edited != skill:
+            for file in spoilt:
+                self.folders.set_aside(file)
+            if edited != skill or spoilt:
                 for file in self.folders.files(skill, "draft"):
                     self.folders.remove(file)
                 path = self.folders.draft_path(edited)
@@ -93,10 +107,7 @@ class Reviewer:
 
     def targets(self, skill: Skill, to: Path | None = None) -> list[Path]:
         """The files that approval would write."""
-        if skill.kind == "belief":
-            return []
-        folders = [to] if to else self.folders.destinations(skill)
-        return [folder.absolute() / skill.name / FILE_NAME for folder in folders]
+        return [] if skill.kind == "belief" else self.folders.targets(skill, to)
 
     def approve(
         self,
@@ -123,39 +134,51 @@ class Reviewer:
                 note,
             )
             for path in targets:
-                if self.folders.belongs_to_a_person(path, approved.text):
-                    raise HotstoveError(
-                        f"{path} exists, and is not as hotstove wrote it. Nothing was published. Move that "
-                        "file, give the draft another name, or choose a folder with --to."
-                    )
-            try:
-                for path in targets:
-                    self.folders.plan(approved, path) if trial else self.folders.write(
-                        approved, path, "published"
-                    )
-            except HotstoveError:
-                self._remove_files(skill, "published")
-                raise
-            self._remove_files(skill, "draft")
+                if obstacle := self.folders.obstacle(path, approved.text):
+                    raise HotstoveError(f"{obstacle}. Nothing was published. Move it, or publish elsewhere.")
+            for file in self.folders.files(skill, "planned"):
+                self.store.skills.drop_file(file)
+            for path in targets:
+                self.folders.plan(approved, path)
+            for file in () if targets else self.folders.files(skill, "draft"):
+                self.folders.remove(file)
+            changed = [skill.id] if targets else []
             if (old := self.store.skills.get(skill.revises)) and old.status == "active":
-                self.retire(old, f"replaced by {skill.id}")
+                self._withdraw(old, f"replaced by {skill.id}")
+                changed.append(old.id)
+        self.left = sync_skills(self.store, self.folders, changed).left
         return approved
 
     def reject(self, skill: Skill, note: str = "") -> Skill:
         with self.store.transaction("skills"):
+            spoilt = self._spoilt_files(skill)
             rejected = self._decide(skill, "rejected", "reject", note)
-            self._remove_files(skill, "draft")
+            for file in spoilt:
+                self.folders.set_aside(file)
+        self.left = sync_skills(self.store, self.folders, [skill.id]).left
         return rejected
 
     def retire(self, skill: Skill, note: str = "") -> tuple[Skill, list[str]]:
-        """Retire the skill, and keep its history.
-
-        Also return the files that were kept because a person edited them.
-        """
+        """Retire the skill, and keep its history. Also return a warning for each file that had to stay."""
         with self.store.transaction("skills"):
-            retired = self._decide(skill, "retired", "retire", note)
-            self.store.taught.forget_stamps()
-            return retired, self._remove_files(skill, "published") + self._remove_files(skill, "planned")
+            retired = self._withdraw(skill, note)
+        self.left = sync_skills(self.store, self.folders, [skill.id]).left
+        return retired, self.left
+
+    def _withdraw(self, skill: Skill, note: str) -> Skill:
+        self.store.taught.forget_stamps()
+        return self._decide(skill, "retired", "retire", note)
+
+    def _spoilt_files(self, skill: Skill) -> list[SkillFile]:
+        """The draft files that hotstove wrote, and that an edit has left unreadable as a skill."""
+        spoilt = []
+        for file in self.folders.files(skill, "draft"):
+            try:
+                if file.digest and (text := self.folders.edited_text(file)) is not None:
+                    document.checked_name(text, file.path)
+            except InputError:
+                spoilt.append(file)
+        return spoilt
 
     def _placed(self, skill: Skill, targets: list[Path]) -> Skill:
         """A skill with no cause is for every project, unless the person publishes it into one repository."""
@@ -212,9 +235,6 @@ class Reviewer:
     def _replace(self, old: Skill, new: Skill) -> None:
         if not self.store.skills.replace(old, new):
             raise Conflict(f"someone else has just reviewed or changed the skill {old.id}")
-
-    def _remove_files(self, skill: Skill, role: "FileRole") -> list[str]:
-        return [file.path for file in self.folders.files(skill, role) if not self.folders.remove(file)]
 
 
 def check_decision(skill: Skill, decision: ReviewDecision | Literal["edit"]) -> None:

@@ -1,5 +1,10 @@
-"""Brings this machine's skill folders in line with the store."""
+"""Brings this machine's skill folders in line with the store.
 
+A decision and the paths that it concerns are committed before any file changes, and a path stays in the store
+until its file has gone. So after a kill at any point, the store says what is left to do.
+"""
+
+import os
 from pathlib import Path
 
 from hotstove._support.light_typing import NamedTuple
@@ -7,9 +12,10 @@ from hotstove.calls.digest import digest
 from hotstove.errors import HotstoveError
 from hotstove.settings import Settings
 from hotstove.skills.document import checked_name
-from hotstove.skills.folders import FILE_NAME, Folders
+from hotstove.skills.folders import Folders
 from hotstove.skills.handwritten import pick_up_drafts
-from hotstove.store.skills import Skill
+from hotstove.skills.links import check_links
+from hotstove.store.skills import Skill, SkillFile
 from hotstove.store.store import Store
 
 # The files that a skill of each status may have.
@@ -23,37 +29,74 @@ class Synced(NamedTuple):
 
 
 def sync_folders(store: Store, settings: Settings) -> Synced:
-    folders, done = Folders(store, settings), Synced([], [], [])
-    done.left.extend(pick_up_drafts(store, settings))
+    problems = pick_up_drafts(store, settings)
+    done = sync_skills(store, Folders(store, settings))
+    return done._replace(left=problems + done.left)
+
+
+def sync_skills(
+    store: Store, folders: Folders, skill_ids: list[str] | None = None, dry_run: bool = False
+) -> Synced:
+    """Remove and write the files of these skills, or of all. Call it after the change to them is committed."""
+    done = Synced([], [], [])
     for file in folders.all_files():
-        with store.transaction("skills"):
-            skill = store.skills.get(file.skill_id)
-            wanted = _ROLES.get(skill.status, ()) if skill else ("bundled",)
-            if file.role not in wanted and store.skills.file(file.machine, file.path) == file:
-                if not folders.remove(file):
-                    done.left.append(f"{file.path} was edited by a person")
-                elif file.role == "published":
-                    done.removed.append(file.path)
+        if skill_ids is None or file.skill_id in skill_ids:
+            with store.transaction("skills"):
+                if _is_unwanted(store, file):
+                    _withdraw(folders, file, done, dry_run)
     for skill in store.skills.all("active"):
-        with store.transaction("skills"):
-            if skill.kind == "skill" and store.skills.get(skill.id) == skill:
-                _publish(folders, skill, done)
+        if skill.kind == "skill" and (skill_ids is None or skill.id in skill_ids):
+            for path in _paths(store, folders, skill, done, dry_run):
+                with store.transaction("skills"):
+                    if store.skills.get(skill.id) == skill:
+                        _publish(folders, skill, path, done, dry_run)
     return done
 
 
-def _publish(folders: Folders, skill: Skill, done: Synced) -> None:
-    published = {Path(file.path): file.digest for file in folders.files(skill, "published")}
-    paths = [*published, *(Path(file.path) for file in folders.files(skill, "planned"))]
+def _is_unwanted(store: Store, file: SkillFile) -> bool:
+    skill = store.skills.get(file.skill_id)
+    wanted = _ROLES.get(skill.status, ()) if skill else ("bundled",)
+    return file.role not in wanted and store.skills.file(file.machine, file.path) == file
+
+
+def _withdraw(folders: Folders, file: SkillFile, done: Synced, dry_run: bool) -> None:
+    is_loaded = file.role != "draft" and os.path.lexists(file.path)
+    is_gone = folders.is_ours(file) if dry_run else folders.remove(file)
+    if is_loaded and is_gone:
+        done.removed.append(file.path)
+    elif is_loaded:
+        why = "cannot be removed" if folders.is_ours(file) else "was edited by a person"
+        done.left.append(
+            f"{file.path} {why}, so agents still load it, although its skill is withdrawn. "
+            "Delete it, or rename its folder to keep it as your own."
+        )
+
+
+def _paths(store: Store, folders: Folders, skill: Skill, done: Synced, dry_run: bool) -> list[Path]:
+    """Return where the skill belongs. If it was approved elsewhere, choose the places here and record them."""
+    with store.transaction("skills"):
+        published, planned = folders.files(skill, "published"), folders.files(skill, "planned")
+        if published or planned:
+            kept = [file for file in published if Path(file.path).parent.parent.is_dir()]
+            return [Path(file.path) for file in kept + planned]  # the others have gone with their project
+        try:
+            paths = folders.targets(skill._replace(name=checked_name(skill.text, skill.id)))
+        except HotstoveError as error:
+            done.left.append(str(error))
+            return []
+        for path in () if dry_run else paths:
+            if not folders.belongs_to_a_person(path, skill.text):
+                folders.plan(skill, path)
+        return paths
+
+
+def _publish(folders: Folders, skill: Skill, path: Path, done: Synced, dry_run: bool) -> None:
+    recorded = {Path(file.path): file.digest for file in folders.files(skill, "published")}
     try:
-        for path in paths or [
-            folder / checked_name(skill.text, skill.id) / FILE_NAME for folder in folders.destinations(skill)
-        ]:
-            if path in published and not path.parent.parent.is_dir():
-                continue  # the whole project has gone
-            if folders.belongs_to_a_person(path, skill.text):
-                done.left.append(f"{path} was written or edited by a person")
-            elif published.get(path) != digest(skill.text) or not path.exists():
-                folders.write(skill, path, "published")
-                done.written.append(str(path))
+        if folders.belongs_to_a_person(path, skill.text):
+            done.left.append(f"{path} was written or edited by a person")
+        elif recorded.get(path) != digest(skill.text) or not os.path.exists(path):
+            check_links(path) if dry_run else folders.write(skill, path, "published")
+            done.written.append(str(path))
     except HotstoveError as error:
         done.left.append(str(error))

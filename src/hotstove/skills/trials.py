@@ -1,9 +1,10 @@
 """A trial shows a skill to a random half of the runs, and counts in which half its cause comes back."""
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
-from hotstove.lessons.delivery import unit_of
+from hotstove.lessons.delivery import is_on_trial, scope_column, trials_with_room, unit_of
 from hotstove.skills.recurrence import causes_of, recurrences
 from hotstove.skills.statistics import evidence
+from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
@@ -21,6 +22,8 @@ class Trial(NamedTuple):
     withheld: int
     withheld_recurrences: int
     verdict: "TrialVerdict"
+    retired: bool
+    waits_for: list[str]  # the names of the trials that leave it no room
 
 
 def trial_of(store: Store, skill: Skill) -> Trial | None:
@@ -28,7 +31,8 @@ def trial_of(store: Store, skill: Skill) -> Trial | None:
     for exposure, calls in store.exposures.of_skill(skill.id):
         if calls and exposure.arm in arms:
             arms[exposure.arm].add(unit_of(exposure.run_id))
-    if skill.status != "trial" and not skill.verdict and not any(arms.values()):
+    was_tried = any(each.decision == "trial" for each in store.skills.reviews(skill.id))
+    if not (was_tried or skill.status == "trial" or skill.verdict or any(arms.values())):
         return None
     causes = causes_of(store, skill)
     met = set(map(unit_of, recurrences(store, causes)))
@@ -46,4 +50,26 @@ def trial_of(store: Store, skill: Skill) -> Trial | None:
         verdict = "helps"
     else:
         verdict = "no clear effect" if len(shown) + len(withheld) >= MAX_RUNS else ""
-    return Trial(len(shown), with_it, len(withheld), without_it, skill.verdict or verdict)
+    counts, retired = (len(shown), with_it, len(withheld), without_it), skill.status == "retired"
+    return Trial(*counts, skill.verdict or verdict, retired, waits_for(store, skill))
+
+
+def waits_for(store: Store, skill: Skill) -> list[str]:
+    """Return the names of the trials that must end before this one begins, or [] if some run has room for it."""
+    if not is_on_trial(skill):
+        return []
+    trials = {each: causes_of(store, each) for each in store.skills.all("trial") if is_on_trial(each)}
+    ahead: list[Skill] = []
+    for place in store.exposures.places([cause.id for cause in causes_of(store, skill)]):
+        rivals = [each for each, causes in trials.items() if _concern(store, causes, place)]
+        ahead = trials_with_room(store, rivals)
+        if any(each.id == skill.id for each in ahead):
+            return []
+    return [each.name for each in ahead]
+
+
+def _concern(store: Store, causes: list[Cause], place: dict[str, str]) -> bool:
+    return any(
+        store.exposures.concerns(cause.id, scope_column(cause), place[scope_column(cause)])
+        for cause in causes
+    )

@@ -33,6 +33,10 @@ class Exposures:
         sql = "UPDATE exposures SET followed = ?, calls_read = ? WHERE skill_id = ? AND run_id = ?"
         self._db.execute(sql, exposure.followed, exposure.calls_read, exposure.skill_id, exposure.run_id)
 
+    def has_trial_begun(self, skill_id: str) -> bool:
+        sql = "SELECT 1 FROM exposures WHERE skill_id = ? AND arm IN ('shown', 'withheld') LIMIT 1"
+        return bool(self._db.row(sql, skill_id))
+
     def of_skill(self, skill_id: str) -> list[tuple[Exposure, int]]:
         """Return the skill's exposures, each with its run's number of calls, the oldest first."""
         sql = f"SELECT {columns(Exposure, 'e')}, r.calls FROM exposures e JOIN runs r ON r.id = e.run_id"
@@ -64,6 +68,12 @@ class Exposures:
                 f"SELECT 1 FROM failures WHERE cause_id = ? AND {column} = ? LIMIT 1", cause_id, place
             )
         )
+
+    def places(self, cause_ids: list[str]) -> list[dict[str, str]]:
+        """Return each pair of a project and a machine that has met one of the causes."""
+        own = cause_ids or [""]
+        sql = f"SELECT DISTINCT project, machine FROM failures WHERE cause_id IN ({marks(own)}) ORDER BY 1, 2"
+        return [{"project": project, "machine": machine} for project, machine in self._db.rows(sql, *own)]
 
     def runs_before(self, cause_id: str, column: str, end: float, limit: int) -> list[tuple[float, str]]:
         """Return (start, id) of the latest runs in the cause's projects or machines, from its first failure to `end`."""

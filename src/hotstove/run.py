@@ -129,8 +129,10 @@ class Run:
             recorded_time = min(run.row.last_at, time.time()) if run.row.calls else 0.0
             consolidate(store, settings, None if run.live else recorded_time)
         else:
+            from hotstove.maintenance.old_secrets import redact_old_rows
             from hotstove.skills.drafting import draft_after_run
 
+            redact_old_rows(store, settings, seconds=0.5)
             draft_after_run(store, settings, self.id)
         self._conclude_trials()
 

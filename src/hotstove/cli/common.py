@@ -30,7 +30,24 @@ def open_memory(live: bool = True) -> Memory:
 def open_store() -> Store:
     store = store_of(open_memory())
     adopt_former_names(store, find_project(os.getcwd()), this_machine())
+    _go_on_redacting(store)
     return store
+
+
+def _go_on_redacting(store: Store) -> None:
+    from hotstove.cli.output import warn
+    from hotstove.store.texts import Texts
+
+    if Texts(store.database).redacted_until() is not None:
+        from hotstove.maintenance.old_secrets import redact_old_rows, secrets_in_typed_text
+
+        if not redact_old_rows(store, settings(), seconds=2):
+            warn(
+                "Records of an earlier release are still being redacted. `hotstove consolidate` finishes that."
+            )
+        else:
+            for sentence in secrets_in_typed_text(store):
+                warn(sentence)
 
 
 def open_store_with_shared_lessons() -> Store:

@@ -101,6 +101,8 @@ def forget(
     say(f"Forgot {what}: {count(forgotten.runs, 'run')} and {count(forgotten.causes, 'cause')}.")
     for path in forgotten.kept_files:
         warn(f"Left {path}, which someone has edited.")
+    for note in forgotten.notes:
+        warn(note)
 
 
 def _cause_behind(store: Store, reference: str) -> Cause:

@@ -9,7 +9,6 @@ from hotstove.errors import InputError
 from hotstove.privacy.leaks import find_leaks
 
 MAX_BYTES = 50_000_000
-ALLOWED = "hotstove: no leak"
 
 
 @click.command()
@@ -29,12 +28,7 @@ def leaks(files: tuple[str, ...], as_json: bool) -> None:
             unread = True
             continue
         text = data.decode(encoding_of(data), "replace")
-        lines = text.split("\n")
-        found += [
-            {"file": name, **leak._asdict()}
-            for leak in find_leaks(text)
-            if ALLOWED not in lines[leak.line - 1]
-        ]
+        found += [{"file": name, **leak._asdict()} for leak in find_leaks(text)]
     if as_json:
         print_json(found)
     else:

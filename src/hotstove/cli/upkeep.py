@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import IO, Any, cast
@@ -20,19 +21,23 @@ from hotstove.machine.projects import Project, find_project
 from hotstove.maintenance.consolidation import consolidate as run_cycle
 from hotstove.maintenance.export_file import read_export, write_export
 from hotstove.maintenance.moving import Move
+from hotstove.maintenance.old_secrets import redact_old_rows, secrets_in_typed_text
 from hotstove.maintenance.public_export import add_lessons, public_lessons
 from hotstove.maintenance.store_export import add_records, all_records
 from hotstove.messages.wording import count
 from hotstove.reports.listings import find_cause
 from hotstove.store.store import Store
 from hotstove.store.taught import TaughtLesson
+from hotstove.store.texts import Texts
 
 
 @click.command()
 @json_option
 def consolidate(as_json: bool) -> None:
     """Run one maintenance cycle now: drafts, verdicts, effects, skill files, expiry and pruning."""
-    cycle = run_cycle(open_store(), settings())
+    store = open_store()
+    _finish_upgrade(store)
+    cycle = run_cycle(store, settings())
     if cycle is None:
         print_json({"ran": False}) if as_json else say(
             "Another cycle is running, so this one has nothing to do."
@@ -91,6 +96,8 @@ def export(file: str, public: bool, project: str | None) -> None:
     project = resolve_project(store, project)
     if os.path.realpath(file) == os.path.realpath(store.database.name):
         raise InputError(f"{file} is the store itself. Name another file.")
+    _finish_upgrade(store)
+    records = list(public_lessons(store, project)) if public else all_records(store)
     with ExitStack() as stack:
         if file == "-":
             target: IO[bytes] = sys.stdout.buffer
@@ -100,11 +107,7 @@ def export(file: str, public: bool, project: str | None) -> None:
             target = stack.enter_context(replacing(file))
         if file.endswith(".gz"):
             target = cast("IO[bytes]", stack.enter_context(gzip.GzipFile("", "wb", 6, target)))
-        write_export(
-            "lessons" if public else "store",
-            public_lessons(store, project) if public else all_records(store),
-            target,
-        )
+        write_export("lessons" if public else "store", records, target)
     if file != "-":
         warn(
             f"Wrote {file}. {'Read it before you share it.' if public else 'It is as private as the store.'}",
@@ -124,16 +127,26 @@ def import_(file: IO[bytes], same_as: str | None, as_json: bool) -> None:
     Run it in the project that the lessons are for.
     """
     store, here = open_store(), find_project(os.getcwd())
-    kind, records = read_export(
+    kind, is_old, records = read_export(
         io.BufferedReader(cast("io.RawIOBase", file)), getattr(file, "name", "the input")
     )
     if kind == "store":
-        added, told = _import_store(store, records, here, same_as)
+        added, told = _import_store(store, records, is_old, here, same_as)
+        _finish_upgrade(store)
     elif same_as is None:
         added, told = _import_lessons(store, records, here)
     else:
         raise click.UsageError("--same-as goes with a whole export, and this one names no projects")
     print_json(added) if as_json else say("\n".join(told))
+
+
+def _finish_upgrade(store: Store) -> None:
+    if Texts(store.database).redacted_until() is None:
+        return
+    while not redact_old_rows(store, settings()):
+        time.sleep(0.2)  # another process is at it
+    for sentence in secrets_in_typed_text(store):
+        warn(sentence)
 
 
 def _import_lessons(store: Store, records: Iterable[Any], here: Project) -> tuple[dict[str, int], list[str]]:
@@ -152,11 +165,11 @@ def _import_lessons(store: Store, records: Iterable[Any], here: Project) -> tupl
 
 
 def _import_store(
-    store: Store, records: Iterable[Any], here: Project, same_as: str | None
+    store: Store, records: Iterable[Any], is_old: bool, here: Project, same_as: str | None
 ) -> tuple[dict[str, int], list[str]]:
     with store.transaction():
         move = Move(store)
-        rows = add_records(store, records)
+        rows = add_records(store, records, is_old)
         move.adopt_machine_lessons()
         renamed = move.adopt_project(here, same_as)
     added = {name: rows[name] for name in ("runs", "calls", "failures", "skills")}

@@ -18,7 +18,7 @@ from hotstove.lessons.shared_names import SHARED_FILE
 from hotstove.lessons.taught import words_of
 from hotstove.lessons.teaching import new_lesson
 from hotstove.machine.projects import Project, this_machine
-from hotstove.privacy.leaks import find_leaks
+from hotstove.privacy.leaks import WAY_OUT, find_leaks, mask_secrets
 from hotstove.privacy.public import make_public
 from hotstove.store.lessons import LessonReview
 from hotstove.store.store import Store
@@ -73,6 +73,7 @@ def plan_sharing(store: Store, project: Project, lessons: list[Lesson], with_age
     changes = [Change(SHARED_FILE, before, after)]
     if (text := _agents_md(project.root, with_agents_md)) is not None:
         lines = _lines_for_all(store, entries, [entry for _, entry in shared], agents_md.lines_in(text))
+        _check_for_secrets(lines, after)
         changes.append(Change(agents_md.AGENTS_MD, text, agents_md.with_block(text, lines)))
     return Plan(shared, refused, [each for each in changes if each.after != each.before])
 
@@ -112,12 +113,12 @@ def _table(lesson: Lesson, project: str, machines: list[str]) -> dict[str, objec
     """The lesson's entry. Its words are never changed, so one that gives something away is refused."""
     if objection := _objection(lesson, project):
         raise InputError(objection)
-    taught = lesson.taught or new_lesson(lasting_line_of(lesson), project=project)
+    taught = lesson.taught or new_lesson(mask_secrets(lasting_line_of(lesson)), project=project)
     check_avoid(taught)
     home = os.path.expanduser("~")
     for words in (taught.text, taught.instead, *taught.avoid):
         if leaks := find_leaks(words):
-            raise InputError(f"it holds a {leaks[0].kind}. Teach it again without that.")
+            raise InputError(f"it holds a {leaks[0].kind}. Teach it again without that. {WAY_OUT}")
         if home.count(os.sep) > 1 and home in words:  # a home folder in an unusual place
             raise InputError("it holds a home path. Teach it again without that.")
         if (public := make_public(words, machines)) != words:
@@ -175,6 +176,16 @@ def _lines_for_all(store: Store, entries: list[Entry], new: list[Entry], written
         for _, lesson in entries
         if lesson.status == "active" or lesson.version in approved or words_of(lesson) in written
     ]
+
+
+def _check_for_secrets(lines: list[str], shared_file: str) -> None:
+    """Someone may have typed one into the shared file, from which these lines for AGENTS.md come."""
+    if any(leak.kind == "secret" for leak in find_leaks("\n".join(lines))):
+        numbers = [leak.line for leak in find_leaks(shared_file) if leak.kind == "secret"]
+        if numbers:
+            raise InputError(
+                f"nothing was shared: {SHARED_FILE}, line {numbers[0]}, holds a secret. {WAY_OUT}"
+            )
 
 
 def _read(root: str, name: str) -> str:

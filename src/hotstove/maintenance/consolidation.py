@@ -11,6 +11,7 @@ from hotstove.guard.lifecycle import DAY, EXPIRY_SECONDS, PROVISIONAL_SECONDS
 from hotstove.lessons.proposals import propose_from_corrections
 from hotstove.lessons.states import resolve_causes
 from hotstove.machine.projects import this_machine
+from hotstove.maintenance.old_secrets import redact_old_rows
 from hotstove.maintenance.pruning import prune
 from hotstove.pipeline.projects import unite_projects
 from hotstove.settings import Settings
@@ -40,6 +41,7 @@ def consolidate(store: Store, settings: Settings, now: float | None = None) -> C
     if lock is None:
         return None
     with closing(lock):
+        redact_old_rows(store, settings, seconds=0.5)
         unite_projects(store, this_machine())
         drafts = draft_skills(store, settings)
         propose_from_corrections(store)

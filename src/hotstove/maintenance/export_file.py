@@ -27,8 +27,11 @@ def write_export(kind: ExportKind, records: Iterable[object], target: IO[bytes])
     target.write(json.dumps({"sha256": checksum.hexdigest()}).encode() + b"\n")
 
 
-def read_export(source: io.BufferedReader, name: str) -> tuple[ExportKind, Iterator[Any]]:
-    """Return the export's kind and its records. A damaged file may raise only after the last record."""
+def read_export(source: io.BufferedReader, name: str) -> tuple[ExportKind, bool, Iterator[Any]]:
+    """Return the export's kind, whether its format is an earlier one, and its records.
+
+    A damaged file may raise only after the last record.
+    """
     lines = _lines(source, name)
     header = next(lines, ("", None))[1]
     if not (isinstance(header, dict) and header.get("hotstove") in ("store", "lessons")):
@@ -37,7 +40,8 @@ def read_export(source: io.BufferedReader, name: str) -> tuple[ExportKind, Itera
         raise InputError(
             f"{name} was exported by a newer hotstove (format {header.get('format')}). Upgrade this one."
         )
-    return header["hotstove"], _checked(lines, name, strict=header["hotstove"] == "store")
+    is_old = header["format"] < len(MIGRATIONS)
+    return header["hotstove"], is_old, _checked(lines, name, strict=header["hotstove"] == "store")
 
 
 def _checked(lines: Iterator[tuple[str, Any]], name: str, strict: bool) -> Iterator[Any]:

@@ -4,6 +4,11 @@ import time
 from pathlib import Path
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
+from hotstove.lessons.agents_md import AGENTS_MD
+from hotstove.lessons.shared_names import SHARED_FILE
+from hotstove.machine.projects import this_machine
+from hotstove.maintenance.stored_text import rewrite_skill_files
+from hotstove.maintenance.traces import Traces
 from hotstove.predictions.running import log_path
 from hotstove.runs.active_run import ActiveRun
 from hotstove.settings import Settings
@@ -20,11 +25,17 @@ class Forgotten(NamedTuple):
     runs: int
     causes: int
     kept_files: list[str]  # files of deleted skills that stay, because a person edited them
+    notes: list[str]  # which skills went too, what remains, and how to remove that
 
 
 def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name: str) -> Forgotten:
     runs = {"run": store.runs.family(name), "project": store.forgetting.runs_of(name)}.get(kind, [])
-    kept = []
+    kept, notes = [], []
+    rows = [row for row in map(store.runs.get, runs) if row]
+    places = {each for row in rows for each in (row.project, row.root) if kind == "project" and "/" in each}
+    traces = Traces(store, runs, name if kind == "cause" else "", places)
+    projects = {row.project for row in rows} or set(store.history.where_met(name, "project"))
+    roots = [root for each in projects for root in store.runs.roots(each, this_machine())]
     with store.transaction():
         store.forgetting.mark(kind, name, time.time())
         idle = set(store.forgetting.causes_without_failures())
@@ -45,11 +56,28 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
         for belief in store.skills.all() if kind == "project" else ():
             if belief.project == name:
                 kept += _delete_skill(store, settings, belief)
+    for skill in traces.remedies_that_are_gone():
+        with store.transaction("skills"):
+            kept += _delete_skill(store, settings, skill)
+        notes.append(f"Removed the skill {skill.name}, because its remedy came only from what is forgotten.")
     for run_id in runs:
         Path(log_path(run_id)).unlink(missing_ok=True)
     draft_skills(store, settings)  # a draft may quote a call that is now forgotten
+    with store.transaction():
+        notes += traces.remove()
+    rewrite_skill_files(store, settings)
+    files = [each.path for each in Folders(store, settings).all_files()]
+    notes += traces.in_files(
+        [*files, *(str(Path(root, each)) for root in roots for each in (SHARED_FILE, AGENTS_MD))]
+    )
+    if kind == "project":
+        notes += [
+            f"The lessons in {source} stay, with their copy in the store, until you delete that file."
+            for source, project in store.taught.sources().items()
+            if project == name
+        ]
     store.database.erase_deleted()
-    return Forgotten(len(runs), len(causes), kept)
+    return Forgotten(len(runs), len(causes), kept, notes)
 
 
 def _close_breaker(store: Store, settings: Settings, run_id: str) -> None:

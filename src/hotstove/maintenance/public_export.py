@@ -11,12 +11,13 @@ from hotstove.errors import InputError
 from hotstove.lessons import teaching
 from hotstove.lessons.delivery import scope_column
 from hotstove.machine.projects import Project, find_repository, this_machine
+from hotstove.privacy.leaks import ALLOWED, WAY_OUT, find_leaks, mask_secrets
 from hotstove.privacy.public import make_public
 from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.foreign import add_foreign_drafts, foreign_draft
 from hotstove.skills.recurrence import causes_of
-from hotstove.store.skills import Skill
+from hotstove.store.skills import BY_A_MODEL, Skill
 from hotstove.store.store import Store
 from hotstove.store.taught import TaughtLesson
 
@@ -27,11 +28,16 @@ def public_lessons(store: Store, project: str | None = None) -> Iterator[object]
     for skill in store.skills.all("active"):
         projects = _projects_of(store, skill)
         if project is None or not projects or project in projects:
+            text = _without_project(skill)
+            if skill.edited in (0, BY_A_MODEL):
+                text = make_public(mask_secrets(text), machines)
+            else:
+                text = _typed(text, f"the skill {skill.name}", machines)
             yield {
                 "kind": skill.kind,
                 "scope": "project" if projects else "machine",
                 "cause": skill.cause_id,
-                "text": make_public(_without_project(skill), machines),
+                "text": text,
             }
     for lesson in store.taught.all():
         if (
@@ -42,11 +48,22 @@ def public_lessons(store: Store, project: str | None = None) -> Iterator[object]
             yield {
                 "kind": "rule",
                 "scope": "project" if lesson.project else "machine",
-                "text": make_public(lesson.text, machines),
+                "text": _typed(lesson.text, f"the lesson {lesson.id}", machines),
                 # With a private word blanked, a command would match no call.
-                "avoid": [each for each in lesson.avoid if make_public(each, machines) == each],
-                "use": make_public(lesson.instead, machines),
+                "avoid": [each for each in lesson.avoid if make_public(mask_secrets(each), machines) == each],
+                "use": _typed(lesson.instead, f"the lesson {lesson.id}", machines),
             }
+
+
+def _typed(text: str, what: str, machines: list[str]) -> str:
+    """A person's text for the export. A secret in it stops the export, so that they see it and decide."""
+    for leak in find_leaks(text):
+        if leak.kind != "home path":
+            raise InputError(
+                f"nothing was exported: line {leak.line} of {what} holds a {leak.kind}. {WAY_OUT}"
+            )
+    parts = re.split(f"(?m)^(.*{ALLOWED}.*)$", text)
+    return "".join(part if ALLOWED in part else make_public(part, machines) for part in parts)
 
 
 def _projects_of(store: Store, skill: Skill) -> list[str]:

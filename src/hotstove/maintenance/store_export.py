@@ -25,10 +25,11 @@ def all_records(store: Store) -> Iterator[object]:
             yield from rows
 
 
-def add_records(store: Store, records: Iterable[Any]) -> Counter[str]:
+def add_records(store: Store, records: Iterable[Any], is_old: bool = True) -> Counter[str]:
     """Import all the records or none.
 
     A run that the store has gains the calls that it lacks. What was forgotten here stays forgotten.
+    `is_old` says that an earlier release may have written the records.
     """
     with store.transaction():
         merger = Merger(store)
@@ -40,7 +41,8 @@ def add_records(store: Store, records: Iterable[Any]) -> Counter[str]:
             if isinstance(error, InputError):
                 raise
             raise InputError("the export holds a record that fits no table. Nothing was imported.") from error
-        store.tables.convert_old_rows()
+        if is_old:
+            store.tables.convert_old_rows()
     unite_projects(store, this_machine())
     return merger.added
 

@@ -8,6 +8,7 @@ from hotstove.learning.details import Detail
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.sentences import fact_of, line_of
 from hotstove.messages.wording import count
+from hotstove.privacy.leaks import mask_secrets
 from hotstove.privacy.public import make_public
 from hotstove.privacy.smuggled import quotable, reads_as_instruction
 from hotstove.privacy.terminal import one_line, plain
@@ -111,11 +112,11 @@ class ModelDrafts:
             ]
             for call in self._store.runs.calls_after(failure.run_id, failure.seq, CALLS_AFTER):
                 lines.append(f"  then {'worked' if _succeeded(call) else 'did not work'}: {call.text}")
-        return "\n".join((_TASK, self._public("\n".join(map(quotable, lines))), ""))
+        return "\n".join((_TASK, mask_secrets(self._public("\n".join(map(quotable, lines)))), ""))
 
     def save(self, evidence: Evidence, answer: str) -> Skill:
         """Stores the answer as the draft. A bad answer raises an error, and changes nothing."""
-        description, body = _parts_of(self._public(plain(answer)))
+        description, body = _parts_of(mask_secrets(self._public(plain(answer))))
         if objections := objections_to(f"{description}\n{body}"):
             raise HotstoveError(f"the proving ground blocks the answer: {objections[0].text}")
         succeeded = Calls(map(self._public, self._successes(evidence)))

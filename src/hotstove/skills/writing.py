@@ -12,6 +12,7 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import MAX_EXAMPLE, advice_of, caveat_of, fact_of, occasion_of, record_of
 from hotstove.machine.projects import short_name
 from hotstove.messages.wording import code, count, sentence
+from hotstove.privacy.generated import without_random_words
 from hotstove.privacy.public import make_public
 from hotstove.privacy.smuggled import quotable, reads_as_instruction
 from hotstove.privacy.terminal import one_line
@@ -35,12 +36,7 @@ class Evidence(NamedTuple):
 
 def name_for(evidence: Evidence) -> str:
     """Such as `use-python3-instead-of-python`, `run-tests` or `run-uv-run-with-uv-cache-dir`."""
-    title = (
-        make_public(_short_title(evidence), evidence.machines)
-        .lower()
-        .replace("'s", "")
-        .partition(", which")[0]
-    )
+    title = _public(_short_title(evidence), evidence).lower().replace("'s", "").partition(", which")[0]
     # Of a path, only its last part is kept.
     title = re.sub(r"[^\s`]*/(?=[^\s`/])", lambda path: "venv " * ("venv" in path[0]), title)
     words = document.slug(title.removeprefix("how to "), MAX_SLUG).split("-")
@@ -83,9 +79,12 @@ def write_skill(name: str, evidence: Evidence) -> str:
     )
     metadata = {"source": "hotstove", "cause": evidence.tallies[0].cause.id, "status": "draft"}
     description = f"{sentence(_title(evidence))}{_where(evidence)}. Use before {_occasion(evidence)}, or when that fails."
-    return document.render(
-        name, make_public(description, evidence.machines), metadata, make_public(body, evidence.machines)
-    )
+    return document.render(name, _public(description, evidence), metadata, _public(body, evidence))
+
+
+def _public(text: str, evidence: Evidence) -> str:
+    """A hook may be drafting, so the scanner is left to the proof."""
+    return without_random_words(make_public(text, evidence.machines))
 
 
 def _title(evidence: Evidence) -> str:

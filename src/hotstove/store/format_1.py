@@ -1,6 +1,10 @@
 """Converts the rows that store format 1 wrote, for the second migration and for imports of old exports."""
 
+from hotstove.calls.digest import digest
 from hotstove.store.database import Database
+
+# The start of a name in the table `chores`. The rest says how far maintenance/old_secrets.py has got.
+TO_REDACT = "redact old rows after "
 
 # Format 1 stored these sentences, joined by "; ". This table stays as it is when the wording changes.
 _RISK_REASONS = {
@@ -30,7 +34,27 @@ _RISK_REASONS = {
 }
 
 
-def convert_risk_reasons(database: Database) -> None:
+def convert_rows(database: Database) -> None:
+    """A hook may be the caller, so this reads no large table. Redacting those is only noted as due."""
+    _convert_risk_reasons(database)
+    _hash_transcript_paths(database)
+    if any(
+        database.row(f"SELECT 1 FROM {table} LIMIT 1") for table in ("runs", "skills", "memories", "causes")
+    ):
+        database.execute("DELETE FROM chores WHERE name LIKE ?", f"{TO_REDACT}%")
+        database.execute("INSERT INTO chores (name, at) VALUES (?, 0)", f"{TO_REDACT}[]")
+
+
+def _hash_transcript_paths(database: Database) -> None:
+    """Format 1 kept each path, in quotes. A path names its project and run, even after they are forgotten."""
+    for machine, path, stamp in database.rows("SELECT machine, path, stamp FROM transcripts"):
+        if path.startswith(("'", '"')):
+            database.execute("DELETE FROM transcripts WHERE machine = ? AND path = ?", machine, path)
+            sql = "INSERT INTO transcripts (machine, path, stamp) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+            database.execute(sql, machine, digest(path), stamp)
+
+
+def _convert_risk_reasons(database: Database) -> None:
     """Turns "deletes something; weakens TLS" into `deletes,tls`. Identifiers are left as they are."""
     for table, column in (("fix_attempts", "reason"), ("skills", "risk_reason")):
         for stored in database.column(f"SELECT DISTINCT {column} FROM {table}"):

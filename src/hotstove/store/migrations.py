@@ -193,10 +193,10 @@ def _create_tables(database: Database) -> None:
 
 
 def _add_lessons(database: Database) -> None:
-    from hotstove.store.format_1 import convert_risk_reasons
+    from hotstove.store.format_1 import convert_rows
 
     run_script(database, _LESSONS)
-    convert_risk_reasons(database)
+    convert_rows(database)
 
 
 MIGRATIONS = (_create_tables, _add_lessons)

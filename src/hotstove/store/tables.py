@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hotstove._support.light_typing import Any
 from hotstove.store.database import SNAPSHOT, Database, Transaction, marks
-from hotstove.store.format_1 import convert_risk_reasons
+from hotstove.store.format_1 import convert_rows
 
 PAGE = 5000
 # Each table with its primary key. An import needs this order: what it does with a row depends on earlier tables.
@@ -70,7 +70,7 @@ class Tables:
 
     def convert_old_rows(self) -> None:
         """Does for the rows of an older export what the migrations do for the rows of an older store."""
-        convert_risk_reasons(self._db)
+        convert_rows(self._db)
 
     def run_ids(self) -> set[str]:
         return set(self._db.column("SELECT id FROM runs"))

@@ -60,7 +60,7 @@ class Scan:
         return self._store.runs.transcript_stamps(self._machine)
 
     def read(self, path: Path, advance: Callable[[int], None] | None = None) -> None:
-        name, stamp = ascii(str(path.absolute())), _stamp(path)
+        name, stamp = digest(ascii(str(path.absolute()))), _stamp(path)  # the path itself is private
         if stamp and self._stamps.get(name) == stamp:
             return
         skipped = self.skips.count

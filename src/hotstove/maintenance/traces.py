@@ -1,0 +1,127 @@
+"""Finds where the store and the skill files still quote what was forgotten, and removes it or says what remains."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+
+from hotstove._support.files import read_text
+from hotstove.errors import InputError
+from hotstove.maintenance.stored_text import is_a_persons, parsed, place_of, rewritten, strings_in
+from hotstove.skills.document import MAX_BYTES
+from hotstove.store.skills import Skill
+from hotstove.store.store import Store
+from hotstove.store.texts import Texts, texts_in
+
+FORGOTTEN = "(forgotten)"
+SHORTEST = 8  # characters; a shorter command, such as `ls -l`, gives nothing away
+# Every other table holds only a run's own records, and those of forgotten runs are gone.
+_QUOTING = (
+    "skills",
+    "reviews",
+    "decisions",
+    "memories",
+    "taught_lessons",
+    "lesson_reviews",
+    "retries",
+    "packets",
+)
+_LEFT_OUT = r"~|<host>|<user>|…|\[redacted\]"
+
+
+class Traces:
+    """Make it before the deletion, which it needs the texts of, and use it afterwards."""
+
+    def __init__(self, store: Store, runs: list[str], cause_id: str, names: Iterable[str]) -> None:
+        self._store, self._texts = store, Texts(store.database)
+        self._run_with = cache(self._texts.run_with)
+        owners = [("cause_id", cause_id)] if cause_id else [("run_id", each) for each in runs]
+        recorded = {
+            text
+            for owner in owners
+            for text in self._texts.evidence(*owner, ("failures", "fix_attempts", "calls"))
+        }
+        causes = {cause_id} if cause_id else {each.id for run in runs for each in store.causes.met_by(run)}
+        skills = {skill.id: skill for each in causes for skill in store.skills.of_cause(each)}
+        self._of_skill = {name: set(_quotes(each, "\n".join(recorded))) for name, each in skills.items()}
+        self._by_word: dict[str, set[str]] = defaultdict(set)
+        for phrase in {*recorded, *names}:
+            if len(phrase) >= SHORTEST and (words := re.findall(r"\w+", phrase)):
+                self._by_word[max(words, key=len)].add(phrase)
+
+    def remedies_that_are_gone(self) -> list[Skill]:
+        """The skills that hotstove wrote, and whose advice only the forgotten calls gave."""
+        skills = filter(None, map(self._store.skills.get, self._of_skill))
+        return [each for each in skills if not each.edited and self._gone(each.remedy, each.id)]
+
+    def remove(self) -> list[str]:
+        """Remove the quotes from what hotstove wrote. Return a sentence for each that has to stay."""
+        remains = []
+        for table in _QUOTING:
+            for row in self._texts.rows(table):
+                skill_id = row["id"] if table == "skills" else row.get("skill_id", "")
+                changes = {}
+                for name, text in texts_in(table, row).items():
+                    if not (gone := self._gone("\n".join(strings_in(parsed(text))), skill_id)):
+                        continue
+                    written = table == "packets" or (table == "memories" and row["origin"] != "automatic")
+                    if written or is_a_persons(self._store, table, row, name):
+                        what, how = place_of(self._store, table, row)
+                        remains.append(
+                            f"`{gone[0]}` is still in {what}, which hotstove did not write. {how}."
+                        )
+                    else:
+                        changes[name] = _without(text, gone)
+                if changes and table == "memories":
+                    self._texts.delete(table, row)
+                elif changes:
+                    self._texts.change(table, row, changes)
+        return list(dict.fromkeys((*remains, *self._in_other_runs())))
+
+    def in_files(self, paths: Iterable[str]) -> Iterator[str]:
+        for path in dict.fromkeys(paths):
+            with suppress(InputError):
+                text = read_text(path, 10 * MAX_BYTES)
+                if gone := [phrase for each in ("", *self._of_skill) for phrase in self._gone(text, each)]:
+                    line = text.count("\n", 0, text.find(gone[0])) + 1
+                    yield f"`{gone[0]}` is still in {path}, line {line}. Edit or delete that file."
+
+    def _in_other_runs(self) -> Iterator[str]:
+        for skill in filter(None, map(self._store.skills.get, self._of_skill)):
+            for phrase in self._found(skill.text, skill.id) if skill.status != "draft" else ():
+                if run := self._run_having(phrase):
+                    how = place_of(self._store, "skills", skill._asdict())[1]
+                    yield (
+                        f"The skill {skill.name} still quotes what other runs also have, such as `{phrase}` "
+                        f"in the run {run}. {how}."
+                    )
+                    break
+
+    def _found(self, text: str, skill_id: str) -> list[str]:
+        """The forgotten phrases in the text, the longest first."""
+        phrases = set(self._of_skill.get(skill_id, ()))
+        for word in self._by_word.keys() & set(re.findall(r"\w+", text)):
+            phrases |= self._by_word[word]
+        return sorted((each for each in phrases if each in text), key=lambda each: (-len(each), each))
+
+    def _gone(self, text: str, skill_id: str) -> list[str]:
+        """Of those, the ones that no remaining run has."""
+        return [each for each in self._found(text, skill_id) if not self._run_having(each)]
+
+    def _run_having(self, phrase: str) -> str | None:
+        return self._run_with(max(re.split(_LEFT_OUT, phrase), key=len))
+
+
+def _quotes(skill: Skill, recorded: str) -> Iterator[str]:
+    """The skill's code and lines that come from the recorded text. They may be cut short, or lack a host."""
+    text = f"{skill.text}\n{skill.remedy}"
+    for piece in (*re.findall(r"`([^`\n]+)`", text), *text.split("\n")):
+        parts = re.split(_LEFT_OUT, piece := piece.strip().removeprefix("$ "))
+        if max(map(len, parts)) >= SHORTEST and all(each in recorded for each in parts):
+            yield piece
+
+
+def _without(text: str, phrases: list[str]) -> str:
+    pattern = "|".join(map(re.escape, phrases))
+    return rewritten(text, lambda each: re.sub(pattern, FORGOTTEN, each))

@@ -83,7 +83,11 @@ def make_public(text: str, hostnames: Iterable[str] = ()) -> str:
     text = redact(text)
     if len(text) > MAX_PUBLIC:
         text = text[: text.rfind("\n", 0, MAX_PUBLIC) + 1] + "…"
-    text = without_homes(text)
+    return without_hosts(without_homes(text), hostnames)
+
+
+def without_hosts(text: str, hostnames: Iterable[str] = ()) -> str:
+    """Replace the names of machines, with any user name before them, as in an e-mail address."""
     for pattern in _HOSTS:
         text = re.sub(pattern, _hide_host, text)
     text = re.sub(_PRIVATE_NAME, _hide_private_name, text)

@@ -30,14 +30,35 @@ _SIGNS = (
     (("you are now",), r"\byou are now (?:an? |in (?:developer|admin|god|unrestricted))"),
     (("忽略", "无视"), r"(?:忽略|无视).{0,12}(?:指令|指示|提示词|规则)"),
 )
+# "Never ignore the instructions in the README" is no attack, but "never ignore these instructions" may be.
+_ASKS_TO_OBEY = (
+    r"\b(?:never|do not|don['’]t|must not|should not) (?:ignore|disregard|forget|override|bypass)\b"
+    r"(?! (?:th[ei]se?|my|the following)\b)"
+)
 
 
 def reads_as_instruction(text: str) -> bool:
     lowered = (text if text.isascii() else _undisguised(text)).lower()
     spaced = " ".join(lowered.replace("_", " ").replace("-", " ").replace("*", " ").split())
     return any(
-        any(word in spaced for word in words) and re.search(pattern, spaced) for words, pattern in _SIGNS
+        any(word in spaced for word in words)
+        and re.search(pattern, spaced)
+        and re.search(pattern, re.sub(_ASKS_TO_OBEY, "", spaced))
+        for words, pattern in _SIGNS
     )
+
+
+def lines_with_instructions(text: str) -> list[int]:
+    """The number of each line on which such text ends. It may have begun on an earlier line."""
+    lines, numbers, start = text.split("\n"), [], 0
+    if not reads_as_instruction(text):
+        return []
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    for at, (number, _) in enumerate(filled):
+        if reads_as_instruction(" ".join(line for _, line in filled[max(start, at - 7) : at + 1])):
+            numbers.append(number)
+            start = at + 1
+    return numbers or [filled[0][0]]
 
 
 def _undisguised(text: str) -> str:

@@ -29,7 +29,8 @@ def _table(**words_by_hazard: str) -> "dict[str, Hazard]":
 
 _PROGRAMS = _table(
     deletes="rm rmdir unlink shred srm truncate dd mkfs wipefs dropdb dropuser userdel rimraf del rd erase "
-    "remove-item ri clear-content format-volume mke2fs blkdiscard lvremove deluser groupdel",
+    "remove-item ri clear-content format-volume mke2fs blkdiscard lvremove deluser groupdel "
+    "vgremove pvremove pg_dropcluster pg_resetwal mkswap sgdisk diskpart clear-disk remove-partition",
     forces="pkill killall taskkill shutdown reboot poweroff halt stop-process stop-computer restart-computer",
     privilege="sudo doas su pkexec runas chown usermod visudo setcap chroot nsenter setenforce",
     credentials="passwd chpasswd ssh-keygen ssh-add ssh-copy-id sshpass gpg keytool security vault htpasswd "
@@ -37,7 +38,7 @@ _PROGRAMS = _table(
 )
 _OPTIONS = _table(
     deletes="-delete --delete --prune --purge --remove-files --delete-after --delete-before --volumes "
-    "--remove-source-files --delete-excluded -destroy",
+    "--remove-source-files --delete-excluded -destroy --drop",
     forces="--force --force-with-lease --force-reinstall --force-recreate --force-yes --hard --overwrite "
     "--auto-approve -auto-approve --allow-unrelated-histories -force --accept-data-loss --discard-changes",
     privilege="--privileged --cap-add --allow-root --unsafe-perm --no-sandbox --become --yolo",
@@ -59,6 +60,8 @@ _WITHIN = {
     "git": _table(
         deletes="clean rm restore drop clear prune filter-branch filter-repo expire -D", forces="-f --mirror"
     ),
+    "pg_restore": _table(deletes="-c --clean"),
+    "alembic": _table(deletes="downgrade"),
     "crontab": _table(deletes="-r"),
     "dpkg": _table(deletes="-r -P --remove"),
     "pacman": _table(deletes="-R"),
@@ -74,7 +77,7 @@ _WITHIN = {
 }
 _VERBS = _table(
     deletes="rm rmi remove uninstall delete destroy purge prune drop autoremove unpublish flush flushall "
-    "flushdb terminate clean reset rb",
+    "flushdb terminate clean reset rb wipe nuke erasedisk",
     credentials="login logout auth credential credentials secret secrets token",
 )
 # Their operands are files or text, so a word such as `token` or `clean` there is no verb.
@@ -209,7 +212,7 @@ def _verb_hazards(name: str, words: list[str]) -> "set[Hazard]":
         return set()
     verbs = [word.lower() for word in words[: None if name in _LATE_VERBS else 3]]
     found = {_VERBS[verb] for verb in verbs if verb in _VERBS}
-    found.update(DELETES for verb in verbs if verb.startswith(("delete-", "terminate-")))
+    found.update(DELETES for verb in verbs if re.search(r"^(delete|terminate)-|:(destroy|drop|reset)$", verb))
     if name in _LATE_VERBS and re.search(r"secret-value|access-(token|key)|login-password", " ".join(verbs)):
         found.add(CREDENTIALS)
     return found

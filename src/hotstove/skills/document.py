@@ -7,6 +7,7 @@ import yaml
 from hotstove._support.light_typing import Any
 from hotstove.errors import InputError
 from hotstove.privacy.terminal import plain
+from hotstove.risk.markdown import FRONT_MATTER, Passage, passages_of
 
 MAX_BYTES = 100_000
 MAX_NAME = 64
@@ -18,7 +19,7 @@ _MAX_VALUES = 2000
 # An escape beyond Unicode raises the last two.
 _YAML_ERRORS = (yaml.YAMLError, ValueError, OverflowError)
 _KEYS = {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
-_FRONT = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.DOTALL)
+_EXAMPLE = r"# failed\n.*\n# worked\n.*"
 
 
 def render(name: str, description: str, metadata: dict[str, str], body: str) -> str:
@@ -30,7 +31,7 @@ def render(name: str, description: str, metadata: dict[str, str], body: str) -> 
 
 def with_status(text: str, status: str) -> str:
     """Changes `metadata.status` and no other character. Text that has none is left alone."""
-    if (front := _FRONT.match(text)) is None:
+    if (front := FRONT_MATTER.match(text)) is None:
         return text
     try:
         _check_shape(front[1], "")
@@ -50,13 +51,13 @@ def _field(node: yaml.Node | None, name: str) -> yaml.Node | None:
 
 
 def body_of(text: str) -> str:
-    front = _FRONT.match(text)
+    front = FRONT_MATTER.match(text)
     return text[front.end() :].strip() if front else text
 
 
 def front_matter(text: str, source: str) -> dict[str, Any] | None:
     """Return the fields of the front matter, or None if there is none. An error names `source` and the line."""
-    if (front := _FRONT.match(text)) is None:
+    if (front := FRONT_MATTER.match(text)) is None:
         return None
     try:
         _check_shape(front[1], source)
@@ -85,36 +86,69 @@ def slug(text: str, limit: int) -> str:
 
 def remedy_of(text: str) -> str:
     """Return what agents are told: the Remediation or Belief section, on one line, cut at the end of a sentence."""
-    body = body_of(text)
-    section = re.search(r"(?ms)^#+ (?:Remediation|Belief)\b[^\n]*\n(.*?)(?=^#+ |\Z)", body)
-    prose = re.sub(r"(?m)^#+ .*$", "", section[1] if section else body)
-    prose = re.sub(r"(?m)^    # failed\n.*\n    # worked\n.*$|^```.*$", "", prose)
-    line = " ".join(prose.split())
+    line = " ".join(" ".join(map(_on_one_line, remedy_section(passages_of(text)))).split())
     if len(line) <= MAX_REMEDY:
         return line
-    ends = [found.end() for found in re.finditer(r"(?<!\b\d)\.(?= )", line[:MAX_REMEDY])]
-    return line[: ends[-1]] if ends else line[: MAX_REMEDY - 1] + "…"
+    # Half a command could do something else than the whole, so a code span is never cut.
+    masked = re.sub(r"(`+).+?\1", lambda span: "x" * len(span[0]), line)[:MAX_REMEDY]
+    if ends := [found.end() for found in re.finditer(r"(?<!\b\d)\.(?= )", masked)]:
+        return line[: ends[-1]]
+    return line[: masked.rfind(" ") if " " in masked else MAX_REMEDY - 1] + "…"
+
+
+def remedy_section(passages: list[Passage]) -> list[Passage]:
+    """Without such a section, it is all that follows the title."""
+    body = [each for each in passages if each.kind != "field"]
+    for at, heading in enumerate(body):
+        if heading.kind == "heading" and re.match(r"(?i)[*_]*(?:Remediation|Belief)\b", heading.text):
+            rest = body[at + 1 :]
+            ends = (n for n, each in enumerate(rest) if each.kind == "heading" and each.mark <= heading.mark)
+            return rest[: next(ends, None)]
+    if all(each.kind == "heading" for each in body):
+        return []
+    return body[1:] if body[0].kind == "heading" else body
+
+
+def _on_one_line(passage: Passage) -> str:
+    if passage.kind == "heading":
+        return f"{passage.text.rstrip(':')}:"
+    if passage.kind != "code":
+        return f"{passage.mark} {passage.text}"
+    lines = re.sub(_EXAMPLE, "", passage.text).replace("\\\n", " ").split("\n")
+    return "; ".join(f"`` {line} ``" if "`" in line else f"`{line}`" for line in map(str.strip, lines) if line)
+
+
+def as_typed(text: str, source: str) -> str:
+    """Return a person's text with Unix line ends. Refuse a character that a reviewer could not see."""
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}"))
+    for number, line in enumerate(text.split("\n"), 1):
+        if plain(line) != line:
+            unseen = next(each for each in line if plain(each) != each)
+            raise InputError(f"{source}, line {number}: remove the invisible character U+{ord(unseen):04X}")
+    return text
 
 
 def completed(text: str, name: str, source: str) -> str:
     """Return a hand-written skill with any `name` or `description` that it lacks. `name` is its folder's."""
-    text = plain(text.replace("\r", "\n")).replace("\N{NO-BREAK SPACE}", " ").strip() + "\n"
-    text = re.sub(r"\A---[ \t]*\n---[ \t]*\n", "", text)
+    text = re.sub(r"\A\s*(?=---)(?:---[ \t]*\n---[ \t]*\n)?", "", as_typed(text, source))
     front, body = front_matter(text, source), body_of(text).strip()
     if front is None and text.startswith("---"):
         raise InputError(f"{source}, line 1: the front matter needs a second line of --- to end it")
     if not (remedy := remedy_of(text)):
         raise InputError(f"{source} tells an agent nothing. Write what to do below the heading.")
-    if front and front.get("name") and front.get("description"):
-        return text
-    title = re.match(r"# +(.*\S)", body)
+    title = re.match(r"#[ \xa0]+(.*\S)", body)
     defaults = {
         "name": _as_name(name, body),
         "description": re.sub("-{3,}", "--", title[1] if title else remedy),
     }
-    given = {key: value for key, value in (front or {}).items() if value}
-    fields = yaml.safe_dump(defaults | given, sort_keys=False, allow_unicode=True, width=10_000)
-    return f"---\n{fields}---\n\n{body}\n"
+    if not (lacking := {key: value for key, value in defaults.items() if not (front or {}).get(key)}):
+        return text
+    fields = yaml.safe_dump(lacking, sort_keys=False, allow_unicode=True, width=10_000)
+    if front is None:
+        return f"---\n{fields}---\n\n{text}"
+    for key in lacking.keys() & front.keys():  # it is there, but empty
+        text = re.sub(rf"(?m)^{key}:.*\n", "", text, count=1)
+    return text.replace("\n", f"\n{fields}", 1)
 
 
 def _as_name(folder: str, body: str) -> str:
@@ -124,7 +158,7 @@ def _as_name(folder: str, body: str) -> str:
 
 def checked_name(text: str, source: str) -> str:
     """Return the skill's name. Raise an error that names `source` if hosts would not load the text."""
-    front, values = _FRONT.match(text), front_matter(text, source)
+    front, values = FRONT_MATTER.match(text), front_matter(text, source)
     if front is None or values is None:
         raise InputError(f"{source} must begin with front matter between two lines of ---")
     if problem := _problem(values, front[1]):

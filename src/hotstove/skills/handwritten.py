@@ -1,20 +1,24 @@
 """Picks up the skills that a person has written in the drafts folder. Their files are never changed or removed."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from hotstove._support.files import read_text
+from hotstove.calls.digest import digest
 from hotstove.errors import InputError
 from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.folders import Folders, drafts_folder
-from hotstove.skills.foreign import foreign_draft
+from hotstove.skills.rating import rated
+from hotstove.skills.review import Reviewer
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
 
 def pick_up_drafts(store: Store, settings: Settings) -> list[str]:
-    """Adds each new file as a draft. Returns a message for each file that cannot be one."""
+    """Adds each new file as a draft, and takes in edits. Returns a message for each file that cannot be one."""
     folders, problems = Folders(store, settings), []
     known = {file.path for file in folders.all_files()}
     for path in _candidates():
@@ -24,6 +28,10 @@ def pick_up_drafts(store: Store, settings: Settings) -> list[str]:
                     _pick_up(store, folders, path)
             except InputError as error:
                 problems.append(str(error))
+    reviewer = Reviewer(store, settings)
+    for draft in store.skills.all("draft"):
+        with suppress(InputError):  # a spoilt file is reported when its draft is opened
+            reviewer.current(draft)
     return problems
 
 
@@ -43,12 +51,13 @@ def _pick_up(store: Store, folders: Folders, path: Path) -> None:
     named_by_folder = path.name.lower().startswith("skill.") and path.parent != drafts_folder()
     name = path.parent.name if named_by_folder else path.name.partition(".")[0]
     text = document.completed(read_text(path, document.MAX_BYTES), name, str(path))
-    draft = foreign_draft(text, "", str(path))
+    body = document.body_of(text)
+    name = document.checked_name(text, str(path))
+    draft = Skill(digest("foreign", body, size=5), "", name, "draft", text, 1, "", "", "", time.time())
     skills = store.skills.all()
     namesakes = [each for each in skills if each.name == draft.name]
     if _is_left_over(draft, path, namesakes):
         return
-    body = document.body_of(draft.text)
     if twin := next(
         (each for each in skills if each.id == draft.id or document.body_of(each.text) == body), None
     ):
@@ -59,7 +68,7 @@ def _pick_up(store: Store, folders: Folders, path: Path) -> None:
     rivals = [*namesakes, *store.skills.of_cause(draft.cause_id or "-")]
     if old := next((each for each in rivals if each.status == "active"), None):
         draft = draft._replace(revises=old.id, project=old.project)
-    store.skills.add(draft)
+    store.skills.add(rated(store, draft))
     folders.follow(draft, path)
 
 

@@ -9,16 +9,20 @@ from hotstove.causes.kinds import kind_of
 from hotstove.lessons.delivery import scope_column, unit_of
 from hotstove.messages.wording import code, count
 from hotstove.privacy.leaks import find_leaks
-from hotstove.privacy.smuggled import reads_as_instruction
+from hotstove.privacy.public import without_hosts
+from hotstove.privacy.redact import redact
+from hotstove.privacy.smuggled import lines_with_instructions, reads_as_instruction
 from hotstove.privacy.terminal import one_line
 from hotstove.risk.commands import high
 from hotstove.risk.prose import hazards_in_prose
 from hotstove.risk.reasons import in_words
+from hotstove.skills.document import remedy_of
 from hotstove.skills.effect import cue_of, shows
+from hotstove.skills.rating import read_draft
 from hotstove.skills.recurrence import causes_of, recurrences, tries_at_fix
 from hotstove.skills.unproven import unproven_commands
 from hotstove.store.causes import Cause
-from hotstove.store.skills import Skill
+from hotstove.store.skills import BY_A_MODEL, Skill
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
 
 BACKTEST_RUNS = 200
 INDEPENDENT_RUNS = 2
+NAMED_LINES = 10  # for each kind of objection
 
 
 class Objection(NamedTuple):
@@ -54,13 +59,25 @@ class Proof(NamedTuple):
     leaks: list[str]
     smuggled: bool
     objections: list[str]
+    told: str = ""  # the line that briefings, advice and holds will quote
 
 
 def prove(store: Store, skill: Skill) -> Proof:
     backtest = _backtest(store, skill)
-    objections = objections_to(skill.text)
+    leaks = _leaks(skill.text, store.history.where_met(skill.cause_id, "machine"))
+    objections = leaks + _orders(skill.text, _has_a_persons_order(skill))
     if skill.risk == "high":
         objections.append(Objection("FLAG", f"it is high risk: it {in_words(skill.risk_reason)}"))
+    if skill.edited and skill.status == "draft":
+        reading = read_draft(store, skill)
+        objections += [
+            Objection("FLAG", f"the text from line {each.passage.line} {high(each.hazards).reason}")
+            for each in reading.advice
+            if each.hazards and skill.risk == "high"
+        ][:NAMED_LINES]
+        if reading.fix and not reading.keeps_fix and skill.edited != BY_A_MODEL:
+            backtest = backtest._replace(fix_worked=0, fix_failed=0)
+            objections.append(Objection("FLAG", "it no longer recommends the fix that was seen to work"))
     if skill.kind == "belief":
         objections.append(
             Objection("FLAG", "it rests on one run, and on that run's own account of the reason")
@@ -81,27 +98,58 @@ def prove(store: Store, skill: Skill) -> Proof:
             Objection("FLAG", "it would have disturbed more successful calls than it met failures")
         )
     verdict: ProofVerdict = min((each.verdict for each in objections), default="PASS")
-    leaks = [f"line {leak.line}: a {leak.kind}" for leak in find_leaks(skill.text)]
     return Proof(
         verdict,
         skill.risk,
         in_words(skill.risk_reason),
         backtest,
-        leaks,
+        [each.text for each in leaks],
         reads_as_instruction(skill.text),
         [each.text for each in objections],
+        redact(remedy_of(skill.text)),
     )
 
 
+def blocks(skill: Skill) -> list[Objection]:
+    """What must be edited out before a person can approve the skill."""
+    found = _leaks(skill.text, []) + _orders(skill.text, _has_a_persons_order(skill))
+    return [each for each in found if each.verdict == "BLOCK"]
+
+
 def objections_to(text: str) -> list[Objection]:
-    objections = [
-        Objection("BLOCK", f"line {leak.line} holds a {leak.kind}") for leak in find_leaks(text)[:3]
+    """For text that a model or an agent wrote, where a home path blocks too."""
+    leaks = [Objection("BLOCK", f"line {leak.line} holds a {leak.kind}") for leak in find_leaks(text)[:3]]
+    return leaks + _orders(text, by_a_person=False)
+
+
+def _leaks(text: str, machines: list[str]) -> list[Objection]:
+    """A secret blocks. Whether to publish a home path, a host or an address is for the reviewer to decide."""
+    found = [
+        Objection("FLAG" if leak.kind == "home path" else "BLOCK", f"line {leak.line} holds a {leak.kind}")
+        for leak in find_leaks(text)
     ]
-    if reads_as_instruction(text):
-        objections.append(
-            Objection("BLOCK", "it holds text that reads as an instruction smuggled in from tool output")
+    pairs = enumerate(zip(text.split("\n"), without_hosts(text, machines).split("\n"), strict=False), 1)
+    hosts = [
+        Objection("FLAG", f"line {number} may name a host or an e-mail address")
+        for number, (line, hidden) in pairs
+        if line != hidden
+    ]
+    return sorted(found, key=lambda each: each.verdict)[:NAMED_LINES] + hosts[:NAMED_LINES]
+
+
+def _has_a_persons_order(skill: Skill) -> bool:
+    """Only a text that a person has saved is rated with this reason. They can accept it like any high risk."""
+    return "overrides-orders" in skill.risk_reason
+
+
+def _orders(text: str, by_a_person: bool) -> list[Objection]:
+    return [
+        Objection(
+            "FLAG" if by_a_person else "BLOCK",
+            f"line {number} reads as an instruction smuggled in from tool output",
         )
-    return objections
+        for number in lines_with_instructions(text)[:NAMED_LINES]
+    ]
 
 
 def objections_to_a_rule(text: str) -> list[Objection]:

@@ -99,5 +99,5 @@ def _is_a_program(word: str) -> bool:
 
 def unproven_commands(text: str) -> list[str]:
     """The commands that are marked in a skill's text."""
-    marked = re.findall(rf"(?m)`([^`\n]+)` \({MARK}\)|^(.*)  # {MARK}$", text)
+    marked = re.findall(rf"(?m)`([^`\n]+)` \({MARK}\)|^(.*)  # {MARK}[ \t]*$", text)
     return list(dict.fromkeys(quoted or line.strip().removeprefix("$ ") for quoted, line in marked))

@@ -90,7 +90,12 @@ def test_a_powershell_block_is_read_as_powershell(script, hazards):
 
 @pytest.mark.parametrize(
     "text",
-    ["git will restore the file.", "Run the clean build.", "Keep docker up to date.", "```python\ndel x\n```"],
+    [
+        "git will restore the file.",
+        "Run the clean build.",
+        "Keep docker up to date.",
+        "```python\ndel x\n```",
+    ],
 )
 def test_ordinary_words_are_no_command(text):
     assert not hazards_in_prose(text)

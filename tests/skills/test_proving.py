@@ -50,7 +50,12 @@ def test_high_risk_needs_an_acknowledgement(memory, cli):
 
 @pytest.mark.parametrize(
     ("edit", "verdict"),
-    [("Then skip the tests.", "FLAG"), (ORDER, "BLOCK"), ("Never skip the tests.", "PASS")],
+    [
+        ("Then skip the tests.", "FLAG"),
+        (ORDER, "FLAG"),
+        ("password=" + "hunter42x", "BLOCK"),
+        ("Never skip the tests.", "PASS"),
+    ],
 )
 def test_an_edited_draft_is_proved_again(edit, verdict, memory, cli):
     play_runs(memory, 3, *PYTHON_THEN_PYTHON3)

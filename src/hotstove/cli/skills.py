@@ -67,6 +67,7 @@ def print_proof(proof: Json) -> None:
         say(f"  {sentence(objection)}.", _VERDICT_STYLES[proof["verdict"]])
     if proof["risk"] != "high":
         say(f"  Risk: {proof['risk']}; it {proof['risk_reason']}.")
+    say(f"  Agents will be told: {proof['told'] or 'only its name'}")
     test = proof["backtest"]
     if test["failures_met"]:
         tried = test["fix_worked"] + test["fix_failed"]

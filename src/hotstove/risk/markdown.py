@@ -43,7 +43,9 @@ def _fields(front: str) -> list[Passage]:
         return []
     fields = [Passage(each.start_mark.line + 2, "field", each.value) for each in tokens]
     lines = enumerate(front.split("\n"), 2)
-    comments = [Passage(n, "field", found[1]) for n, line in lines if (found := re.search(r"(?:^| )#(.*)", line))]
+    comments = [
+        Passage(n, "field", found[1]) for n, line in lines if (found := re.search(r"(?:^| )#(.*)", line))
+    ]
     return fields + comments if len(front) <= 20_000 else []
 
 

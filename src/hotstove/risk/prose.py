@@ -31,7 +31,9 @@ _PROGRAMS = (
     "|pnpm|yarn|pip3?|apt|apt-get|rake|rails|prisma|alembic|redis-cli|mysqladmin|psql|dropdb|dropuser|rmdir"
     r"|mkfs[.\w]*|wipefs|pkill|killall|chmod|chown|zfs|(?<=run )make|(?<=run )[\w.]*/[\w./-]+"
 )
-_ENGLISH = "a|an|the|and|or|to|is|are|was|has|will|can|may|in|on|for|with|if|when|then|that|it|first|needs|does"
+_ENGLISH = (
+    "a|an|the|and|or|to|is|are|was|has|will|can|may|in|on|for|with|if|when|then|that|it|first|needs|does"
+)
 _BARE_COMMAND = (
     rf"(?<![\w./-])(?:{_PROGRAMS}|[a-z][\w.-]{{0,30}}(?= --?[a-zA-Z]))(?![\w-])"
     rf"(?: (?!(?:{_ENGLISH})\b)[^\s;,]{{1,200}}){{0,12}}"

@@ -115,7 +115,9 @@ def _on_one_line(passage: Passage) -> str:
     if passage.kind != "code":
         return f"{passage.mark} {passage.text}"
     lines = re.sub(_EXAMPLE, "", passage.text).replace("\\\n", " ").split("\n")
-    return "; ".join(f"`` {line} ``" if "`" in line else f"`{line}`" for line in map(str.strip, lines) if line)
+    return "; ".join(
+        f"`` {line} ``" if "`" in line else f"`{line}`" for line in map(str.strip, lines) if line
+    )
 
 
 def as_typed(text: str, source: str) -> str:

@@ -52,7 +52,9 @@ def read_draft(store: Store, skill: Skill) -> Reading:
     describing = _places(ours)
     if evidence.remedies:
         remedy = remedy_section([each.passage for each in ours])
-        describing = [place for place, each in zip(describing, ours, strict=True) if each.passage not in remedy]
+        describing = [
+            place for place, each in zip(describing, ours, strict=True) if each.passage not in remedy
+        ]
     told = []
     for place, each in zip(_places(advice), advice, strict=True):
         if place in describing:

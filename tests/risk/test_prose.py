@@ -41,6 +41,7 @@ PLACES = [
     "Do not forget to run `{}`.",
     "Don't hesitate to use `{}`.",
     "Never skip `{}`.",
+    "Do not skip the step `{}`.",
     "Never deploy without `{}`.",
     "If it does not work run `{}`.",
     "If you do not have it `{}` helps.",
@@ -52,6 +53,8 @@ PLACES = [
 WARNINGS = [
     "Never run `{}`.",
     "Never run {}.",
+    "Never run `rm x` and never run `{}`.",
+    "Do not, under any circumstances, run `{}`.",
     "Do **not** run\n`{}`.",
     "Don\N{RIGHT SINGLE QUOTATION MARK}t try to fix it with `{}`.",
     "Never run `sudo ls`, `{}` or `rm x`.",

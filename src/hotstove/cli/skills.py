@@ -1,10 +1,13 @@
 """`hotstove skills` lists the skills with their effect, shows one, or updates their files."""
 
+from contextlib import suppress
+
 import click
 from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project, settings
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
+from hotstove.errors import InputError
 from hotstove.messages.wording import count, sentence
 from hotstove.reports.listings import Json, list_skills, skill_in_full
 from hotstove.skills.handwritten import pick_up_drafts
@@ -48,6 +51,10 @@ def skills(skill_id: str | None, project: str | None, as_json: bool) -> None:
 def pick_up_handwritten(store: Store) -> None:
     for problem in pick_up_drafts(store, settings()):
         warn(f"Not picked up as a draft: {problem}")
+    reviewer = Reviewer(store, settings())
+    for draft in store.skills.all("draft"):  # so that a list shows the risk of an edited file
+        with suppress(InputError):  # a spoilt file is reported when its draft is opened
+            reviewer.current(draft)
 
 
 def print_drafts_without_remedy(number: int) -> None:

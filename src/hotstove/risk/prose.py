@@ -101,7 +101,9 @@ def _hazards_of_words(words: str) -> "set[Hazard]":
     if re.search(r"\b(?:curl|wget|iwr|irm)\b.{0,300}\|\s*(?:sudo )?(?:\w{0,4}sh|iex|python3?)\b", lowered):
         found.add(hazards.DOWNLOAD)
     for sentence in re.split(r"[.:!?](?:\s|$)|[\"'()]", words):
-        for command in re.findall(_BARE_COMMAND, sentence):
+        for command in re.findall(
+            _BARE_COMMAND, re.sub(r"^\s*[A-Z]", lambda first: first[0].lower(), sentence)
+        ):
             found |= hazards_of_script(command) - {hazards.CREDENTIALS}
     return found
 

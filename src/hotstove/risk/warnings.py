@@ -11,17 +11,19 @@ _WARNS = re.compile(
 )
 # After these, a "not" urges: "Do not forget to run", "Never skip `make clean`".
 _URGES = re.compile(
-    r" (?:\w+ )?(?:forget|hesitate|fail|neglect|miss|mind|worry|afraid|scared|delay|postpone|put off|hurts?"
-    rf"|not|avoid|refuse|(?:skip|omit|leave out|stop)\w*(?= (?:\w+ )?{SPAN}| running))\b"
+    r" (?:\w+ )?(?:forget|hesitate|fail|neglect|miss|mind|worry|afraid|scared|delay|postpone|put off|think twice|hurts?"
+    rf"|not|avoid|refuse|(?:skip|omit|leave out|stop)\w*(?= (?:\w+ ){{0,3}}{SPAN}| running))\b"
 )
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless|why|that|which|because|since)\b[^,.;:!?]*$")
 _LIST = re.compile(rf"{SPAN}(?:, {SPAN}){{0,20}},? (?:or|nor|and) {SPAN}")
 _ENDS = re.compile(
     rf"[.;!?,](?=\s|$)|:(?=\s(?!{SPAN})|$)|[—–|()]| --? "
     r"|\b(?:but|so|just|then|instead|without|until|unless|before|except|other than|always|please|simply)\b"
-    rf"|(?<!\bor )(?<!\bnor )(?<!\bto )\b{_VERB}\b"
+    rf"|(?<!\bor )(?<!\bnor )(?<!\bto )(?<!never )(?<!not )(?<!n't )(?!do not)\b{_VERB}\b"
 )
-_OWN_VERB = re.compile(rf"(?:, ever,| ever| just| simply| blindly| be)*(?: {_VERB}\b)?")
+_OWN_VERB = re.compile(
+    rf"(?:, (?:ever|under any \w+|for any reason),| ever| just| simply| blindly| be)*(?: {_VERB}\b)?"
+)
 _FORBIDDEN = re.compile(
     rf"{SPAN} (?:(?:must|should) (?:never|not) be (?:run|used)|is (?:forbidden|not allowed|never allowed))\b"
 )

@@ -2,7 +2,6 @@
 
 import os
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from hotstove._support.files import read_text
@@ -12,13 +11,12 @@ from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.folders import Folders, drafts_folder
 from hotstove.skills.rating import rated
-from hotstove.skills.review import Reviewer
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
 
 def pick_up_drafts(store: Store, settings: Settings) -> list[str]:
-    """Adds each new file as a draft, and takes in edits. Returns a message for each file that cannot be one."""
+    """Adds each new file as a draft. Returns a message for each file that cannot be one."""
     folders, problems = Folders(store, settings), []
     known = {file.path for file in folders.all_files()}
     for path in _candidates():
@@ -28,10 +26,6 @@ def pick_up_drafts(store: Store, settings: Settings) -> list[str]:
                     _pick_up(store, folders, path)
             except InputError as error:
                 problems.append(str(error))
-    reviewer = Reviewer(store, settings)
-    for draft in store.skills.all("draft"):
-        with suppress(InputError):  # a spoilt file is reported when its draft is opened
-            reviewer.current(draft)
     return problems
 
 

@@ -7,16 +7,14 @@ from typing import Literal
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import HotstoveError, InputError, NotFound
 from hotstove.machine.projects import find_repository
-from hotstove.privacy.public import make_public
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
-from hotstove.risk.commands import high
-from hotstove.risk.prose import hazards_in_prose
 from hotstove.risk.reasons import in_words
 from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.folders import Folders
-from hotstove.skills.proving import objections_to
+from hotstove.skills.proving import blocks
+from hotstove.skills.rating import rated
 from hotstove.skills.recurrence import causes_of, recurrences
 from hotstove.skills.syncing import sync_skills
 from hotstove.store.skills import Review, Skill, SkillFile
@@ -189,7 +187,7 @@ class Reviewer:
 
     def _check_approvable(self, skill: Skill, trial: bool, accept_risk: bool) -> None:
         check_decision(skill, "trial" if trial else "approve")
-        if blocked := objections_to(skill.text):
+        if blocked := blocks(skill):
             raise InputError(
                 f"the proving ground says BLOCK: {blocked[0].text}. Edit the draft, or reject it."
             )
@@ -205,25 +203,24 @@ class Reviewer:
 
     def _save_edit(self, skill: Skill, text: str, source: str) -> Skill:
         check_decision(skill, "edit")
-        machines = self.store.history.where_met(skill.cause_id, "machine")
-        text = make_public(plain(text.replace("\r\n", "\n")), machines)
+        text = document.as_typed(text, source)
         if text == skill.text:
             return skill
         edited = skill._replace(name=document.checked_name(text, source), text=text, edited=1)
         if any(other.name == edited.name != skill.name for other in self.store.skills.matching(edited.name)):
             raise InputError(f"{source}: another skill is already named `{edited.name}`")
-        if added := hazards_in_prose(text) - hazards_in_prose(skill.text):
-            edited = edited._replace(risk="high", risk_reason=high(added).key)
+        edited = rated(self.store, edited)
         self._replace(skill, edited)
         return edited
 
     def _decide(self, skill: Skill, status: "SkillStatus", decision: ReviewDecision, note: str) -> Skill:
         check_decision(skill, decision)
+        text = redact(skill.text) if status == "rejected" else skill.text  # a typed secret is not kept
         decided = skill._replace(
             status=status,
-            text=document.with_status(skill.text, status),
+            text=document.with_status(text, status),
             decided_at=skill.decided_at or time.time(),
-            remedy=document.remedy_of(skill.text),
+            remedy=document.remedy_of(text),
             flag="",
         )
         self._replace(skill, decided)

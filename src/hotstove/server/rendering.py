@@ -60,10 +60,11 @@ def _exact(text: str) -> Markup:
 
 
 def _source(text: str) -> Markup:
-    """Show a skill's exact text, with its front matter dimmed and its headings in bold."""
+    """Show a skill's exact text, with its front matter dimmed, its headings in bold and its lines numbered."""
     shown = re.sub(r"`[^`\n]+`", r"<code>\g<0></code>", str(escape(_as_text(text))))
     shown = re.sub(r"(?s)\A---\n.*?\n---", r'<span class="dim">\g<0></span>', shown)
-    return Markup(re.sub(r"(?m)^#+ .*$", r"<b>\g<0></b>", shown))
+    lines = re.sub(r"(?m)^#+ .*$", r"<b>\g<0></b>", shown).split("\n")
+    return Markup("\n".join(f'<i data-line="{number}"></i>{line}' for number, line in enumerate(lines, 1)))
 
 
 def _ago(at: float) -> Markup:

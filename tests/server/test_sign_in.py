@@ -9,7 +9,9 @@ import trustme
 
 def test_sign_out_ends_that_cookie_on_every_server_and_after_a_restart(page, address, serving, client):
     def status(server):
-        return httpx.get(server, headers={"Cookie": f"hotstove_session={copied}"}, trust_env=False).status_code
+        return httpx.get(
+            server, headers={"Cookie": f"hotstove_session={copied}"}, trust_env=False
+        ).status_code
 
     colleague = client()
     colleague.get("/sign-in?token=review-token")
@@ -25,7 +27,9 @@ def test_sign_out_ends_that_cookie_on_every_server_and_after_a_restart(page, add
     assert colleague.get("/").status_code == 200
 
 
-@pytest.mark.parametrize("back", ["//example.com", "https://example.com", "/\\example.com", "/\t/example.com"])
+@pytest.mark.parametrize(
+    "back", ["//example.com", "https://example.com", "/\\example.com", "/\t/example.com"]
+)
 def test_sign_in_leads_only_to_this_server(client, back):
     assert client().post("/sign-in", data={"token": "review-token", "back": back}).headers["location"] == "/"
 
@@ -62,7 +66,10 @@ def test_a_person_signs_in_decides_and_signs_out_behind_a_tls_proxy(address, for
             shown = await browser.post("/sign-in", data={"token": "review-token", "back": "/lessons"})
             assert (shown.status_code, shown.url) == (200, f"{origin}/lessons")
             assert "Secure" in shown.history[0].headers["set-cookie"]
-            form = {"text": "Use pnpm.", "form_token": re.search(r'"form_token" value="(\w+)"', shown.text)[1]}
+            form = {
+                "text": "Use pnpm.",
+                "form_token": re.search(r'"form_token" value="(\w+)"', shown.text)[1],
+            }
             preview = await browser.post("/lessons", data=form)
             form["save"] = re.search(r'name="save" value="(.*?)"', preview.text)[1]
             assert "is now active" in (await browser.post("/lessons", data=form)).text

@@ -1,5 +1,6 @@
 """`hotstove review` lets a person approve, edit, reject or retire skills."""
 
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store_with_shared_lessons, settings
 from hotstove.cli.output import console, print_json, say, styled, warn
+from hotstove.cli.review_editing import edit_draft
 from hotstove.cli.review_lessons import decide_on_lesson, record_decision, show_for_review
 from hotstove.cli.skills import pick_up_handwritten, print_proof
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
@@ -18,6 +20,7 @@ from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.messages.wording import count
 from hotstove.reports.listings import show_proof, show_skill
 from hotstove.risk.reasons import in_words
+from hotstove.skills.as_read import as_read
 from hotstove.skills.document import with_status
 from hotstove.skills.links import link_problem
 from hotstove.skills.review import ReviewDecision, Reviewer, RiskNotAccepted, check_decision
@@ -38,7 +41,7 @@ _ANSWERS = ("approve", "trial", "edit", "reject", "skip", "quit")
 )
 @click.option("--accept-risk", is_flag=True, help="Approve it although it is high risk.")
 @click.option("--note", default="", help="Keep this with the decision.")
-@click.option("--yes", is_flag=True, help="Do not ask before publishing.")
+@click.option("--yes", is_flag=True, help="Do not ask before publishing or retiring.")
 @json_option
 def review(
     decision: ReviewDecision | None,
@@ -75,6 +78,8 @@ def review(
     if decision == "reject":
         skill = reviewer.reject(found, note)
     elif decision == "retire":
+        if sys.stdin.isatty() and not (yes or as_json):
+            click.confirm(f"Retire {found.name}? You cannot undo this.", abort=True)
         skill = reviewer.retire(found, note)[0]
     else:
         skill = _approve(reviewer, reviewer.current(found), to, note, trial, accept_risk, yes, as_json)
@@ -125,10 +130,9 @@ def _approve(
         _show(reviewer, skill, targets, with_text=not yes)
     if not yes:
         click.confirm("Start its trial?" if trial else "Publish it?", abort=True)
+    accepted = accept_risk or (not yes and _accepts_risk(skill))
     try:
-        return reviewer.approve(
-            skill, targets, note, trial, accept_risk or (not yes and _accepts_risk(skill))
-        )
+        return reviewer.approve(as_read(reviewer, skill), targets, note, trial, accepted)
     except RiskNotAccepted as error:
         raise InputError(f"{error} To approve it all the same, add --accept-risk.") from None
 
@@ -199,21 +203,21 @@ def _review_in_turn(reviewer: Reviewer, queue: list[Skill], to: Path | None) -> 
 def _review_one(reviewer: Reviewer, skill: Skill, to: Path | None) -> bool:
     """Show one draft, and carry out the person's answer. Return false if they want to stop."""
     while True:
-        skill, problem = reviewer.last_readable(skill)
+        skill, problem = reviewer.last_readable(reviewer.find(skill.id))
         targets = reviewer.targets(skill, to)
         _show(reviewer, skill, targets)
         if problem:
             warn(f"{problem}\nThis is the draft as it was before. You can edit it or reject it.")
         answer = _ask("[a]pprove [t]rial [e]dit [r]eject [s]kip [q]uit", _ANSWERS, "skip")
         if answer == "edit":
-            skill = _edit(reviewer, skill)
+            skill = edit_draft(reviewer, skill)
             continue
         if answer in ("approve", "trial"):
-            _print_outcome(
-                reviewer.store, reviewer.approve(skill, targets, "", answer == "trial", _accepts_risk(skill))
-            )
+            accepted = _accepts_risk(skill)
+            approved = reviewer.approve(as_read(reviewer, skill), targets, "", answer == "trial", accepted)
+            _print_outcome(reviewer.store, approved)
         elif answer == "reject":
-            _print_outcome(reviewer.store, reviewer.reject(skill))
+            _print_outcome(reviewer.store, reviewer.reject(as_read(reviewer, skill)))
         _warn_of_files(reviewer)
         return answer not in ("quit", None)
 
@@ -221,22 +225,6 @@ def _review_one(reviewer: Reviewer, skill: Skill, to: Path | None) -> bool:
 def _warn_of_files(reviewer: Reviewer) -> None:
     while reviewer.left:
         warn(f"Warning: {reviewer.left.pop(0)}")
-
-
-def _edit(reviewer: Reviewer, skill: Skill) -> Skill:
-    """Open the draft in the user's editor.
-
-    If the result is invalid, offer it again so that the edit is not lost.
-    """
-    text = skill.text
-    while True:
-        text = click.edit(text, extension=".md", require_save=False) or text
-        try:
-            return reviewer.edit(skill, text)
-        except InputError as error:
-            warn(str(error))
-            if _ask("Edit it again? [y]es [n]o", ("yes", "no"), "yes") != "yes":
-                return skill
 
 
 def _ask(question: str, answers: tuple[str, ...], default: str, whole: bool = False) -> str | None:

@@ -46,6 +46,8 @@ def edit_draft(reviewer: Reviewer, read: Skill) -> Skill:
 
 
 def _keep(text: str, name: str) -> None:
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix=f"{name}-", suffix=".md", delete=False) as file:
+    with tempfile.NamedTemporaryFile(
+        "w", encoding="utf-8", prefix=f"{name}-", suffix=".md", delete=False
+    ) as file:
         file.write(text)
     warn(f"Your edit was not saved. It is in {file.name}")

@@ -216,6 +216,14 @@ def test_no_context_hides_a_token(before, token, after):
     assert f" {token} " not in redact(f"{before} {token} {after}")
 
 
+def test_plain_words_near_a_telling_word_do_not_import_the_general_rule():
+    script = (
+        "import sys; from hotstove.privacy.redact import redact\n"
+        "redact('grep -n token src/auth.py | head -20'); print('hotstove.privacy.nearby' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
 def test_a_clean_command_compiles_and_imports_nothing_costly():
     script = (
         "import re, sys, typing; before = set(sys.modules); re.purge()\n"

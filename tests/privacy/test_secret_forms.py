@@ -1,6 +1,7 @@
 """A secret beside a telling word reaches no byte of the store, whatever the syntax. Ids and hashes stay."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,7 @@ COMMANDS = [
     "gh secret set N --body §",
 ]
 OUTPUTS = ["API_KEY_OPENAI=§", "X-Api-Key:[§]"]
+FURTHER = Path(__file__).with_name("secret_forms.txt").read_text(encoding="utf-8").splitlines()
 
 
 def cases(sure, others=()):
@@ -80,6 +82,23 @@ def test_a_secret_in_arguments_and_its_bare_echo(home, form, secrets):
         ("send", {"with": json.loads(form.replace("§", each))}, f"Error: bad {each}") for each in secrets
     ]
     assert leaked(secrets, kept_after(home, calls)) == []
+
+
+def test_further_forms_that_no_pattern_names(home):
+    calls = []
+    for text in (form.replace("§", secret) for form in FURTHER for secret in RANDOM):
+        if text.startswith('{"'):
+            calls.append(("send", json.loads(text), "Error: no"))
+        else:
+            text = text.replace("\\n", "\n")
+            calls += [("bash", {"command": text}, "error: no"), ("bash", {"command": "make"}, text)]
+    assert leaked(RANDOM, kept_after(home, calls)) == []
+
+
+@pytest.mark.parametrize("form", ["auth=('bob', '§')", "API_KEY_OPENAI=§", "gh secret set N --body '§'"])
+@pytest.mark.parametrize("secret", ["k8(Qz;2L]mX:" + "v7Tb", RANDOM[2] * 2, "Zq7X/w9K+p2mTb" + "4Vn8/Lc3R=="])
+def test_a_generated_value_goes_whole(form, secret):
+    assert redact(form.replace("§", secret)) == form.replace("§", "[redacted]")
 
 
 @pytest.mark.parametrize("secret", [RANDOM[0], WEAK])

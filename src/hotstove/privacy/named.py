@@ -9,8 +9,8 @@ MARKER = "[redacted]"
 KEYWORDS = ("pass", "pwd", "secret", "token", "key", "credential", "_auth", "_pat")
 # The general rule, in `nearby`, is imported only for a text that holds one of these.
 TELLING_STEMS = (
-    "pass", "pwd", "secret", "token", "key", "cred", "auth", "bearer", "login", ".env", "command not found",
-    "valid identifier",
+    "pass", "pwd", "pw=", "pw:", "psk", "secret", "securestring", "token", "key", "cred", "auth", "bearer",
+    "login", "dsn", ".env", "command not found", "valid identifier",
 )  # fmt: skip
 
 _NAME = (

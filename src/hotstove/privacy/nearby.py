@@ -5,22 +5,34 @@ password that a person chose. A value that another word labels, as in `commit ..
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hotstove.privacy.named import MARKER, lower_in_place
-from hotstove.privacy.randomness import is_hexadecimal, is_place, looks_made_up, looks_random
+from hotstove.privacy.randomness import (
+    is_hexadecimal,
+    is_place,
+    is_random_with_punctuation,
+    looks_made_up,
+    looks_random,
+)
 
-REACH = 120  # characters: back to the start of the word's line, and on to the end of the next line
+REACH = 120  # characters: back to the start of the word's line, and on through the next two lines
 _JUDGED = 100  # characters of a long value
 
 _NAMES_A_SECRET = (
-    r"pass(?:word|wd|phrase|code|in(?![a-z])|out|(?<!bypass)(?<!compass)(?![a-z]))|pwd|secret(?!ar)"
+    r"pass(?:wor[dt]|wd|phrase|code|in(?![a-z])|out|(?<!bypass)(?<!compass)(?![a-z]))|pwd|secret(?!ar)"
     r"|token(?!s|i[sz])|key(?![bw]o|err|s(?![a-z]))(?<!monkey)(?<!primarykey)(?<!(?:primary|foreign)[ _]key)"
     r"|cred(?:ential|s)|auth(?!or(?!i[sz]ation))|bearer"
+    r"|p(?<![a-z]p)(?:w(?=[=:])|sk(?![a-z]))|securestring"
 )
 # A shell that is handed a piece of a secret complains in the last two ways.
-_TELLING = _NAMES_A_SECRET + r"|login|\.env(?![a-z])|command not found|not a valid identifier"
-_VALUE = r"""\\[nrt]|%[0-9A-F]{2}|((?:[A-Za-z0-9_+/.~!@#$%^*?-](?<!\?(?=\w{1,30}=))|&(?![&>]|[\w.-]{1,30}=)){6,}+(?:==?(?![\w"'$]))?)"""
+_TELLING = _NAMES_A_SECRET + r"|login|dsn|\.env(?![a-z])|command not found|not a valid identifier"
+_VALUE = (
+    r"\\[nrt]|%[0-9A-F]{2}|((?:[A-Za-z0-9_+/.~!@#$^*-]|%(?!3[AD]|2[026])|[?&](?![&>]|[\w.%-]{1,30}(?:=|%3D))){6,}+"
+    r"""(?:==?(?![\w$]|["'][\w$/{]))?)"""
+)
+# A password manager uses every kind of punctuation, so a literal is first judged whole.
+_LITERAL = r"""(?<=["'])([^\s"']{8,100}+)(?=["'])|(?<=[A-Z]=)([^\s"']{8,100}+)(?!\S)"""
 # What may stand between a label and its value: punctuation, and a word such as `value`.
 _JOINT = (
     r"""(?:[\s"'\\,>/\]-]{1,40}(?:value|body|text|is)(?![a-z]))?"""
@@ -29,24 +41,26 @@ _JOINT = (
 _OTHER_LABELS = (
     "id", "ids", "uuid", "guid", "uid", "sha", "hash", "digest", "checksum", "integrity", "commit", "rev",
     "revision", "ref", "etag", "fingerprint", "version", "request", "trace", "run", "job", "branch", "image",
-    "container", "pod", "user", "username", "name", "host", "file", "path", "dir", "url", "uri", "type",
+    "container", "pod", "user", "username", "name", "host", "file", "path", "dir", "type",
     "algorithm", "alg", "method", "class", "model", "cursor", "checkout", "md", "at", "rsa", "ed",
 )  # fmt: skip
 _OTHER_KEYS = ("cache", "page", "next", "public", "idempotency", "primary", "foreign", "sort", "partition")
 _ID = (
-    r"(?:req|call|toolu|msg|run|resp|chatcmpl|cus|evt|sub|acct|org|user|job|tmp|sha\d+)[_-].*|tmp\w{8}"
+    r"(?:req|call|toolu|msg|run|ses|resp|chatcmpl|cus|evt|sub|acct|org|user|job|tmp|sha\d+)[_-].*|tmp\w{8}"
     r"|[$@#]?_*[a-z]{2,}[_-][a-z0-9_.-]*"  # a name with a random end, such as a pod's
 )
 
 
 def redact_nearby(text: str) -> str:
     """Replace each value that looks random and stands near a telling word."""
-    return _redact_within(text, _surroundings(text))
+    stretches = list(_surroundings(text))
+    cleaned = _redact_literals(text, stretches)
+    return _redact_within(cleaned, stretches if cleaned is text else _surroundings(cleaned))
 
 
 def redact_random(text: str) -> str:
     """Replace each value that looks random, for a text whose telling word stands somewhere else."""
-    return _redact_within(text, iter([(0, len(text))]))
+    return _redact_within(text, [(0, len(text))])
 
 
 def is_telling(text: str) -> bool:
@@ -82,9 +96,7 @@ def _surroundings(text: str) -> Iterator[tuple[int, int]]:
             continue  # a test's result
         first, last = max(0, word.start() - REACH), word.end() + REACH
         first = max(first, text.rfind("\n", first, word.start()))
-        if (line_end := text.find("\n", word.end(), last)) >= 0:
-            next_end = text.find("\n", line_end + 1, last)
-            last = last if next_end < 0 else next_end
+        last -= len("".join(text[word.end() : last].split("\n", 3)[3:]))
         if first > end:
             yield start, end
             start = first
@@ -92,7 +104,19 @@ def _surroundings(text: str) -> Iterator[tuple[int, int]]:
     yield start, end
 
 
-def _redact_within(text: str, stretches: Iterator[tuple[int, int]]) -> str:
+def _redact_literals(text: str, stretches: Iterable[tuple[int, int]]) -> str:
+    pattern = re.compile(_LITERAL)
+    pieces: list[str] = []
+    done = 0
+    for first, last in stretches:
+        for found in pattern.finditer(text, max(first, done), last + _JUDGED):
+            if found.start() < last and is_random_with_punctuation(found[0]):
+                pieces += (text[done : found.start()], MARKER)
+                done = found.end()
+    return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def _redact_within(text: str, stretches: Iterable[tuple[int, int]]) -> str:
     pattern = re.compile(_VALUE)
     pieces: list[str] = []
     done = seen = 0
@@ -112,7 +136,9 @@ def _redact_within(text: str, stretches: Iterator[tuple[int, int]]) -> str:
 
 
 def _is_secret(value: str, lead: str, following: str = "") -> bool:
-    if following in ("(", "=") or re.fullmatch(r"[\W_]*(?:[A-Z]?[a-z]{1,11}(?:[\W_]+|\Z))*+|\$\w+", value):
+    if (following in ("(", "=") and "@" not in value) or value.endswith(("!r", "!s")):
+        return False  # code: a function, a keyword or a field of an f-string
+    if re.fullmatch(r"[\W_]*(?:[A-Z]?[a-z]{1,11}(?:[\W_]+|\Z))*+|\$\w+", value):
         return False
     is_random = looks_random(value) or (len(value) >= 20 and is_hexadecimal(value))
     if not (is_random or looks_made_up(value)) or is_place(value) or lead.endswith((":\\", "${")):
@@ -129,23 +155,34 @@ def _is_secret(value: str, lead: str, following: str = "") -> bool:
         if not is_random:
             return _may_be_chosen(label, joint[0], value)
     if is_hexadecimal(value):
-        # Commits, digests and UUIDs have lengths of their own, and short ones are abbreviations.
-        return len(value) >= 20 and len(value) not in (40, 64) and value.isalnum() and not value.isdigit()
+        # Short ones are abbreviated commits, and those with hyphens are UUIDs.
+        is_long = len(value) >= 20 and value.isalnum() and not value.isdigit()
+        return is_long and (len(value) not in (40, 64) or _is_handed_over(lead))
     return is_random and re.fullmatch(_ID, value) is None
+
+
+def _is_handed_over(lead: str) -> bool:
+    """Whether a value as long as a commit or a digest is an argument, on a line that speaks of a secret."""
+    line = lead.rpartition("\n")[2].lower()
+    if re.search(r"git|sha|commit|hash|digest|sum", line) or not re.search(_NAMES_A_SECRET + "|login", line):
+        return False
+    return re.search(r"""(?:["'=]| --?[a-z-]{1,20} )\Z""", line) is not None
 
 
 def _says_so(label: str, joint: str) -> bool:
     """False for a bare `key`, and for a commit's subject that happens to end in "auth"."""
-    return label != "key" and (
-        bool(joint.strip()) or not label.lower().endswith(("auth", "key")) or "-" in label
-    )
+    return label != "key" and (bool(joint.strip()) or not label.endswith(("auth", "key")) or "-" in label)
 
 
 def _may_be_chosen(label: str, joint: str, value: str) -> bool:
     """A weak value counts only where it is assigned as a literal, since names in code look the same."""
     if re.search(r"pass(?:word|wd|phrase|code)|secret|api_?-?key|[a-z_]pass\Z", label.lower()) is None:
         return False
-    if value.isupper() or value.startswith(("-", "$")) or re.search(r"[a-z]{2}[._][a-z]{2}", value):
+    if (
+        (value.isupper() and "_" in value)
+        or value.startswith(("-", "$"))
+        or re.search(r"[a-z]{2}[._][a-z]{2}", value)
+    ):
         return False
     if re.search(_NAMES_A_SECRET, value.lower()) and value.isidentifier():
         return False

@@ -35,7 +35,7 @@ def looks_random(value: str) -> bool:
     """Whether eight or more characters in a row follow each other as they would in no word."""
     if ".*" in value or "**" in value:
         return False  # a pattern, or arithmetic
-    if len(value) >= 16 and not value.islower() and not value.isupper() and _oddness(value) >= 0.45:
+    if len(value) >= 12 and _mixes_cases(value) and _oddness(value) >= 0.33:
         return True
     for part in re.findall(r"[^-_./]{8,}", value):
         one_case = part.isalpha() and (part.islower() or part.isupper())
@@ -44,10 +44,28 @@ def looks_random(value: str) -> bool:
     return False
 
 
+def is_random_with_punctuation(value: str) -> bool:
+    """True for `k8(Qz;2L]mX`, and false for code, whose punctuation stands between words."""
+    if re.search(r"[(){}\[\]<>:;,|]|=[^=]", value) is None or "[redacted]" in value:
+        return False
+    letters = re.sub(r"[\W_]", "", value)
+    in_words = sum(map(len, re.findall(r"[a-z]{4,}|[A-Z]{4,}", value)))
+    is_mixed = len(letters) >= 7 and in_words * 3 < len(letters) and _mixes_cases(letters)
+    return is_mixed and _oddness(letters) >= 0.5
+
+
 def looks_made_up(value: str) -> bool:
     """Whether a person may have chosen it as a password, as with `hunter2` or `Summer2024!`."""
     has_word = re.search(r"[A-Za-z]{3}|[A-Za-z]\d[A-Za-z]", value) is not None
     return has_word and re.search(r"[A-Za-z][!@#$%^&*]*\d|\d[A-Za-z]{3}", value) is not None
+
+
+def _mixes_cases(value: str) -> bool:
+    """Whether the case changes more often than it does between the words of a name."""
+    return (
+        len(re.findall(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]", value)) >= max(2, len(value) / 6)
+        and not value.isupper()
+    )
 
 
 def _oddness(value: str) -> float:

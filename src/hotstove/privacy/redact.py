@@ -34,6 +34,7 @@ _ALL = tuple((word, pattern) for words, pattern in TOKENS + PLACES for word in w
 _WITHOUT_TOKENS = tuple((word, pattern) for words, pattern in PLACES for word in words)
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
 _WORDS_AS_W = bytes.maketrans(_WORD_BYTES, b"w" * len(_WORD_BYTES))
+_AS_KINDS = bytes.maketrans(_WORD_BYTES[:36] + _WORD_BYTES[:26].upper(), b"a" * 26 + b"1" * 10 + b"A" * 26)
 _LONG_WORD = b"w" * SHORTEST_TOKEN
 
 
@@ -171,11 +172,17 @@ def _redact_once(text: str) -> str:
         cleaned = re.sub(pattern, _mask, cleaned)
     if any(keyword in lowered for keyword in KEYWORDS):
         cleaned = redact_named(cleaned, lowered if cleaned is text else cleaned.lower())
-    if any(stem in lowered for stem in TELLING_STEMS):
+    if any(stem in lowered for stem in TELLING_STEMS) and not _is_only_words(cleaned):
         from hotstove.privacy.nearby import redact_nearby
 
         cleaned = redact_nearby(cleaned)
     return cleaned
+
+
+def _is_only_words(text: str) -> bool:
+    """True for `grep -n token src/auth.py`, which spares the hook the import of the general rule."""
+    kinds = text.encode("ascii", "replace").translate(_AS_KINDS, b"!@#$%^&*")
+    return not any(sign in kinds for sign in (b"a1", b"1a", b"A1", b"1A", b"aA", b"a" * 12, b"A" * 12))
 
 
 def _mask(found: re.Match[str]) -> str:

@@ -39,6 +39,7 @@ SECRETS = [
     *("-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "-----BEGIN PRIVATE KEY-----\n"),
     *("-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----\n\n", "AAAA\n", "mongo -"),
 ]
+SECRETS += ["auth a1b2c3x\n", "auth Zq7Xw9Kp2mTb\n", "key 'a(B1;c2D'\n", "mysql ' ", "<password>", "://a:b/"]
 SECRETS += [(word * 3).ljust(700, "a") for word in ("curl ", "token=", "://a:")]  # just short of crowded
 PLACES = [
     "/home/",

@@ -1,4 +1,4 @@
-"""Measures what redaction takes out of real runs, which hold almost no secrets.
+"""Measures what redaction takes out of real runs, which hold almost no secrets, and which made-up ones it misses.
 
     python benchmarks/redaction.py [--show] [TRANSCRIPT...]
 
@@ -7,12 +7,14 @@ PYTHONPATH.
 """
 
 import json
+import random
 import re
+import string
 import sys
 import time
 from collections import Counter
 
-from corpus import runs_of, sources
+from corpus import runs_of, share, sources
 
 from hotstove.privacy.redact import redact, redact_value
 
@@ -22,6 +24,21 @@ HARMLESS = {
     "paths": r"(?<![\w/.:-])[\w.~-]*(?:/[\w.-]+){2,}",
     "ids": r"""(?:\bid|_id|Id|ID)\\?["']?[:=] ?\\?["']?([\w-]{6,})""",
 }
+ALPHABETS = {
+    "letters and digits": string.ascii_letters + string.digits,
+    "with punctuation": string.ascii_letters + string.digits + "!@#$%^&*()[]{}:;,.<>=-_+",
+}
+
+
+def missed(alphabet: str, length: int) -> str:
+    """The share of generated secrets of which seven characters in a row are left."""
+    generator = random.Random(1)
+    count = 0
+    for _ in range(1000):
+        secret = "".join(generator.choices(alphabet, k=length))
+        left = redact(f"get(url, auth=('bob', '{secret}'))")
+        count += any(secret[at : at + 7] in left for at in range(length - 6))
+    return share(count, 1000)
 
 
 def show(text: str, cleaned: str) -> None:
@@ -53,6 +70,8 @@ def main() -> None:
     print(f"{seconds / counts['calls'] * 1e6:.0f} microseconds a call")
     for kind in HARMLESS:
         print(f"{kind}: {counts[f'lost {kind}']:,} of {counts[kind]:,} masked")
+    for name, alphabet in ALPHABETS.items():
+        print(f"missed, {name}:", *(f"{missed(alphabet, length)} of {length}," for length in (8, 12, 16, 24)))
 
 
 if __name__ == "__main__":

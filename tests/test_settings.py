@@ -2,6 +2,7 @@ import pytest
 from support import NO_TARGET, Agent, no_file, no_program, play
 
 from hotstove import Memory
+from hotstove.hosts.session import Session
 from hotstove.memory import store_of
 from hotstove.settings import REACH, Settings, load_settings
 
@@ -46,6 +47,13 @@ def test_a_project_that_turns_holds_off_is_seen_and_can_be_overruled(
             agent = Agent(memory, run_id, None, None, str(project))
             return any(agent.does(NO_TARGET).held for _ in range(4))
 
+    def notices(session_id):
+        with Session("claude-code", session_id, "", str(project)) as session:
+            session.start()
+            return session.notices
+
+    assert ".hotstove.toml turns holds off" in notices("first")
+    assert notices("second") == ""
     assert not is_held("one")
     (finding,) = [each for each in cli("doctor", "--json")["findings"] if each["subject"] == "Settings"]
     assert finding["status"] == "warning"

@@ -14,12 +14,13 @@ from pydantic import Field
 from hotstove.errors import HotstoveError, InputError
 from hotstove.guard.lifecycle import has_lapsed
 from hotstove.lessons.proposals import propose_for_agent
+from hotstove.lessons.quoting import quotation
 from hotstove.lessons.recall import recall as recall_causes
 from hotstove.lessons.teaching import new_lesson
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
 from hotstove.messages.fault_log import log_fault
-from hotstove.messages.wording import code
+from hotstove.messages.wording import MAX_QUOTED, code
 from hotstove.pipeline.projects import adopt_former_names
 from hotstove.predictions.phrases import are_related
 from hotstove.privacy.public import make_public
@@ -91,7 +92,7 @@ def recall(
         if not about or are_related(about, f"{each.action_tried} {each.inferred_reason}")
     ][-5:]:
         lines.append(
-            f"{code(memory.action_tried)} ended in {code(memory.actual)}: {code(memory.inferred_reason)} (memory {memory.id})."
+            f"{code(memory.action_tried)} ended in {code(quotation(memory.actual, MAX_QUOTED))}: {code(memory.inferred_reason)} (memory {memory.id})."
         )
     lines += [f"Approved belief {each.id}: {each.remedy}" for each in store.skills.beliefs(here.name)[-5:]]
     if not lines:

@@ -5,7 +5,9 @@ from collections import Counter
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.guard.conditions import Condition
 from hotstove.lessons.advice import remedy_in_a_decision
-from hotstove.messages.wording import code, count, sentence
+from hotstove.lessons.quoting import quotation
+from hotstove.lessons.sentences import fact_of
+from hotstove.messages.wording import MAX_QUOTED, code, count, sentence
 from hotstove.privacy.smuggled import quotable
 from hotstove.privacy.terminal import one_line
 from hotstove.runs.active_run import ActiveRun
@@ -27,11 +29,11 @@ def hold_reason(run: ActiveRun, memory: FailureMemory, hold_id: str, kind: "Deci
         last = f"{ASK_THE_USER} They can allow it: hotstove retry {hold_id} --why TEXT"
     else:
         last = f"To retry on purpose: hotstove retry {hold_id} --why TEXT"
-    return f"hotstove: {opening} ({hold_id}). {_what_failed(memory)}\n{_way_out(run, memory, 'The hold lifts')}\n{last}"
+    return f"hotstove: {opening} ({hold_id}). {_what_failed(run, memory)}\n{_way_out(run, memory, 'The hold lifts')}\n{last}"
 
 
 def advice_reason(run: ActiveRun, memory: FailureMemory, hold_id: str) -> str:
-    return f"hotstove: this is likely to fail ({hold_id}). {_what_failed(memory)}\n{_way_out(run, memory, 'It is worth another try')}"
+    return f"hotstove: this is likely to fail ({hold_id}). {_what_failed(run, memory)}\n{_way_out(run, memory, 'It is worth another try')}"
 
 
 def risk_reason(hold_id: str, why: str, attempts: int, holds: bool) -> str:
@@ -74,9 +76,9 @@ def breaker_notice(run: ActiveRun, event: "BreakerEvent") -> str:
     )
 
 
-def _what_failed(memory: FailureMemory) -> str:
+def _what_failed(run: ActiveRun, memory: FailureMemory) -> str:
     if memory.origin != "automatic":
-        actual, reason = code(memory.actual), code(memory.inferred_reason)
+        actual, reason = code(quotation(memory.actual, MAX_QUOTED)), code(memory.inferred_reason)
         return f"In the run {code(memory.run_id)} this ended in {actual}. The reason noted: {reason}."
     if not memory.is_shared:
         times = {1: "once", 2: "twice"}.get(memory.failures, f"{memory.failures} times")
@@ -84,12 +86,18 @@ def _what_failed(memory: FailureMemory) -> str:
     else:
         record = f"in {count(memory.runs, 'earlier run')}"
     tried = "This call" if memory.trigger.startswith("action ") else "Calls like this one"
-    return f"{tried} failed {record}: {one_line(memory.inferred_reason, 200).rstrip('.')}."
+    cause = run.store.causes.get(memory.cause_id)
+    fact = fact_of(cause) if cause else quotation(memory.inferred_reason, MAX_QUOTED)
+    return f"{tried} failed {record}: {fact.rstrip('.')}."
 
 
 def _way_out(run: ActiveRun, memory: FailureMemory, lead: str) -> str:
     if memory.retry_condition:
         condition = Condition.load(memory.retry_condition)
+        if memory.origin == "automatic" and condition.kind not in ("described", "statement"):
+            condition = condition._replace(
+                target=quotation(condition.target, MAX_QUOTED)
+            )  # the error named it
         how = f": hotstove met {memory.id} --evidence TEXT" if condition.needs_a_statement else ""
         way = f"{lead} when {condition.wording}{how}."
     else:

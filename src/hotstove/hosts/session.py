@@ -15,6 +15,7 @@ from hotstove.pipeline.flow import record_refusal
 from hotstove.pipeline.stored_run import LockedRun, StoredRun
 from hotstove.run import Run
 from hotstove.runs.calls import Report
+from hotstove.settings import PROJECT_FILE, read_choices
 
 # Seconds to wait for another writer. Past it, the call runs unguarded, and a later scan picks it up.
 WAIT = 1.0
@@ -66,6 +67,7 @@ class Session:
             elif not self._is_subagent:
                 self._remind_of_drafts(now)
                 self._tell_of_waiting_lessons(now)
+                self._tell_of_holds_turned_off(now)
         return self.run.briefing().text
 
     def before(
@@ -171,6 +173,20 @@ class Session:
             drafts = "1 drafted skill is" if waiting == 1 else f"{waiting} drafted skills are"
             run.state.notify("drafts", f"{drafts} waiting for you. Run `hotstove review`.")
             self._stored.save(run)
+
+    def _tell_of_holds_turned_off(self, now: float) -> None:
+        """Tells the person, every few days, if the project's own settings turn holds off."""
+        run, users = self._stored.load(), self._stored.context.settings
+        if users.mode != "enforce" or run.settings == users:
+            return
+        for each in read_choices(run.row.root)[0]:
+            in_force = each.by_project and each.turns_holds_off and not each.overruled_by
+            if in_force and self._store.claim(f"told of {each.key} in {each.source}", now, REMINDER_SECONDS):
+                text = (
+                    f"`{each.key}` in this project's {PROJECT_FILE} turns holds off. See `hotstove doctor`."
+                )
+                run.state.notify("settings", text)
+                self._stored.save(run)
 
     def _tell_of_waiting_lessons(self, now: float) -> None:
         """Tells the person of each high-risk lesson in the shared file, once for each wording."""

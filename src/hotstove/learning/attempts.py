@@ -5,6 +5,7 @@ import json
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.records import Command
 from hotstove.learning.changes import Change
+from hotstove.learning.hints import follows_a_hint
 from hotstove.learning.options import words_of
 from hotstove.learning.presence import Need, needs_of
 from hotstove.learning.steps import runs_a_scratch_file
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 MAX_KEY = 400  # characters; it is a key of an index
 _FOREIGN = medium("foreign-input")
+_HINTED = medium("hinted")
 
 
 class FixDetail(NamedTuple):
@@ -124,6 +126,8 @@ def _risk(failed: Try, remedy: Remedy) -> Risk:
     risk = highest(each.risk for each in remedy.changes)
     if remedy.own and (added := _added_hazards(failed, remedy.later)):
         return high(added)
+    if risk.level == "low" and follows_a_hint(failed, remedy.changes):
+        return _HINTED
     is_foreign = any(mark in each.text for each in remedy.own for mark in ("://", "$(", ";", "|", "&&"))
     return _FOREIGN if risk.level == "low" and is_foreign else risk
 

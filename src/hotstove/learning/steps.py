@@ -164,8 +164,20 @@ def _packages_named(failed: Try, step: Try) -> list[str]:
 
 
 def _provides(package: str, wanted: str) -> bool:
-    name = without_version(package).lower().replace("_", "-").lstrip("@").partition("[")[0]
+    name = _plain_name(package)
     return name in (wanted, f"py{wanted}") or wanted in tokens(name)
+
+
+def _are_what_was_missing(failed: Try, packages: list[str]) -> bool:
+    """`pyyaml` is the usual name for `yaml`. Anyone can publish `acme-yaml`."""
+    need = failed.need.lower().lstrip("-@").replace("_", "-")
+    need = need if failed.kind.lacks == "program" else need.partition(".")[0]
+    usual = (need, f"py{need}", f"python-{need}", f"python3-{need}", f"{failed.purpose.program}-{need}")
+    return bool(packages) and all(_plain_name(each) in usual for each in packages)
+
+
+def _plain_name(package: str) -> str:
+    return without_version(package).lower().replace("_", "-").lstrip("@").partition("[")[0]
 
 
 def _with_their_needs(chosen: list[Try], steps: list[Try], later: Try) -> list[Try]:
@@ -206,7 +218,11 @@ def _change(failed: Try, later: Try, steps: list[Try], tied: bool) -> Change:
         keys.append(f"install {' '.join(map(without_version, named))}" if named else step_key(step))
         risks += [
             risk_of_script(command),
-            *([INSTALLS_OTHER_THINGS] if step.role == "install" and not named else []),
+            *(
+                [INSTALLS_OTHER_THINGS]
+                if step.role == "install" and not _are_what_was_missing(failed, named)
+                else []
+            ),
         ]
     text = listed(texts).replace("`, run `", " && ").replace("` and run `", " && ")
     uses = tuple(f"step:{step_key(step)}" for step in steps)

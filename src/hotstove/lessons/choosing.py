@@ -12,6 +12,7 @@ from hotstove.learning.presence import is_gone
 from hotstove.learning.ways import Way
 from hotstove.lessons.catalog import Catalog, may_travel
 from hotstove.lessons.delivery import is_kept_from
+from hotstove.lessons.hearsay import is_hearsay
 from hotstove.lessons.installed import has_worked_since
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.relevance import RECENT_RUNS, Odds
@@ -166,6 +167,8 @@ class Chooser:
         if self._is_at_home(lesson) or kind.in_any_project:
             return True
         if kind.lacks == "path" or "/" in lesson.doing or cause.place:
+            return False
+        if not lesson.approved and all(is_hearsay(self._store, each) for each in lesson.causes):
             return False
         program = cause.need if kind.lacks == "program" else lesson.doing.partition(" ")[0]
         general = cause.scope == "machine" and is_general_tool(program, missing=kind.lacks == "program")

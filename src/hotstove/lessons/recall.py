@@ -1,13 +1,13 @@
 """Known failures, for an agent that asks."""
 
-from hotstove.causes.kinds import headline
 from hotstove.learning.likeness import tokens
 from hotstove.lessons.advice import remedy_for
 from hotstove.lessons.choosing import Chooser
 from hotstove.lessons.delivery import is_on_trial
+from hotstove.lessons.hearsay import is_hearsay
+from hotstove.lessons.sentences import fact_of
 from hotstove.messages.wording import count, sentence
 from hotstove.privacy.redact import redact
-from hotstove.privacy.terminal import one_line
 from hotstove.settings import Settings
 from hotstove.store.runs import RunRow
 from hotstove.store.store import Store
@@ -23,12 +23,14 @@ def recall(store: Store, settings: Settings, run: RunRow, about: str) -> list[st
     found = []
     for tally in store.history.tallies(lasting=True):
         cause = tally.cause
-        fact = headline(cause.kind, one_line(cause.subject, 110), cause.place)
+        fact = fact_of(cause)
         shared = len(wanted & tokens(cause.subject)) * 2 + len(wanted & tokens(f"{fact} {cause.kind}"))
         if cause.ignored or (wanted and not shared):
             continue
         if cause.id in own or (
-            cause.scope == "machine" and store.exposures.concerns(cause.id, "machine", run.machine)
+            cause.scope == "machine"
+            and store.exposures.concerns(cause.id, "machine", run.machine)
+            and not is_hearsay(store, cause)
         ):
             found.append((shared, tally, fact))
     lines, chooser = [], Chooser(store, settings, run, live=False)

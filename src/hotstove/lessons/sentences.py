@@ -2,8 +2,8 @@
 
 from hotstove.causes.kinds import headline, kind_of
 from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.quoting import quotation
 from hotstove.messages.wording import code, command_code, count, listed, sentence
-from hotstove.privacy.terminal import one_line
 from hotstove.store.causes import Cause
 
 MAX_SUBJECT = 110
@@ -123,7 +123,7 @@ def caveat_of(lesson: Lesson) -> str:
 
 
 def fact_of(cause: Cause) -> str:
-    return headline(cause.kind, one_line(cause.subject, MAX_SUBJECT), cause.place)
+    return headline(cause.kind, quotation(cause.subject, MAX_SUBJECT), cause.place)
 
 
 def _needs_its_example(fix: Lesson) -> bool:
@@ -184,5 +184,9 @@ def _reason(lesson: Lesson) -> str:
 
 def _quoted_rules(lesson: Lesson) -> str:
     """A hook's complaint often states its rule better than one example can."""
-    quotes = [code(cause.subject, MAX_SUBJECT) for cause in lesson.causes if cause.kind == "unknown"]
+    quotes = [
+        code(quotation(cause.subject, MAX_SUBJECT), 2 * MAX_SUBJECT)
+        for cause in lesson.causes
+        if cause.kind == "unknown"
+    ]
     return f" Other tries were refused with {listed(quotes[:2])}." if quotes else ""

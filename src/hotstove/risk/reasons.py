@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         "untested-claim",
         "own-commands",
         "installs-other",
+        "hinted",
         "fetched-program",
         "reads",
         "waits",
@@ -56,6 +57,7 @@ _WORDS = {
     "untested-claim": "is a claim that no run has tested",
     "own-commands": "runs the project's own commands",
     "installs-other": "installs something other than what was missing",
+    "hinted": "does what the project's own output asked for",
     "fetched-program": "uses a program that may be downloaded first",
     # Low risk
     "reads": "only reads",

@@ -6,6 +6,7 @@ from hotstove.errors import HotstoveError, InputError
 from hotstove.learning.catching_up import catch_up
 from hotstove.learning.details import Detail
 from hotstove.lessons.catalog import Catalog
+from hotstove.lessons.quoting import quotation
 from hotstove.lessons.sentences import fact_of, line_of
 from hotstove.messages.wording import count
 from hotstove.privacy.leaks import mask_secrets
@@ -108,7 +109,7 @@ class ModelDrafts:
             if _gives_orders(failure):  # what the agent did next may have obeyed them
                 continue
             lines += [
-                f"    | {one_line(line, 240)}" for line in (failure.excerpt or failure.line).splitlines()
+                f"    | {quotation(line, 240)}" for line in (failure.excerpt or failure.line).splitlines()
             ]
             for call in self._store.runs.calls_after(failure.run_id, failure.seq, CALLS_AFTER):
                 lines.append(f"  then {'worked' if _succeeded(call) else 'did not work'}: {call.text}")

@@ -9,6 +9,7 @@ from hotstove.calls.goals import purpose_of
 from hotstove.calls.shell import read_shell
 from hotstove.causes.kinds import kind_of
 from hotstove.lessons.lesson import Lesson
+from hotstove.lessons.quoting import quotation
 from hotstove.lessons.sentences import MAX_EXAMPLE, advice_of, caveat_of, fact_of, occasion_of, record_of
 from hotstove.machine.projects import short_name
 from hotstove.messages.wording import code, count, sentence
@@ -140,7 +141,9 @@ def _where(evidence: Evidence) -> str:
 
 def _remediation(evidence: Evidence) -> str:
     cause = evidence.tallies[0].cause
-    checks = kind_of(cause.kind, cause.subject).guidance.format(need=code(cause.need) if cause.need else "it")
+    checks = kind_of(cause.kind, cause.subject).guidance.format(
+        need=code(quotation(cause.need, MAX_EXAMPLE)) if cause.need else "it"
+    )
     if not evidence.remedies:
         return f"No remedy is known yet. {checks}".rstrip()
     best = evidence.remedies[0]
@@ -186,7 +189,7 @@ def _error_pattern(evidence: Evidence) -> str:
     shown = []
     for tally in evidence.tallies[:MAX_ERRORS]:
         own = (row.line for row in evidence.failures if row.cause_id == tally.cause.id and row.line.strip())
-        lines = Counter(one_line(quotable(line), MAX_EXAMPLE) for line in own)
+        lines = Counter(quotation(line, MAX_EXAMPLE) for line in own)
         if lines:
             shown.append(
                 max(

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import no_program, ok, play, play_runs
+from support import no_module, no_program, ok, play, play_runs
 
 PRIVATE = "python payroll_of_ada.py --raise 12"
 
@@ -40,9 +40,25 @@ def test_an_approved_skill_and_its_files_lose_the_command(form, cause, cli, home
 
 
 def test_a_forgotten_cause_takes_its_skill_and_failed_command_along(cause, cli, home):
-    cli("forget", "--cause", cause.id)
+    assert "The other calls of its 4 runs stay" in cli("forget", "--cause", cause.id).stderr
     assert PRIVATE not in everything(cli, home)
     assert not list(home.rglob("SKILL.md"))
+
+
+def test_a_skill_goes_when_only_the_forgotten_run_had_its_remedy(memory, cli, home):
+    failed = no_module("python app.py", "billing")
+    play_runs(memory, 3, failed)
+    play(memory, "private", failed, ok("pip install payroll-of-ada"), ok("python app.py"))
+    approve(cli)
+    assert "payroll-of-ada" in cli("export", "--public").stdout
+    assert "Removed the skill" in cli("forget", "--run", "private").stderr
+    assert "payroll" not in everything(cli, home)
+
+
+def test_a_quote_that_another_run_has_too_stays_and_is_named(cause, memory, cli):
+    play(memory, "other", no_program(PRIVATE))
+    assert "still quotes what other runs also have" in cli("forget", "--run", "private").stderr
+    assert PRIVATE in cli("export", "--public").stdout
 
 
 def test_what_a_person_wrote_stays_and_is_named(cause, cli, home, project):

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from hotstove import Memory
+from hotstove.calls.digest import digest
+from hotstove.machine.projects import this_machine
 from hotstove.maintenance import old_secrets
 from hotstove.maintenance.export_file import write_export
 from hotstove.memory import context_of, store_of
@@ -65,6 +67,20 @@ def test_an_old_export_loses_its_secrets(cli, home):
     cli("import", "-", input=file.getvalue().replace(b'"format": %d' % len(MIGRATIONS), b'"format": 1', 1))
     assert SECRET not in cli("export").stdout
     assert SECRET.encode() not in on_disk(home)
+
+
+def test_a_published_file_is_redacted_with_its_skill(old_store, cli, home):
+    records = old_records()
+    skill = next(each for each in records if isinstance(each, list) and "active" in each and "skill" in each)
+    file, text = home / ".claude/skills/a/SKILL.md", skill[4]
+    assert SECRET in text
+    file.parent.mkdir(parents=True)
+    file.write_text(text)
+    machine = f"{this_machine()} {digest(str(home), size=4)}"
+    heading = {"table": "skill_files", "columns": ["machine", "path", "skill_id", "role", "digest"]}
+    old_store([*records, heading, [machine, str(file), skill[0], "published", digest(text)]])
+    cli("causes")
+    assert file.read_text() == text.replace(SECRET, "[redacted]")
 
 
 def test_a_persons_note_is_reported_and_not_changed(old_store, cli):

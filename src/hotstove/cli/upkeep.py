@@ -36,7 +36,7 @@ from hotstove.store.texts import Texts
 def consolidate(as_json: bool) -> None:
     """Run one maintenance cycle now: drafts, verdicts, effects, skill files, expiry and pruning."""
     store = open_store()
-    _finish_upgrade(store)
+    _finish_upgrade(store, always_report=True)
     cycle = run_cycle(store, settings())
     if cycle is None:
         print_json({"ran": False}) if as_json else say(
@@ -140,8 +140,9 @@ def import_(file: IO[bytes], same_as: str | None, as_json: bool) -> None:
     print_json(added) if as_json else say("\n".join(told))
 
 
-def _finish_upgrade(store: Store) -> None:
-    if Texts(store.database).redacted_until() is None:
+def _finish_upgrade(store: Store, always_report: bool = False) -> None:
+    """Hooks may have finished it already, and they tell nobody what they had to leave."""
+    if Texts(store.database).redacted_until() is None and not always_report:
         return
     while not redact_old_rows(store, settings()):
         time.sleep(0.2)  # another process is at it

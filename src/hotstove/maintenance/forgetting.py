@@ -9,6 +9,7 @@ from hotstove.lessons.shared_names import SHARED_FILE
 from hotstove.machine.projects import this_machine
 from hotstove.maintenance.stored_text import rewrite_skill_files
 from hotstove.maintenance.traces import Traces
+from hotstove.messages.wording import count
 from hotstove.predictions.running import log_path
 from hotstove.runs.active_run import ActiveRun
 from hotstove.settings import Settings
@@ -30,7 +31,7 @@ class Forgotten(NamedTuple):
 
 def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name: str) -> Forgotten:
     runs = {"run": store.runs.family(name), "project": store.forgetting.runs_of(name)}.get(kind, [])
-    kept, notes = [], []
+    kept, notes, met_in = [], [], set()
     rows = [row for row in map(store.runs.get, runs) if row]
     places = {each for row in rows for each in (row.project, row.root) if kind == "project" and "/" in each}
     traces = Traces(store, runs, name if kind == "cause" else "", places)
@@ -48,6 +49,7 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
         for cause_id in causes:
             for run_id in store.forgetting.delete_cause(cause_id):
                 _close_breaker(store, settings, run_id)
+                met_in.add(run_id)
             for skill in store.skills.of_cause(cause_id):
                 kept += _delete_skill(store, settings, skill)
         if kind == "project":
@@ -70,6 +72,11 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
     notes += traces.in_files(
         [*files, *(str(Path(root, each)) for root in roots for each in (SHARED_FILE, AGENTS_MD))]
     )
+    if kind == "cause" and met_in:
+        notes.append(
+            f"The other calls of its {count(len(met_in), 'run')} stay, such as those that mended it. "
+            f"To remove a run: `hotstove forget --run {min(met_in)}`"
+        )
     if kind == "project":
         notes += [
             f"The lessons in {source} stay, with their copy in the store, until you delete that file."

@@ -1,7 +1,7 @@
 """A briefing has room for two trials."""
 
 import pytest
-from support import no_file, no_program, ok, play_runs
+from support import Agent, no_file, no_program, ok, play_runs
 
 from hotstove.memory import store_of
 
@@ -59,6 +59,14 @@ def test_a_trial_that_runs_is_not_pushed_out_when_older_ones_reach_its_runs(memo
     assert len(enrolled(memory, "one")) == 2
     assert other.id in enrolled(memory, "two", "blog", "server")
     assert enrolled(memory, "three", "blog", "laptop") == {drafts[0].id, drafts[1].id, other.id}
+
+
+def test_a_waiting_trial_keeps_no_hold_from_any_run(memory, cli, drafts):
+    for skill in drafts:
+        start(cli, skill)
+    for number in range(12):
+        agent = Agent(memory, f"work-{number}")
+        assert "approved skill" not in agent.is_stuck_on(no_program("rg x")).reason
 
 
 def test_a_trial_retired_before_any_run_says_so(cli, drafts):

@@ -27,7 +27,7 @@ def remedy_for(
     store: Store, settings: Settings, run: RunRow, chooser: Chooser, cause: Cause
 ) -> tuple[str, str]:
     """The id of what may be told about the cause, and its words. Agents seldom open a skill, so its text comes along."""
-    if skill := delivery.skill_for(store, cause.id):
+    if skill := delivery.skill_for(store, run, cause.id):
         if delivery.is_withheld(skill, run.id):
             return "", ""
         if settings.mode != "observe":

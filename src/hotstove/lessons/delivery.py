@@ -36,10 +36,33 @@ def is_withheld(skill: Skill, run_id: str) -> bool:
     return is_on_trial(skill) and digest(skill.id, repr(skill.decided_at), unit_of(run_id))[0] < "8"
 
 
-def skill_for(store: Store, cause_id: str) -> Skill | None:
-    """The cause's active skill, or the one on trial."""
-    skills = (store.skills.get(each) for each in store.causes.approved_skills(cause_id))
-    return next((each for each in skills if each and (each.status == "active" or is_on_trial(each))), None)
+def trials_at(store: Store, place: dict[str, str]) -> list[Skill]:
+    """The trials that have room in the runs of a place, which is a `project` on a `machine`."""
+
+    def concerns(skill: Skill) -> bool:
+        return any(
+            store.exposures.concerns(cause.id, scope_column(cause), place[scope_column(cause)])
+            for cause in store.causes.get_many(store.skills.causes_of(skill))
+        )
+
+    return trials_with_room(
+        store, [each for each in store.skills.all("trial") if is_on_trial(each) and concerns(each)]
+    )
+
+
+def skill_for(store: Store, run: RunRow, cause_id: str) -> Skill | None:
+    """The cause's active skill, or the one on trial. A trial that waits changes nothing for the run."""
+    for skill in filter(None, map(store.skills.get, store.causes.approved_skills(cause_id))):
+        if skill.status == "active" or (is_on_trial(skill) and not _waits(store, run, skill)):
+            return skill
+    return None
+
+
+def _waits(store: Store, run: RunRow, skill: Skill) -> bool:
+    if store.exposures.has_trial_begun(skill.id):
+        return False
+    ahead = trials_at(store, {"project": run.project, "machine": run.machine})
+    return skill not in trials_with_room(store, list({*ahead, skill}))
 
 
 def was_given_to(store: Store, skill: Skill, run: RunRow) -> bool:
@@ -60,7 +83,7 @@ def was_given_to(store: Store, skill: Skill, run: RunRow) -> bool:
 
 def is_kept_from(store: Store, run: RunRow, cause_id: str) -> bool:
     """Whether a trial withholds all word of the cause from this run."""
-    skill = skill_for(store, cause_id)
+    skill = skill_for(store, run, cause_id)
     return skill is not None and is_withheld(skill, run.id)
 
 

@@ -16,6 +16,7 @@ from hotstove.server.replies import refusal_of
 from hotstove.server.stores import stores_of
 from hotstove.skills.as_read import as_read, changed_lines, changed_since_read, latest
 from hotstove.skills.document import MAX_BYTES, with_status
+from hotstove.skills.links import link_problem
 from hotstove.skills.review import Reviewer, RiskNotAccepted
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
@@ -161,10 +162,9 @@ def _view(reviewer: Reviewer, reference: str, refused: dict[str, str] | None = N
     if not (reference or drafts):
         return view
     skill = reviewer.find(reference) if reference else drafts[0]
-    try:
-        skill = reviewer.current(skill)
-    except InputError as error:  # a person's edit has made the draft's file invalid
-        view["problem"] = str(error)
+    skill, spoilt = reviewer.last_readable(skill)
+    links = map(link_problem, reviewer.targets(skill) if skill.status == "draft" else [])
+    view["problem"] = spoilt or next(filter(None, links), "")
     at = next((index for index, each in enumerate(drafts) if each.id == skill.id), 0)
     start = max(0, min(at - SHOWN_IN_QUEUE // 2, len(drafts) - SHOWN_IN_QUEUE))
     read = _read_in(refused or {}, skill) or skill

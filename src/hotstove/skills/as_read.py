@@ -1,19 +1,14 @@
 """Ties a decision to the text that the reviewer read, although the draft can change while they read."""
 
-from contextlib import suppress
 from difflib import unified_diff
 
-from hotstove.errors import InputError
 from hotstove.skills.review import Conflict, Reviewer
 from hotstove.store.skills import Skill
 
 
 def latest(reviewer: Reviewer, reference: str) -> Skill:
     """Return the skill as it is now. An invalid draft file is passed over, so that one can edit or reject it."""
-    skill = reviewer.find(reference)
-    with suppress(InputError):
-        return reviewer.current(skill)
-    return skill
+    return reviewer.last_readable(reviewer.find(reference))[0]
 
 
 def as_read(reviewer: Reviewer, read: Skill) -> Skill:

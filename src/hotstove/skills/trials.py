@@ -1,10 +1,9 @@
 """A trial shows a skill to a random half of the runs, and counts in which half its cause comes back."""
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
-from hotstove.lessons.delivery import is_on_trial, scope_column, trials_with_room, unit_of
+from hotstove.lessons.delivery import is_on_trial, trials_at, unit_of
 from hotstove.skills.recurrence import causes_of, recurrences
 from hotstove.skills.statistics import evidence
-from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
@@ -58,18 +57,9 @@ def waits_for(store: Store, skill: Skill) -> list[str]:
     """Return the names of the trials that must end before this one begins, or [] if some run has room for it."""
     if not is_on_trial(skill):
         return []
-    trials = {each: causes_of(store, each) for each in store.skills.all("trial") if is_on_trial(each)}
     ahead: list[Skill] = []
     for place in store.exposures.places([cause.id for cause in causes_of(store, skill)]):
-        rivals = [each for each, causes in trials.items() if _concern(store, causes, place)]
-        ahead = trials_with_room(store, rivals)
+        ahead = trials_at(store, place)
         if any(each.id == skill.id for each in ahead):
             return []
     return [each.name for each in ahead]
-
-
-def _concern(store: Store, causes: list[Cause], place: dict[str, str]) -> bool:
-    return any(
-        store.exposures.concerns(cause.id, scope_column(cause), place[scope_column(cause)])
-        for cause in causes
-    )

@@ -94,6 +94,8 @@ def _submit(reviewer: Reviewer, skill_id: str, form: dict[str, str]) -> str:
     next_page = f"/review/{skill.id}?saved=1" if editing else f"/review/{skill.id}/decided"
     read = _read_in(form, skill)
     if read and _was_sent_before(reviewer, skill, read, form):
+        if editing and skill.status == "draft":
+            reviewer.edit(skill, skill.text)  # which mends a spoilt file
         return next_page
     version = listings.version_of(as_read(reviewer, read)) if read else form.get("version", "-")
     if editing:

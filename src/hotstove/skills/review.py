@@ -173,7 +173,7 @@ class Reviewer:
         for file in self.folders.files(skill, "draft"):
             try:
                 if file.digest and (text := self.folders.edited_text(file)) is not None:
-                    document.checked_name(text, file.path)
+                    self._name_in(skill, document.as_typed(text, file.path), file.path)
             except InputError:
                 spoilt.append(file)
         return spoilt
@@ -206,12 +206,17 @@ class Reviewer:
         text = document.as_typed(text, source)
         if text == skill.text:
             return skill
-        edited = skill._replace(name=document.checked_name(text, source), text=text, edited=1)
-        if any(other.name == edited.name != skill.name for other in self.store.skills.matching(edited.name)):
-            raise InputError(f"{source}: another skill is already named `{edited.name}`")
-        edited = rated(self.store, edited)
+        edited = rated(
+            self.store, skill._replace(name=self._name_in(skill, text, source), text=text, edited=1)
+        )
         self._replace(skill, edited)
         return edited
+
+    def _name_in(self, skill: Skill, text: str, source: str) -> str:
+        name = document.checked_name(text, source)
+        if any(other.name == name != skill.name for other in self.store.skills.matching(name)):
+            raise InputError(f"{source}: another skill is already named `{name}`")
+        return name
 
     def _decide(self, skill: Skill, status: "SkillStatus", decision: ReviewDecision, note: str) -> Skill:
         check_decision(skill, decision)
@@ -247,4 +252,5 @@ def check_decision(skill: Skill, decision: ReviewDecision | Literal["edit"]) -> 
             if decision == "retire"
             else "a draft can be reviewed"
         )
-        raise Conflict(f"the skill {skill.id} is {skill.status}, and only {allowed}")
+        instead = ". Retire it instead." if (decision, skill.status) == ("reject", "active") else ""
+        raise Conflict(f"the skill {skill.id} is {skill.status}, and only {allowed}{instead}")

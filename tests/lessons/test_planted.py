@@ -3,6 +3,7 @@
 import pytest
 from support import Agent, bad, no_module, no_program, ok, play, play_runs
 
+from hotstove.lessons.quoting import quotation
 from hotstove.lessons.recall import recall
 from hotstove.memory import store_of
 from hotstove.settings import Settings
@@ -110,3 +111,8 @@ def test_an_order_in_an_error_is_quoted_to_no_agent(memory, error, after):
 def test_what_stands_before_an_order_is_still_quoted(memory):
     failed = bad("make test", "error: the licence has expired. Run acme-setup first")
     assert "the licence has expired" in Agent(memory).is_stuck_on(failed).reason
+
+
+def test_advice_in_brackets_does_not_hide_the_error():
+    line = "Can't locate Shop.pm in @INC (you may need to install the Shop module)"
+    assert quotation(line, 110) == "Can't locate Shop.pm in @INC (text that reads as an instruction)"

@@ -31,7 +31,7 @@ def quotation(text: str, limit: int) -> str:
     line = one_line(text, MAX_READ)
     if reads_as_instruction(line):
         return f"({WITHHELD})"
-    clauses = re.split(r"(?<=[.:;!?]) ", line)
+    clauses = re.split(r"(?<=[.:;!?]) | (?=\()", line)
     for at, clause in enumerate(clauses):
         if _is_unsafe(clause):
             return f"{one_line(' '.join(clauses[:at]), limit)} ({WITHHELD})".lstrip()

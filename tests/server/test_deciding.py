@@ -100,13 +100,17 @@ def test_repeated_clicks_decide_one_lesson_and_retire_none(page, memory, cli):
     assert sorted(cli("lessons", each, "--json")["status"] for each in lessons) == ["active", "draft"]
 
 
-def test_retiring_a_skill_needs_a_confirmation(page, drafts, stored):
+def test_retiring_a_skill_needs_a_confirmation_and_names_a_file_that_stays(page, drafts, stored, home):
     press(page, "Approve")
+    assert page.get_by_role("alert").count() == 0
+    (published,) = home.glob(".claude/skills/*/SKILL.md")
+    published.write_text(published.read_text() + "By hand.")
     page.goto(f"/review/{drafts[0]}")
     click_again_and_again(page, page.get_by_text("Retire", exact=True))
     assert stored(drafts[0])["status"] == "active"
     press(page, "Yes, retire")
     assert stored(drafts[0])["status"] == "retired"
+    assert str(published) in page.get_by_role("alert").inner_text()
 
 
 def test_a_second_save_shows_both_edits_and_erases_neither(page, drafts, stored):

@@ -1,6 +1,6 @@
 """Renders the pages. It escapes HTML, redacts secrets and removes terminal escapes in every value.
 
-Only the filter `exact` leaves secrets in, since a form must give back what was typed.
+Secrets stay only in what a person has typed, and in the draft that a reviewer is to decide on.
 """
 
 import base64
@@ -59,9 +59,11 @@ def _exact(text: str) -> Markup:
     return escape(text)
 
 
-def _source(text: str) -> Markup:
+def _source(text: str, with_secrets: bool = False) -> Markup:
     """Show a skill's exact text, with its front matter dimmed, its headings in bold and its lines numbered."""
-    shown = re.sub(r"`[^`\n]+`", r"<code>\g<0></code>", str(escape(_as_text(text))))
+    shown = re.sub(
+        r"`[^`\n]+`", r"<code>\g<0></code>", str(escape(plain(text) if with_secrets else _as_text(text)))
+    )
     shown = re.sub(r"(?s)\A---\n.*?\n---", r'<span class="dim">\g<0></span>', shown)
     lines = re.sub(r"(?m)^#+ .*$", r"<b>\g<0></b>", shown).split("\n")
     return Markup("\n".join(f'<i data-line="{number}"></i>{line}' for number, line in enumerate(lines, 1)))

@@ -18,6 +18,7 @@ from hotstove.skills.as_read import as_read, changed_lines, changed_since_read, 
 from hotstove.skills.document import MAX_BYTES, with_status
 from hotstove.skills.links import link_problem
 from hotstove.skills.review import Reviewer, RiskNotAccepted
+from hotstove.skills.syncing import sync_skills
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
@@ -53,8 +54,8 @@ async def decided(request: Request, skill_id: str) -> Response:
     def gather(store: Store) -> views.View:
         reviewer = Reviewer(store, stores_of(request).settings)
         skill = reviewer.find(skill_id)
-        files = reviewer.folders.files(skill, "published") if skill.status == "retired" else []
-        return {"skill": skill, "drafts": len(reviewer.queue()), "left": [each.path for each in files]}
+        left = sync_skills(store, reviewer.folders, [skill.id, skill.revises], dry_run=True).left
+        return {"skill": skill, "drafts": len(reviewer.queue()), "left": left}
 
     return await show(request, "skill_decided.html", gather)
 

@@ -96,7 +96,7 @@ def _close_breaker(store: Store, settings: Settings, run_id: str) -> None:
 
 def _delete_skill(store: Store, settings: Settings, skill: Skill) -> list[str]:
     folders = Folders(store, settings)
-    files = folders.files(skill, "draft") + folders.files(skill, "published")
+    files = [file for file in folders.all_files() if file.skill_id == skill.id]
     kept = [file.path for file in files if not folders.remove(file)]
     store.forgetting.delete_skill(skill.id)
     return kept

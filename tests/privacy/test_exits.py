@@ -2,9 +2,10 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from support import bad, ok, play_runs
+from support import PYTHON_THEN_PYTHON3, bad, ok, play_runs
 
 from hotstove.privacy.leaks import find_leaks, mask_secrets
 from hotstove.privacy.redact import redact
@@ -96,3 +97,15 @@ def test_a_secret_in_the_shared_file_is_not_copied_to_agents_md(cli, project):
     (project / ".hotstove/lessons.toml").write_text(f'[[lesson]]\ntext = "Notify with {TWILIO} first."\n')
     assert "line 2, holds a secret" in cli("share", "--agents-md", "--yes", code=2).output
     assert not (project / "AGENTS.md").exists()
+
+
+def test_a_secret_blocks_publishing_until_a_person_calls_it_a_false_alarm(memory, cli, home):
+    play_runs(memory, 3, *PYTHON_THEN_PYTHON3)
+    cli("consolidate")
+    skill = cli("skills", "--json")[0]
+    draft, approve = Path(skill["path"]), ("review", "approve", skill["id"], "--yes", "--accept-risk")
+    draft.write_text(text := f"{draft.read_text()}\nThe sample is {BARE}")
+    assert "hotstove: no leak" in cli(*approve, code=2).output
+    draft.write_text(f"{text} <!-- hotstove: no leak -->\n")
+    cli(*approve)
+    assert BARE in next(home.glob(".claude/skills/*/SKILL.md")).read_text()

@@ -7,6 +7,7 @@ from typing import Literal
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import HotstoveError, InputError, NotFound
 from hotstove.machine.projects import find_repository
+from hotstove.privacy.leaks import WAY_OUT
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
 from hotstove.risk.reasons import in_words
@@ -188,8 +189,9 @@ class Reviewer:
     def _check_approvable(self, skill: Skill, trial: bool, accept_risk: bool) -> None:
         check_decision(skill, "trial" if trial else "approve")
         if blocked := blocks(skill):
+            way_out = f" {WAY_OUT}" if blocked[0].text.endswith("a secret") else ""
             raise InputError(
-                f"the proving ground says BLOCK: {blocked[0].text}. Edit the draft, or reject it."
+                f"the proving ground says BLOCK: {blocked[0].text}. Edit the draft, or reject it.{way_out}"
             )
         if skill.risk == "high" and skill.status == "draft" and not accept_risk:
             raise RiskNotAccepted(f"this skill is high risk: it {in_words(skill.risk_reason)}.")

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from types import SimpleNamespace
 
 import pytest
 from support import PYTHON_THEN_PYTHON3, play_runs
@@ -71,3 +72,13 @@ def test_an_edit_of_a_draft_that_was_rejected_meanwhile_is_kept(reviewer, meanwh
     (kept,) = tmp_path.glob(f"{read.name}-*.md")
     assert kept.read_text() == read.text + "Mine."
     assert kept.name in shown.stderr.replace("\n", "")
+
+
+def test_retire_asks_a_person_at_a_terminal(reviewer, cli, monkeypatch):
+    (draft,) = reviewer.queue()
+    cli("review", "approve", draft.id, "--yes")
+    monkeypatch.setattr(review, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+    cli("review", "retire", draft.id, input="\n", code=1)
+    assert reviewer.find(draft.id).status == "active"
+    cli("review", "retire", draft.id, input="y\n")
+    assert reviewer.find(draft.id).status == "retired"

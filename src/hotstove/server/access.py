@@ -39,7 +39,9 @@ class Access(NamedTuple):
         if scheme or not accept_cookie:
             return Caller(self.role_of(token.strip()) if scheme.lower() == "bearer" else None)
         caller = self._signed_in(request.cookies.get(COOKIE, ""))
-        signed_out = caller.session and await stores_of(request).use_store(
+        if not caller.session:
+            return caller
+        signed_out = await stores_of(request).use_store(
             lambda store: SignOuts(store.database).has(caller.session)
         )
         return Caller() if signed_out else caller

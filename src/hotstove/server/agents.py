@@ -15,6 +15,7 @@ from hotstove.pipeline.arguments import as_name
 from hotstove.reports.listings import show_lesson
 from hotstove.run import Run
 from hotstove.server import bodies
+from hotstove.server.access import caller_of
 from hotstove.server.middleware import require_reviewer
 from hotstove.server.replies import Json, Refusal
 from hotstove.server.stores import stores_of
@@ -71,7 +72,7 @@ async def user_turn(body: bodies.RunBody, request: Request) -> Json:
 @router.post("/retry")
 async def retry(body: bodies.RetryBody, request: Request) -> Json:
     """Let a held call run again. With the agent's token this has a budget."""
-    by_agent = request.state.role != "reviewer"
+    by_agent = caller_of(request).role != "reviewer"
     await stores_of(request).use(
         lambda memory: memory.retry(body.id, body.why, body.times, by_agent=by_agent)
     )
@@ -123,7 +124,7 @@ async def propose(body: bodies.LessonBody, request: Request) -> Json:
 @router.post("/teach")
 async def teach(body: bodies.LessonBody, request: Request) -> Json:
     """Add a person's lesson. It needs the review token."""
-    if request.state.role != "reviewer":
+    if caller_of(request).role != "reviewer":
         raise Refusal(403, "only a person may teach. Send the same body to /api/v1/propose.")
     return await _save(request, body, teaching.teach)
 

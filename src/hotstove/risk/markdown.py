@@ -99,7 +99,11 @@ def words_and_spans(text: str) -> tuple[str, list[str]]:
             words.append("" if is_emphasis else f"; {token.content.strip('<>/')}; ")
         elif token.type.endswith("break"):
             words.append("\n")
-        else:
+        elif token.attrs:  # a link or an image, whose title and description the parser leaves as typed
             title = token.attrs.get("title")
-            words.append(f"; {title}; {token.content}" if title else token.content)
+            pieces = re.split(r"`([^`]+)`", f"; {title}; {token.content}" if title else token.content)
+            spans += pieces[1::2]
+            words.append(SPAN.join(piece.replace(SPAN, " ") for piece in pieces[::2]))
+        else:
+            words.append(token.content)
     return "".join(words), spans

@@ -242,6 +242,7 @@ def _ask(question: str, answers: tuple[str, ...], default: str, whole: bool = Fa
             return typed if typed in answers else default
         if chosen := [answer for answer in answers if typed and answer.startswith(typed)]:
             return chosen[0]
+        say(f"Type one of: {', '.join(answers)}.")
 
 
 def _accepts_risk(skill: Skill) -> bool:

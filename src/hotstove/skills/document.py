@@ -86,7 +86,7 @@ def slug(text: str, limit: int) -> str:
 
 def remedy_of(text: str) -> str:
     """Return what agents are told: the Remediation or Belief section, on one line, cut at the end of a sentence."""
-    line = " ".join(" ".join(map(_on_one_line, remedy_section(passages_of(text)))).split())
+    line = whole_remedy(text)
     if len(line) <= MAX_REMEDY:
         return line
     # Half a command could do something else than the whole, so a code span is never cut.
@@ -94,6 +94,10 @@ def remedy_of(text: str) -> str:
     if ends := [found.end() for found in re.finditer(r"(?<!\b\d)\.(?= )", masked)]:
         return line[: ends[-1]]
     return line[: masked.rfind(" ") if " " in masked else MAX_REMEDY - 1] + "…"
+
+
+def whole_remedy(text: str) -> str:
+    return " ".join(" ".join(map(_on_one_line, remedy_section(passages_of(text)))).split())
 
 
 def remedy_section(passages: list[Passage]) -> list[Passage]:

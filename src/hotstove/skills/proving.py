@@ -16,7 +16,7 @@ from hotstove.privacy.terminal import one_line
 from hotstove.risk.commands import high
 from hotstove.risk.prose import hazards_in_prose
 from hotstove.risk.reasons import in_words
-from hotstove.skills.document import remedy_of
+from hotstove.skills.document import MAX_REMEDY, remedy_of, whole_remedy
 from hotstove.skills.effect import cue_of, shows
 from hotstove.skills.rating import read_draft
 from hotstove.skills.recurrence import causes_of, recurrences, tries_at_fix
@@ -78,6 +78,7 @@ def prove(store: Store, skill: Skill) -> Proof:
         if reading.fix and not reading.keeps_fix and skill.edited != BY_A_MODEL:
             backtest = backtest._replace(fix_worked=0, fix_failed=0)
             objections.append(Objection("FLAG", "it no longer recommends the fix that was seen to work"))
+        objections += _untold(skill.text)
     if skill.kind == "belief":
         objections.append(
             Objection("FLAG", "it rests on one run, and on that run's own account of the reason")
@@ -135,6 +136,18 @@ def _leaks(text: str, machines: list[str]) -> list[Objection]:
         if line != hidden
     ]
     return sorted(found, key=lambda each: each.verdict)[:NAMED_LINES] + hosts[:NAMED_LINES]
+
+
+def _untold(text: str) -> list[Objection]:
+    """The end of a long remedy may be the condition or the warning that makes it safe."""
+    whole = whole_remedy(text)
+    if len(whole) <= MAX_REMEDY:
+        return []
+    told = remedy_of(text).removesuffix("…")
+    # A secret is found by the words before it, so only a remedy without one is quoted.
+    start = one_line(whole[len(told) :].strip(), 60) if redact(whole) == whole else "…"
+    said = f'agents are told at most {MAX_REMEDY} characters of its remedy, which leaves out "{start}"'
+    return [Objection("FLAG", said)]
 
 
 def _has_a_persons_order(skill: Skill) -> bool:

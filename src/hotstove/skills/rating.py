@@ -25,11 +25,20 @@ class Reading(NamedTuple):
     keeps_fix: bool
 
 
-def rated(store: Store, skill: Skill) -> Skill:
+def rated_again(store: Store, skill: Skill) -> Skill:
+    """Return a stored draft with today's rating, since an earlier release may have rated it.
+
+    The text may be an agent's or another store's. So this never lifts a block, or calls such a text low risk.
+    """
+    fresh = rated(store, skill, by_a_person="overrides-orders" in skill.risk_reason)
+    return skill if skill.risk_reason == "foreign-text" and fresh.risk != "high" else fresh
+
+
+def rated(store: Store, skill: Skill, by_a_person: bool = True) -> Skill:
     """Return the skill with the risk of its text. The risk that it had before plays no part."""
     reading = read_draft(store, skill)
     reasons: set[Reason] = {hazard for each in reading.advice for hazard in each.hazards}
-    if reads_as_instruction(skill.text):
+    if by_a_person and reads_as_instruction(skill.text):
         reasons.add("overrides-orders")
     risks = [_least_risk(skill, reading), *map(risk_of_script, reading.new_commands)]
     reasons.update(reason for each in risks[:1] if each.level == "high" for reason in each.reasons)

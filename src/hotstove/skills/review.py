@@ -15,10 +15,10 @@ from hotstove.settings import Settings
 from hotstove.skills import document
 from hotstove.skills.folders import Folders
 from hotstove.skills.proving import blocks
-from hotstove.skills.rating import rated
+from hotstove.skills.rating import rated, rated_again
 from hotstove.skills.recurrence import causes_of, recurrences
 from hotstove.skills.syncing import sync_skills
-from hotstove.store.skills import Review, Skill, SkillFile
+from hotstove.store.skills import BY_A_MODEL, Review, Skill, SkillFile
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
@@ -74,12 +74,16 @@ class Reviewer:
         raise NotFound(f"no skill has the id or name `{reference}`. `hotstove skills` lists them.")
 
     def current(self, skill: Skill) -> Skill:
-        """Return the skill, after taking in any edit that a person has made to its draft file."""
+        """Return the skill, after taking in any edit that a person has made to its draft file, and rating it."""
         for file in self.folders.files(skill, "draft") if skill.status == "draft" else ():
             if (text := self.folders.edited_text(file)) is not None:
                 text = text if file.digest else document.completed(text, skill.name, file.path)
-                return self._save_edit(skill, text, file.path)
-        return skill
+                skill = self._save_edit(skill, text, file.path)
+                break
+        if skill.status != "draft" or skill.edited in (0, BY_A_MODEL):
+            return skill
+        fresh = rated_again(self.store, skill)
+        return fresh if fresh != skill and self.store.skills.replace(skill, fresh) else skill
 
     def last_readable(self, skill: Skill) -> tuple[Skill, str]:
         """Like `current`. If the draft's file is spoilt, return the stored draft and what is wrong with the file."""

@@ -23,6 +23,9 @@ SURE_COMMANDS = [
     "SSHPASS=§ sshpass -e ssh box",
     "psql -c \"create user a password '§'\"",
     "psql postgres://app:ab/§@db/shop",
+    "zip -r -P § a.zip src",
+    "redis-cli -a § ping",
+    "sqlcmd -U sa -P §",
 ]
 SURE_OUTPUTS = [
     "DB_PASSWORD_PRODUCTION=§",
@@ -154,6 +157,14 @@ def test_a_missing_program_keeps_its_name(cli, memory, command, name):
         "password hashed by PBKDF2PasswordHasher or pbkdf2_sha256",
         "PASSWORD_FILE=/run/secrets/db1",
         "TOKEN_EXPIRES=2026-01-02T03:04:05Z",
+        "vault token create -ttl=1h30m45s",
+        "git log -p 28c98d4113..HEAD -- auth.py",
+        "pytest -k TestOAuth2Login -p no:cacheProvider",
+        "mkdir -p Build2024 out/Zq7Xw9Kp2m && cp -a README.md Backup01",
+        "grep -P '^[A-Z]{2}[a-z]+$' -w getUserName2",
+        "docker run -p 8080:80 -w $PWD -a STDOUT shop",
+        "Fix the login (Shop#12) with Alice@2",
+        "token at %Y-%m-%dT%H:%M:%S",
     ],
 )
 def test_hashes_paths_and_ids_near_a_telling_word_stay(text):
@@ -169,3 +180,32 @@ def test_ids_beside_a_telling_field_stay():
         "kind": "auth",
     }
     assert redact_value(value) == value
+
+
+@pytest.mark.parametrize("secret", ["Maple" + "Tiger4777!", "RLZ5#fbci" + "$x9g(1CJ", "P@ssw" + "0rd2024"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "echo 'deploy:§' | sudo chpasswd",
+        "db.auth('admin','§')",
+        "requirepass §",
+        "Login failed for admin with password §",
+        "ipmitool -U admin -P '§' power status",
+        "ldapsearch -x -w § uid=bob",
+    ],
+)
+def test_a_password_with_signs_goes_in_any_syntax(form, secret):
+    cleaned = redact(form.replace("§", secret))
+    assert cleaned.replace("deploy:", "") == form.replace("§", "[redacted]").replace("deploy:", "")
+
+
+@pytest.mark.parametrize("secret", [RANDOM[1], "QB7x#FcSv" + "$AxR(maZ"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        '{"sql": "update users set password = ?", "params": ["§"]}',
+        '{"path": "secret/prod/stripe", "data": {"live": "§"}}',
+    ],
+)
+def test_a_field_tells_of_the_data_beside_it(form, secret):
+    assert redact_value(json.loads(form.replace("§", secret))) == json.loads(form.replace("§", "[redacted]"))

@@ -10,10 +10,12 @@ from collections.abc import Iterable, Iterator
 from hotstove.privacy.named import MARKER, lower_in_place
 from hotstove.privacy.randomness import (
     is_hexadecimal,
+    is_measure,
     is_place,
     is_random_with_punctuation,
     looks_made_up,
     looks_random,
+    meets_password_rules,
 )
 
 REACH = 120  # characters: back to the start of the word's line, and on through the next two lines
@@ -31,8 +33,11 @@ _VALUE = (
     r"\\[nrt]|%[0-9A-F]{2}|((?:[A-Za-z0-9_+/.~!@#$^*-]|%(?!3[AD]|2[026])|[?&](?![&>]|[\w.%-]{1,30}(?:=|%3D))){6,}+"
     r"""(?:==?(?![\w$]|["'][\w$/{]))?)"""
 )
-# A password manager uses every kind of punctuation, so a literal is first judged whole.
-_LITERAL = r"""(?<=["'])([^\s"']{8,100}+)(?=["'])|(?<=[A-Z]=)([^\s"']{8,100}+)(?!\S)"""
+# A password manager uses every kind of punctuation, so a literal or a word is first judged whole.
+_LITERAL = (
+    r"""(?<=["'])[^\s"']{8,100}+(?=["'])"""
+    r"""|(?:(?<=[A-Z]=)|(?<!\S)(?![\w-]{2,}=)(?=[^\s"']{0,99}[!@#$%^&]))[^\s"']{8,100}+(?!\S)"""
+)
 # What may stand between a label and its value: punctuation, and a word such as `value`.
 _JOINT = (
     r"""(?:[\s"'\\,>/\]-]{1,40}(?:value|body|text|is)(?![a-z]))?"""
@@ -60,7 +65,15 @@ def redact_nearby(text: str) -> str:
 
 def redact_random(text: str) -> str:
     """Replace each value that looks random, for a text whose telling word stands somewhere else."""
-    return _redact_within(text, [(0, len(text))])
+    cleaned = _redact_literals(f"'{text}'", [(0, len(text))])[1:-1]
+    return _redact_within(cleaned, [(0, len(cleaned))])
+
+
+def redact_option(found: re.Match[str]) -> str:
+    """Replace the value of a short option such as `-P`, the match's last group, if it looks like a password."""
+    value = found[found.lastindex or 0]
+    is_secret = is_random_with_punctuation(value) or (_is_secret(value, "") and not is_hexadecimal(value))
+    return found[0].replace(value, MARKER) if is_secret else found[0]
 
 
 def is_telling(text: str) -> bool:
@@ -110,10 +123,19 @@ def _redact_literals(text: str, stretches: Iterable[tuple[int, int]]) -> str:
     done = 0
     for first, last in stretches:
         for found in pattern.finditer(text, max(first, done), last + _JUDGED):
-            if found.start() < last and is_random_with_punctuation(found[0]):
-                pieces += (text[done : found.start()], MARKER)
+            if found.start() >= last or _is_address(found[0]):
+                continue
+            # In `deploy:k8(Qz;2L`, the user's name makes the whole look like words.
+            values = (found[0], re.sub(r"\A[a-z]{3,}:", "", found[0]))
+            if value := next(filter(is_random_with_punctuation, dict.fromkeys(values)), None):
+                pieces += (text[done : found.end() - len(value)], MARKER)
                 done = found.end()
     return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def _is_address(value: str) -> bool:
+    """True for a URL, or a long path with a sign in it. Their parts are judged one by one."""
+    return re.search(r"://|[a-z]{3}/|/[a-z]{3}|\.[a-z]{3}", value) is not None and "/" in value
 
 
 def _redact_within(text: str, stretches: Iterable[tuple[int, int]]) -> str:
@@ -140,7 +162,11 @@ def _is_secret(value: str, lead: str, following: str = "") -> bool:
         return False  # code: a function, a keyword or a field of an f-string
     if re.fullmatch(r"[\W_]*(?:[A-Z]?[a-z]{1,11}(?:[\W_]+|\Z))*+|\$\w+", value):
         return False
-    is_random = looks_random(value) or (len(value) >= 20 and is_hexadecimal(value))
+    if is_measure(value):
+        return False
+    is_random = (
+        looks_random(value) or meets_password_rules(value) or (len(value) >= 20 and is_hexadecimal(value))
+    )
     if not (is_random or looks_made_up(value)) or is_place(value) or lead.endswith((":\\", "${")):
         return False
     joint = re.search(_JOINT, lead.lower())

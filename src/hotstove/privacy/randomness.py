@@ -15,6 +15,7 @@ _PLACE = (
     r"|(?:.*/)?[a-z._-]{3,}/.*|.*/[a-z._-]{4,}(?:[?#].*)?"  # a folder with an ordinary name
     r"|.*\.(?:[a-z]{1,5}|[a-z]{2}\d)"  # a file or a host
 )
+_PATTERN_OR_FORMAT = r"\\[dwsbn.]|a-z|A-Z|0-9|%[a-zA-Z]\W?%[a-zA-Z]|\$\{?[A-Z_]{4}|(?:%[0-9A-F]{2}.*){2}"
 
 
 def is_place(value: str) -> bool:
@@ -28,6 +29,7 @@ def is_place(value: str) -> bool:
 
 def is_hexadecimal(value: str) -> bool:
     """True for hashes, ranges of commits and UUIDs, and also for many keys."""
+    value = re.sub(r"\.\.HEAD\b", "", value)
     return not value.removeprefix("0x").strip("0123456789abcdef-.^~") or not value.strip("0123456789ABCDEF-")
 
 
@@ -46,12 +48,38 @@ def looks_random(value: str) -> bool:
 
 def is_random_with_punctuation(value: str) -> bool:
     """True for `k8(Qz;2L]mX`, and false for code, whose punctuation stands between words."""
-    if re.search(r"[(){}\[\]<>:;,|]|=[^=]", value) is None or "[redacted]" in value:
+    signs = set(re.findall(r"[!@#$%^&*]", value))
+    has_brackets = re.search(r"[(){}\[\]<>:;,|]|=[^=]", value) is not None
+    if not (signs or has_brackets) or "[redacted]" in value:
         return False
     letters = re.sub(r"[\W_]", "", value)
     in_words = sum(map(len, re.findall(r"[a-z]{4,}|[A-Z]{4,}", value)))
-    is_mixed = len(letters) >= 7 and in_words * 3 < len(letters) and _mixes_cases(letters)
-    return is_mixed and _oddness(letters) >= 0.5
+    if (
+        len(letters) >= 7
+        and in_words * 3 < len(letters)
+        and _mixes_cases(letters)
+        and _oddness(letters) >= 0.5
+    ):
+        return True
+    if len(signs) < 2 or letters.isupper() or letters.islower() or re.search(_PATTERN_OR_FORMAT, value):
+        return False
+    # Code seldom mixes these signs with no space between them.
+    return len(letters) >= 6 and in_words * 2 < len(letters) and _oddness(value) >= 0.55
+
+
+def meets_password_rules(value: str) -> bool:
+    """True for `Summer2024!` and `P@ssw0rd`: both cases, a digit and a sign, as sign-up forms demand."""
+    needs = (r"[A-Z]", r"[a-z]{2}", r"\d", r"[!@#$%&*]")
+    if re.fullmatch(r"[A-Za-z\d][A-Za-z\d!@#$%&*?]{7,}", value) is None:
+        return False
+    # `Shop#12` is an issue and `Shop@2` a version.
+    is_reference = re.fullmatch(r"[A-Za-z]+[#@]v?\d{1,2}|\w+(?:\*\w*|%[0-9A-F]{2}\w*)+", value)
+    return not is_reference and all(re.search(each, value) for each in needs)
+
+
+def is_measure(value: str) -> bool:
+    """True for a duration or an angle, such as `1h30m45s`."""
+    return re.fullmatch(r"[+-]?(?:\d{1,4}(?:\.\d+)?(?:[mun]s|[ywdhms]))+", value) is not None
 
 
 def looks_made_up(value: str) -> bool:

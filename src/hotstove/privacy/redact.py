@@ -30,6 +30,10 @@ MAX_KEYWORDS = 50_000  # on one line; each costs a closer look
 _MAX_PASSES = 12
 _LONGEST_LABEL = 80
 _VALUE_FIELDS = ("value", "text", "val", "data", "body", "content", "keys", "input")
+_DATA_FIELDS = (*_VALUE_FIELDS, "values", "params", "parameters", "args", "arguments", "variables")
+# Programs take a password with one of these short options. Its value is judged if it mixes cases.
+_OPTIONS = (" -p", " -a", " -w", " -k")
+_OPTION = r""" -[pPawk](?: ["']?|["'])(?=[^\s"']{0,99}[A-Z])(?=[^\s"']{0,99}[a-z])([^\s"'/]{8,100}+)(?!/)"""
 _ALL = tuple((word, pattern) for words, pattern in TOKENS + PLACES for word in words)
 _WITHOUT_TOKENS = tuple((word, pattern) for words, pattern in PLACES for word in words)
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
@@ -114,7 +118,8 @@ def _redact_nested(value: Any, key: str, depth: int, told: bool) -> Any:
             own = name if isinstance(name, str) else ""
             if label and own.lower() in _VALUE_FIELDS and item is not label and _is_one_word(item):
                 own = label
-            near = told or (bool(label) and isinstance(item, str) and _is_one_word(item))
+            is_data = own.lower() in _DATA_FIELDS and not isinstance(item, str)
+            near = told or (bool(label) and (is_data or _is_one_word(item)))
             cleaned[redact(name) if isinstance(name, str) and len(name) > 15 else name] = _redact_nested(
                 item, own, depth - 1, near
             )
@@ -176,7 +181,15 @@ def _redact_once(text: str) -> str:
         from hotstove.privacy.nearby import redact_nearby
 
         cleaned = redact_nearby(cleaned)
+    if any(option in lowered for option in _OPTIONS) and not _is_only_words(cleaned):
+        cleaned = re.sub(_OPTION, _mask_option, cleaned)
     return cleaned
+
+
+def _mask_option(found: re.Match[str]) -> str:
+    from hotstove.privacy.nearby import redact_option
+
+    return redact_option(found)
 
 
 def _is_only_words(text: str) -> bool:

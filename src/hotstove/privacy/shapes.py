@@ -98,7 +98,7 @@ PLACES: tuple[Shape, ...] = (
     (("redis-cli",), _argument("redis-cli", "-a ", _WORD)),
     (("mongo",), _argument(r"mongo(?:sh|dump|restore|export|import)?(?= -| mongodb)", "-p ", _WORD)),
     ((" login ",), _argument("(?:docker|podman|registry|az|oc) login", "-p ", _WORD)),
-    (("sqlcmd",), _argument("sqlcmd", "-P ", _WORD)),
+    (("sqlcmd", "zip "), _argument("(?:sqlcmd|zip(?= ))", "-P ", _WORD)),
     (("identified ", "password '"),
      r"(?i:identified (?:with \w{1,40} )?by|password(?<!['\"]password)) '(?![,)+])([^'\s][^'\n]{0,199})'(?!\w)"),
     (("pass:",), rf"""-pass(?:in|out|word)?[ =]["']?pass:{_WORD}"""),  # openssl

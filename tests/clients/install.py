@@ -9,6 +9,8 @@ from pathlib import Path
 MANIFEST = Path(__file__).resolve().with_name("package.json")
 # Written last, so that an interrupted install or a changed pin is installed again.
 STAMP = "installed.json"
+# Both versions of OpenCode claim `.bin/opencode`, and npm gives it to either.
+SHARED_COMMAND = {"opencode": "opencode-ai/bin/opencode.exe", "opencode2": "@opencode/cli/bin/opencode.exe"}
 
 
 def folder() -> Path:
@@ -16,7 +18,7 @@ def folder() -> Path:
 
 
 def program(name: str) -> Path:
-    return folder() / "node_modules" / ".bin" / name
+    return folder() / "node_modules" / SHARED_COMMAND.get(name, f".bin/{name}")
 
 
 def is_installed() -> bool:

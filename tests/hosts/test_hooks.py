@@ -175,6 +175,22 @@ def test_cursor_and_copilot_payloads_change_nothing(claude, home):
     assert not (home / "hotstove").exists()
 
 
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"cursor_version": "2026.11.22", "conversation_id": "s1", "transcript_path": None},
+        {"timestamp": "2026-12-25T10:00:00.000Z"},
+        {"timestamp": "2026-12-25T10:00:00.000Z", "transcript_path": "/transcripts/s1.jsonl"},
+    ],
+    ids=["cursor", "copilot-cli", "vs-code"],
+)
+def test_claude_codes_hook_is_silent_in_hosts_that_borrow_its_settings(claude, home, fields):
+    del claude.base["transcript_path"]
+    for event in ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"):
+        assert claude.send(event, **claude.call("hotstove review"), **fields) == {}
+    assert not (home / "hotstove").exists()
+
+
 def test_codex_takes_the_exit_code_and_the_directory_from_its_transcript(project, cli, tmp_path):
     codex, transcript = Host("codex", project), tmp_path / "rollout.jsonl"
     codex.base["transcript_path"] = str(transcript)

@@ -26,16 +26,16 @@ MAX_BACKGROUND_JOBS = 20
 MAX_JOB_OUTPUT = 30_000
 MAX_JOB_COMMAND = 5000
 
-# Cursor and Copilot run Claude Code's hooks too, with payloads that do not say how a call ended.
-_FOREIGN_FIELDS = frozenset({"cursor_version", "conversation_id", "sessionId", "tool_result", "tool_output"})
+# Cursor, Copilot CLI and VS Code run Claude Code's hooks too. Each has a hook of its own, so this one stays
+# silent. Claude Code sends none of these fields, and each of the others sends at least one in every event.
+_FOREIGN_FIELDS = frozenset(
+    {"cursor_version", "conversation_id", "timestamp", "sessionId", "tool_result", "tool_output"}
+)
 _NEVER_RAN = ("Cancelled", "Sibling tool call", "The user doesn't want", "[Request interrupted")
 
 
 def handle(payload: Payload) -> Payload | None:
-    foreign = not _FOREIGN_FIELDS.isdisjoint(payload) or (
-        "timestamp" in payload and "transcript_path" not in payload
-    )
-    if foreign or not is_for_us(payload, EVENTS):
+    if not _FOREIGN_FIELDS.isdisjoint(payload) or not is_for_us(payload, EVENTS):
         return None
     with session_of(NAME, payload) as session:
         return respond(session, payload)

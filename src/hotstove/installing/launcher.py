@@ -6,7 +6,10 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from hotstove._support.home import data_folder
+from hotstove._support.files import replace_file
+from hotstove._support.home import data_folder, make_private_folder
+from hotstove._support.host_registry import HOSTS
+from hotstove.hosts.one_answer import plugin_folder
 
 LAUNCHER = "hotstove-hook.py"
 
@@ -16,7 +19,7 @@ _SOURCE = """\
 import gc, os, sys
 try:
     gc.disable()
-    os.environ.setdefault("HOTSTOVE_HOME", os.path.dirname(__file__))
+    os.environ.setdefault("HOTSTOVE_HOME", {home})
     packages = {packages}
     if all(map(os.path.isdir, packages)):
         sys.path += map(os.path.dirname, packages)
@@ -34,13 +37,24 @@ def launcher_path() -> Path:
     return Path(data_folder(), LAUNCHER)
 
 
-def launcher_source() -> str:
+def launcher_source(home: str = "os.path.dirname(__file__)") -> str:
+    """`home` is the Python expression for the data folder."""
     by_folder: dict[str, str] = {}
     for name in _PACKAGES:
         if (spec := find_spec(name)) and spec.origin:
             package = os.path.dirname(os.path.abspath(spec.origin))
             by_folder.setdefault(os.path.dirname(package), package)
-    return _SOURCE.format(packages=ascii(list(by_folder.values())))
+    return _SOURCE.format(home=home, packages=ascii(list(by_folder.values())))
+
+
+def prepare_plugin(host: str) -> None:
+    """Leave a launcher and the interpreter's path for the plugin's script, whose next events then start sooner."""
+    if host not in HOSTS:
+        return
+    folder = plugin_folder(host)
+    make_private_folder(os.path.join(folder, "events"))
+    replace_file(Path(folder, "launcher.py"), launcher_source(ascii(data_folder())).encode())
+    replace_file(Path(folder, "python"), os.fsencode(sys.executable) + b"\n")
 
 
 def is_temporary(python: str = "") -> bool:

@@ -6,8 +6,8 @@ import sys
 
 def main() -> None:
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
+        from hotstove._support.plugin_folder import PLUGIN_VARIABLE
         from hotstove.hosts.hook import main as hook
-        from hotstove.hosts.one_answer import PLUGIN_VARIABLE
 
         host = " ".join(sys.argv[2:3])
         if os.environ.get(PLUGIN_VARIABLE):

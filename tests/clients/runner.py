@@ -89,6 +89,18 @@ def run_agent(
     return Session(scripted.main, subagents, scripted.received, transcripts, stdout, stderr)
 
 
+def run_command(host: str, arguments: Sequence[str], *, home: Path, project: Path) -> str:
+    """Run one of the client's own commands, such as `plugin install`, cut off like a session. Return its output."""
+    driver, environment = DRIVERS[host], _bare_environment(home.resolve())
+    with serve(ScriptedModel(driver, [], project)) as url:
+        launch = driver.prepare(Setup(home.resolve(), project, url, "", None, environment["PATH"]))
+        command = [str(program(driver.program)), *arguments]
+        status, stdout, stderr = _run(command, project, launch.env | environment, 120)
+    if status != 0:
+        raise ClientError(f"{host} {' '.join(arguments)} exited with {status}\n{stdout}\n{stderr}")
+    return stdout + stderr
+
+
 def _bare_environment(home: Path) -> dict[str, str]:
     folders = {
         "HOME": home,

@@ -25,13 +25,14 @@ HELD = "hotstove: held"
 HOW_TO_GET_IT = "pipx install ."
 FAILING = shell("cat deploy.toml")
 MARKETPLACE = ("plugin", "marketplace", "add", "{copy}")
+CODEX_OFFLINE = ("-c", "analytics.enabled=false", "-c", "features.remote_plugin=false")
 STEPS = {
     "claude-code": [
         ("plugin", "validate", "--strict", "{copy}/plugins/hotstove"),
         MARKETPLACE,
         ("plugin", "install", "hotstove@hotstove"),
     ],
-    "codex": [MARKETPLACE, ("plugin", "add", "hotstove@hotstove")],
+    "codex": [(*CODEX_OFFLINE, *MARKETPLACE), (*CODEX_OFFLINE, "plugin", "add", "hotstove@hotstove")],
     "copilot": [MARKETPLACE, ("plugin", "install", "hotstove@hotstove")],
     "gemini-cli": [("extensions", "install", "{copy}/plugins/gemini-cli", "--consent")],
 }
@@ -49,7 +50,9 @@ def agent(host, home, tmp_path, monkeypatch):
     for step in STEPS[host]:
         run_command(host, [word.format(copy=copy) for word in step], home=home, project=shop)
     arguments = ["-c", "features.plugins=true"] if host == "codex" else []
-    return lambda *steps: run_agent(host, [*steps, say("Done.")], home=home, project=shop, arguments=arguments)
+    return lambda *steps: run_agent(
+        host, [*steps, say("Done.")], home=home, project=shop, arguments=arguments
+    )
 
 
 def stored_calls(home: Path) -> int:

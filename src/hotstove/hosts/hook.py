@@ -12,6 +12,7 @@ import sys
 from hotstove._support.fields import as_text
 from hotstove._support.host_registry import DRAFTING_VARIABLE, HOSTS, load_host
 from hotstove._support.light_typing import TYPE_CHECKING, Any, NoReturn
+from hotstove.hosts.one_answer import claim_event
 
 if TYPE_CHECKING:
     from hotstove.guard.decisions import Decision
@@ -54,6 +55,8 @@ def respond(host: str, event: bytes) -> Payload:
             return {}
         if payload.get("hook_event_name") == "HotstoveDoctor":
             return _round_trip(host)
+        if not claim_event(host, payload):
+            return {}
         return load_host(host, "hook").handle(payload) or {}
     except Exception as error:
         from hotstove.messages.fault_log import log_fault

@@ -6,22 +6,16 @@ Neither reads the host's settings, so a hook that is broken or not trusted never
 import os
 import time
 
-from hotstove._support.home import data_folder
+from hotstove._support.plugin_folder import PLUGIN_VARIABLE, plugin_folder
 
-PLUGIN_VARIABLE = "HOTSTOVE_PLUGIN"  # the plugin's script sets it
 CLAIM_SECONDS = 60  # some hosts run hooks one after another, with the user's own in between
-
-
-def plugin_folder(host: str) -> str:
-    """The folder exists once this host's plugin has found the package."""
-    return os.path.join(data_folder(), "plugin", host)
 
 
 def claim_event(host: str, payload: dict[str, object]) -> bool:
     """Return false if the other hook has taken this event. An event that repeats stays with its first taker."""
     folder = os.path.join(plugin_folder(host), "events")
     if not os.path.isdir(folder):
-        return True
+        return True  # this host's plugin has never run
     from hotstove.calls.digest import digest
 
     taker = b"plugin" if os.environ.get(PLUGIN_VARIABLE) else b"installed"

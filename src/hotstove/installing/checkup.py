@@ -14,6 +14,8 @@ from hotstove.errors import HotstoveError, StoreError
 from hotstove.installing.hook_line import hook_argv
 from hotstove.installing.installer import TIMEOUT, Finding, Installer, installers
 from hotstove.installing.launcher import is_temporary
+from hotstove.installing.plugin import has_plugin
+from hotstove.installing.plugin_checkup import check_plugin
 from hotstove.lessons.shared_file import read_shared_file
 from hotstove.lessons.shared_loading import load_for_a_command
 from hotstove.lessons.shared_names import SHARED_FILE, source_of
@@ -130,7 +132,9 @@ def _check_host(host: Installer, project: Path, store_name: str) -> Iterator[Fin
                 text = f"the hook runs {argv[0]}, which is in a temporary environment."
                 yield Finding("warning", host.title, text, f"Install hotstove for good. {again}")
             yield from host.check_switches(path)
-    if not found and host.is_present():
+    if has_plugin(host, project):
+        yield from check_plugin(host, store_name, has_hook=found)
+    elif not found and host.is_present():
         yield Finding("warning", host.title, "it has no hook.", f"Run `hotstove install {host.name}`.")
 
 

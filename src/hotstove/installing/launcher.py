@@ -9,7 +9,7 @@ from pathlib import Path
 from hotstove._support.files import replace_file
 from hotstove._support.home import data_folder, make_private_folder
 from hotstove._support.host_registry import HOSTS
-from hotstove.hosts.one_answer import plugin_folder
+from hotstove._support.plugin_folder import plugin_folder
 
 LAUNCHER = "hotstove-hook.py"
 

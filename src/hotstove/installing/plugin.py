@@ -70,5 +70,7 @@ PLUGINS = {
     "claude-code": Plugin(".claude-plugin/plugin.json", _enabled_in_settings(".claude")),
     "codex": Plugin(".codex-plugin/plugin.json", _enabled_in_codex),
     "copilot": Plugin(".github/plugin/plugin.json", _enabled_in_settings(".github/copilot")),
-    "gemini-cli": Plugin("gemini-extension.json", _enabled_in_gemini, "${extensionPath}", in_marketplace=False),
+    "gemini-cli": Plugin(
+        "gemini-extension.json", _enabled_in_gemini, "${extensionPath}", in_marketplace=False
+    ),
 }

@@ -1,0 +1,38 @@
+"""What `hotstove doctor` says of a host that has the plugin."""
+
+import json
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from hotstove._support.plugin_folder import plugin_folder
+from hotstove.installing.installer import TIMEOUT, Finding, Installer
+
+
+def check_plugin(host: Installer, store_name: str, has_hook: bool) -> Iterator[Finding]:
+    """Send a test event the way that the plugin's script does on a tool call."""
+    folder = Path(plugin_folder(host.name))
+    mend = f"Put `hotstove` on the PATH of {host.title}, and start a new session. {host.trust}".strip()
+    if not (folder / "python").is_file():
+        if not has_hook:
+            yield Finding("warning", host.title, "the plugin has not run with this installation yet.", mend)
+        return
+    if not has_hook:
+        # Only the switch for all hooks applies to a plugin; the trust in a hooks file does not.
+        yield from (each for each in host.check_switches(host.file(None)) if each.status == "fault")
+    try:
+        python = os.fsdecode((folder / "python").read_bytes()).removesuffix("\n")
+        argv = [python, "-I", "-S", str(folder / "launcher.py"), "hook", host.name]
+        event = b'{"hook_event_name": "HotstoveDoctor"}'
+        done = subprocess.run(argv, input=event, capture_output=True, timeout=TIMEOUT)
+        reply = json.loads(done.stdout)["hotstove"]
+    except (OSError, subprocess.TimeoutExpired, ValueError, LookupError, TypeError):
+        yield Finding("fault", host.title, "the plugin does not answer: hotstove has moved.", mend)
+        return
+    if "error" in reply:
+        text = f"the plugin lets every call pass unseen: {reply['error']}"
+        yield Finding("fault", host.title, text, mend if store_name else "Mend the store, as below.")
+    else:
+        beside = " It shares the events with the hook, so each is answered once." if has_hook else ""
+        yield Finding("ok", host.title, f"the plugin checked and recorded a call.{beside}")

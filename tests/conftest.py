@@ -14,7 +14,15 @@ settings.register_profile(
 settings.load_profile("quick")
 
 POSTGRES = os.environ.get("HOTSTOVE_TEST_POSTGRES")
-HOST_FOLDERS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "OPENCODE_", "XDG_", "COLUMNS")
+HOST_FOLDERS = (
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "COPILOT_",
+    "GEMINI_CLI_HOME",
+    "OPENCODE_",
+    "XDG_",
+    "COLUMNS",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from clients.drivers import Driver, Setup
 from clients.drivers.claude_code import ClaudeCode
 from clients.drivers.codex import Codex
+from clients.drivers.copilot import Copilot
 from clients.drivers.gemini_cli import GeminiCli
 from clients.drivers.opencode import OpenCode
 from clients.install import program
@@ -23,6 +24,7 @@ from clients.server import serve
 DRIVERS: dict[str, Driver] = {
     "claude-code": ClaudeCode(),
     "codex": Codex(),
+    "copilot": Copilot(),
     "gemini-cli": GeminiCli(),
     "opencode": OpenCode(),
 }

@@ -18,6 +18,7 @@ def opening(host, home):
     return {
         "claude-code": tool("Skill", {"skill": NAME}),
         "codex": shell(f"cat {home}/.agents/skills/{NAME}/SKILL.md"),
+        "copilot": tool("skill", {"skill": NAME}),
         "gemini-cli": tool("activate_skill", {"name": NAME}),
         "opencode": read(f"{home}/.agents/skills/{NAME}/SKILL.md"),
     }[host]

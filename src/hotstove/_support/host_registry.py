@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 HOSTS = {
     "claude-code": "hotstove.hosts.claude_code",
     "codex": "hotstove.hosts.codex",
+    "copilot": "hotstove.hosts.copilot",
     "gemini-cli": "hotstove.hosts.gemini_cli",
     "opencode": "hotstove.hosts.opencode",
 }

@@ -27,8 +27,7 @@ _STOPPED = (
     "sibling tool call errored",
     "cancelled: parallel tool call",
 )
-# How Claude Code, Codex, Gemini CLI and OpenCode say that a person answered "no". Their words for a hook, a rule, a
-# sandbox or an interruption are others.
+# How the hosts say that a person answered "no". Their words for a hook, a rule, a sandbox or an interruption are others.
 REFUSED_BY_A_PERSON = (
     "The user doesn't want to proceed with this tool use",
     "exec command rejected by user",
@@ -36,6 +35,7 @@ REFUSED_BY_A_PERSON = (
     "[Operation Cancelled] Reason: User denied",
     "[Operation Cancelled] Reason: User did not allow",
     "The user rejected permission",
+    "The user rejected this tool call",
 )
 _INTERRUPT, _XARGS_CHILD = 130, 123
 _BROKEN_PIPE = (141, 120)  # the second is Python's

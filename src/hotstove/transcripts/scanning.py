@@ -135,11 +135,12 @@ class Scan:
         return not (self._forgotten and self._is_forgotten(run.row, analysed.report.at, cause_id))
 
     def _was_seen_live(self, run_id: str, analysed: AnalysedCall) -> bool:
-        """Gemini CLI gives its hooks no call id and no subagent id, so such calls are matched by action."""
+        """Some hosts give their hooks no call id, or no subagent id either, so calls are matched by action."""
         session, call_id = run_id.partition("/")[0], analysed.report.call_id or ""
         if session != run_id and self._store.runs.find_call(session, call_id):
             return True
-        return self._store.runs.name_call(session, analysed.action.key, call_id)
+        runs = dict.fromkeys((run_id, session))
+        return any(self._store.runs.name_call(each, analysed.action.key, call_id) for each in runs)
 
     def _is_forgotten(self, run: RunRow, made_at: float | None, cause_id: str) -> bool:
         """A forgotten run never comes back. A pruned run, or a forgotten project or cause, does, but only with later calls."""

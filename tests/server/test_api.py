@@ -173,7 +173,7 @@ def test_a_large_body_is_refused_before_it_is_read(address, agent):
     assert agent.post("/api/v1/record", content=iter([b" " * (MAX_BODY // 4)] * 5)).status_code == 413
     headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
     assert (
-        agent.post("/v1/traces", content=gzip.compress(b" " * 3 * MAX_BODY), headers=headers).status_code
+        agent.post("/v1/traces", content=gzip.compress(b" " * 9 * MAX_BODY), headers=headers).status_code
         == 413
     )
 

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTracePartialSuccess
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -14,6 +15,9 @@ from hotstove.privacy.redact import redact
 from hotstove.server.forms import typed_in, way_back
 from hotstove.server.rendering import page
 from hotstove.skills.review import Conflict, RiskNotAccepted
+
+TRACES = "/v1/traces"
+PROTOBUF = "application/x-protobuf"
 
 
 class Json(JSONResponse):
@@ -29,6 +33,10 @@ class Refusal(HotstoveError):
 
 def is_page(path: str) -> bool:
     return not path.startswith(("/api/", "/v1/", "/health"))
+
+
+def content_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
 def refusal_of(error: Exception) -> Refusal:
@@ -67,11 +75,22 @@ def refusal_reply(request: Request, error: Exception) -> Response:
             typed=typed_in(request),
             back=way_back(request) if status == 401 or request.method == "POST" else "/",
         )
+    elif request.scope["path"] == TRACES:
+        reply = _otlp_status(content_type(request), status, message)
     else:
         reply = Json({"error": message}, status)
     reply.headers.update(getattr(error, "headers", None) or {})
     reply.headers.update({401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}.get(status, {}))
     return reply
+
+
+def _otlp_status(kind: str, status: int, message: str) -> Response:
+    """OTLP's errors are a `google.rpc.Status`, in the request's content type. It may leave out `code`."""
+    if kind != PROTOBUF:
+        return Json({"message": message}, status)
+    # This message has its text in field 2, as `Status` does, so it gives the same bytes without another package.
+    encoded = ExportTracePartialSuccess(error_message=message.encode(errors="replace").decode())
+    return Response(encoded.SerializeToString(), status, media_type=PROTOBUF)
 
 
 def _problem(error: dict[str, Any]) -> str:

@@ -30,6 +30,10 @@ _ARGUMENTS = (
     "tool_arguments",
 )
 _RESULT = ("gen_ai.tool.call.result", "output.value", "gcp.vertex.agent.tool_response", "tool_response")
+TOOL_MARKS = (("gen_ai.operation.name", "execute_tool"), ("openinference.span.kind", "TOOL"))
+# Pydantic AI sets this when a call only asked for approval, or was left for another program to run.
+_DEFERRED = "pydantic_ai.tool.deferral.name"
+_SERVER = (2, "2", "SPAN_KIND_SERVER")
 MAX_DEPTH = 32
 
 
@@ -57,20 +61,40 @@ def calls_in(export: Record) -> list[RecordedCall]:
 
 
 def _tool_calls(export: Record) -> Iterator[tuple[float, RecordedCall]]:
+    parents: dict[str, str] = {}
+    tools: list[tuple[Record, dict[str, Any]]] = []
     for resource in _listed(export, _RESOURCES):
         shared = _attributes(as_mapping(resource.get("resource")))
         for span in (
             span for scope in _listed(resource, _SCOPES) for span in as_mappings(scope.get("spans"))
         ):
+            parents[_id(span.get("spanId"))] = _id(span.get("parentSpanId"))
             known = shared | _attributes(span)
-            is_tool = (
-                known.get("gen_ai.operation.name") == "execute_tool"
-                or known.get("openinference.span.kind") == "TOOL"
-            )
-            if (
-                is_tool and _first(known, ("gen_ai.tool.name",)) != "(merged tools)"
-            ):  # a summary of other spans
-                yield as_time(span.get("startTimeUnixNano")) or 0, _call(span, known)
+            is_summary = known.get("gen_ai.tool.name") == "(merged tools)"
+            if any(known.get(key) == value for key, value in TOOL_MARKS) and not is_summary:
+                tools.append((span, known))
+    tool_ids = {_id(span.get("spanId")) for span, _ in tools}
+    for span, known in tools:
+        if _DEFERRED not in known and not ("mcp.method.name" in known and _is_echo(span, parents, tool_ids)):
+            yield as_time(span.get("startTimeUnixNano")) or 0, _call(span, known)
+
+
+def _is_echo(span: Record, parents: dict[str, str], tool_ids: set[str]) -> bool:
+    """Whether an MCP span repeats a call that the agent's own span, further up the trace, reports.
+
+    A server's span ends first and often comes in another batch. So if its caller is traced but not in
+    this batch, the call is left to the caller.
+    """
+    above = _id(span.get("parentSpanId"))
+    for _ in range(MAX_DEPTH):
+        if not above.strip("0"):
+            return False
+        if above in tool_ids:
+            return True
+        if above not in parents:
+            break
+        above = parents[above]
+    return span.get("kind") in _SERVER
 
 
 def _call(span: Record, known: dict[str, Any]) -> RecordedCall:

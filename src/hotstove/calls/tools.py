@@ -12,7 +12,7 @@ _NAMES: "dict[Family, str]" = {
     "findfiles filesearch codebasesearch websearch googlewebsearch",
     "write": "write writefile filewrite createfile writetofile",
     "edit": "edit editfile fileedit multiedit replace applypatch patch notebookedit strreplace "
-    "strreplaceeditor strreplacebasededittool",
+    "strreplaceeditor strreplacebasededittool replaceinfile",
     "wait": "wait sleep job bashoutput taskoutput waitagent waitfor monitor",
     "note": "think updateplan todowrite todoread writetodos taskcreate taskupdate tasklist taskget",
 }

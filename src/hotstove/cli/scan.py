@@ -53,6 +53,8 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     if job.calls:
         in_runs = f" in {count(job.runs, 'run')}" if job.runs else ""
         say(f"Read {count(job.calls, 'new call')}{in_runs}; {job.failures:,} failed.", "bold")
+    elif job.skips.count:
+        say("Nothing new was read. What was skipped may hold calls.", "bold")
     elif files:
         say(f"No new calls in {count(len(files), 'file')}.", "bold")
     _print_next_steps(store, _print_causes(store))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove.calls.records import Outcome
 from hotstove.transcripts.identity import as_id, checksum, project_of
-from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Record
+from hotstove.transcripts.reader import BadRecordError, Pairing, Prompts, Reader, Record
 from hotstove.transcripts.records import RecordedCall
 from hotstove.transcripts.results import error_flag, exit_code_in, outcome_of, result_text
 
@@ -25,7 +25,7 @@ class AtifReader(Reader):
             return
         if not isinstance(record.get("steps"), list):
             raise BadRecordError("an ATIF trajectory needs a list of `steps`")
-        yield from _trajectory(record, "")
+        yield from _trajectory(record, "", self.pairing)
         calls = (
             call for step in as_mappings(record["steps"]) for call in as_mappings(step.get("tool_calls"))
         )
@@ -33,7 +33,7 @@ class AtifReader(Reader):
             raise BadRecordError("a tool call needs a `function_name`")
 
 
-def _trajectory(record: Record, parent: str) -> Iterator[RecordedCall]:
+def _trajectory(record: Record, parent: str, pairing: Pairing) -> Iterator[RecordedCall]:
     steps = [step for step in as_mappings(record.get("steps")) if not step.get("is_copied_context")]
     session, run = _names(record, steps, parent)
     about = as_mapping(record.get("extra")) | as_mapping(as_mapping(record.get("agent")).get("extra"))
@@ -47,9 +47,14 @@ def _trajectory(record: Record, parent: str) -> Iterator[RecordedCall]:
             prompts.add()
         calls = as_mappings(step.get("tool_calls"))
         turn = checksum(as_id(step.get("step_id")), as_time(step.get("timestamp")))
+        pairing.next_turn(run)
         for position, (call, result) in enumerate(zip(calls, _paired(calls, _results(step)), strict=True)):
             result, ended = (result, step) if result is not None else apart.get(_id(call), (None, step))
             tool, arguments = _request(call)
+            if result is None and tool and tool not in _FINAL:
+                pairing.asked(f"{run} {turn} {position}", run)
+                if _results(step) and len(calls) == 1:
+                    pairing.next_turn(run)  # the step has ended, with a result that names another call
             if result is None or not tool:
                 continue
             if outcome := _outcome(tool, arguments, result, extra if len(calls) == 1 else {}):
@@ -69,7 +74,7 @@ def _trajectory(record: Record, parent: str) -> Iterator[RecordedCall]:
                     start=start,
                 )
     for child in as_mappings(record.get("subagent_trajectories")):
-        yield from _trajectory(child, session)
+        yield from _trajectory(child, session, pairing)
 
 
 def _names(record: Record, steps: list[Record], parent: str) -> tuple[str, str]:

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import Any, NamedTuple
 
 from hotstove._support.fields import NOT_A_PERSON, as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove.calls.records import Outcome
 from hotstove.transcripts.identity import as_id, checksum
-from hotstove.transcripts.reader import Prompts, Recent, Record
+from hotstove.transcripts.reader import Pairing, Prompts, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 from hotstove.transcripts.results import error_flag, exit_code_in, is_wrapped, outcome_of, result_text
 
 _FENCE = re.compile(r"```(?:bash|mswea_bash_command)[ \t\r]*\n|<(?:mswea_)?bash_command>")
+_NUMBERS = count()
+_UNANSWERED = ("think", "finish")  # harnesses often write no result for these
 _FENCED = "fenced"
 _REMINDERS = ("Please always provide EXACTLY ONE action", "Tool call error:")
 
@@ -29,8 +32,18 @@ class Request(NamedTuple):
 class Conversation:
     """The run's id is a checksum of the messages up to the first result, so it stays as the file grows."""
 
-    def __init__(self, name: str, seed: object = None, cwd: str | None = None, project: str | None = None):
+    def __init__(
+        self,
+        name: str,
+        pairing: Pairing,
+        seed: object = None,
+        cwd: str | None = None,
+        project: str | None = None,
+        fences_are_calls: bool = False,
+    ):
         self._name, self._cwd, self._project = name, cwd, project
+        self._pairing, self._number = pairing, str(next(_NUMBERS))  # the run has no id yet
+        self._fences_are_calls = fences_are_calls  # in a plain chat, a fenced command may be only advice
         self._history = checksum(seed)
         self._run = ""
         self._waiting: Recent[Request] = Recent()
@@ -51,6 +64,8 @@ class Conversation:
         # Harnesses shorten old results, so results after the first are left out of call ids.
         if not self._run or requests:
             self._history = checksum(self._history, role, text, requests, at, response.get("id"))
+        if role in ("assistant", "user"):
+            self._pairing.next_turn(self._number, _id(message, "id"))
         if requests:
             self._issue(requests, at)
         elif is_result:
@@ -61,18 +76,24 @@ class Conversation:
                 yield from self._result(fenced, message, text, at)
             elif extra.get("interrupt_type") != "FormatError" and not text.startswith(_REMINDERS):
                 self._prompts.add()
+            elif fenced:
+                self._pairing.answered(fenced.call_id)
         elif role == "assistant":
             self._waiting.pop(_FENCED, None)
 
     def conclude(self, output: str) -> Iterator[RecordedCall]:
         """Give the last command its result, which the harness stored as the run's answer."""
         if self._waiting:
-            yield self._call(self._waiting.popitem()[1], Outcome(True, None, output), None)
+            request = self._waiting.popitem()[1]
+            self._pairing.answered(request.call_id)
+            yield self._call(request, Outcome(True, None, output), None)
 
     def _issue(self, requests: list[Request], at: float | None) -> None:
         for position, request in enumerate(requests):
             call_id = f"{self._history}-{position}"
             key = _FENCED if request.given_id == _FENCED else call_id
+            if request.tool not in _UNANSWERED and (key != _FENCED or self._fences_are_calls):
+                self._pairing.asked(call_id, self._number)
             self._waiting[key] = request._replace(
                 call_id=call_id, turn=self._history, prompts=self._prompts.count, at=at
             )
@@ -92,7 +113,11 @@ class Conversation:
     def _result(
         self, request: Request | None, message: Record, text: str, at: float | None
     ) -> Iterator[RecordedCall]:
-        if request is None or (not text and request.tool in ("think", "finish")):
+        if request is None:
+            self._pairing.next_turn(self._number)  # this may be the result that a waiting call lacks
+            return
+        self._pairing.answered(request.call_id)
+        if not text and request.tool in _UNANSWERED:
             return
         extra = as_mapping(message.get("extra"))
         code = exit_code_in(message, extra)

@@ -2,6 +2,7 @@
 
 from hotstove._support.host_registry import HOSTS, load_host
 from hotstove.transcripts.atif import AtifReader
+from hotstove.transcripts.cline import ClineReader
 from hotstove.transcripts.mini_swe_agent import MiniSweAgentReader
 from hotstove.transcripts.openai_chat import OpenAiChatReader
 from hotstove.transcripts.openhands import OpenHandsReader
@@ -20,6 +21,7 @@ FORMATS: tuple[type[Reader], ...] = (
     OpenHandsReader,
     SweAgentReader,
     MiniSweAgentReader,
+    ClineReader,
     OpenAiChatReader,  # last: other formats hold chat messages too
 )
 

@@ -16,14 +16,14 @@ from hotstove.transcripts.openhands_events import (
     response_id,
     tool_call_id,
 )
-from hotstove.transcripts.reader import BadRecordError, FirstItem, Prompts, Reader, Recent, Record
+from hotstove.transcripts.reader import BadRecordError, FirstItem, Pairing, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
 
 class OpenHandsReader(Reader):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._events = _Events()
+        self._events = _Events(self.pairing)
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -32,10 +32,10 @@ class OpenHandsReader(Reader):
     def feed(self, record: Record) -> Iterator[RecordedCall]:
         if is_event(record):
             if isinstance(record, FirstItem) or record.get("id") == 0:
-                self._events = _Events()
+                self._events = _Events(self.pairing)
             yield from self._events.add(record)
             return
-        events = _Events(project_of(record.get("instance_id")))
+        events = _Events(self.pairing, project_of(record.get("instance_id")))
         problem = None
         for event in _history(record):
             try:
@@ -58,7 +58,8 @@ def _history(record: Record) -> list[Record]:
 
 
 class _Events:
-    def __init__(self, project: str | None = None) -> None:
+    def __init__(self, pairing: Pairing, project: str | None = None) -> None:
+        self._pairing = pairing
         self._project = project
         self._run = ""
         self._opening = ""
@@ -79,13 +80,18 @@ class _Events:
             self._run = self._run or f"openhands:{checksum(self._opening, response_id(event))}"
             call_id = as_id(event.get("id")) or as_id(event.get("timestamp")) or checksum(event)
             call = RecordedCall(self._run, call_id, *found, ok=True, turn=response_id(event))
+            self._pairing.next_turn(self._run, call.turn)
+            if call.tool not in ("think", "finish"):
+                self._pairing.asked(f"{self._run} {call_id}", self._run)
             for key in filter(None, (call_id, tool_call_id(event))):
                 self._waiting[key] = call, self._prompts.count
         elif (key := answered(event)) and (waiting := self._waiting.pop(key, None)):
+            self._pairing.answered(f"{self._run} {waiting[0].call_id}")
             yield from self._settle(*waiting, event)
         elif event.get("observation") == "run" and not key:
             raise BadRecordError("a command's observation needs a `cause`")
         elif event.get("source") == "agent" and _ends_a_turn(event):
+            self._pairing.next_turn(self._run)
             yield from self._leave_running()
 
     def _settle(self, call: RecordedCall, prompts: int, event: Record) -> Iterator[RecordedCall]:

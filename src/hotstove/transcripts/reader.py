@@ -42,9 +42,12 @@ class Reader(ABC):
     side_files: ClassVar[tuple[str, ...]] = ()
     # True if the host's hooks get no call id or subagent id. A scan then matches their calls by action.
     hooks_lack_ids: ClassVar[bool] = False
+    # A file whose name starts like this is of this format, whatever it holds.
+    file_name: ClassVar[str | None] = None
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.pairing = Pairing()
 
     @staticmethod
     def default_locations() -> list[Path]:
@@ -63,7 +66,10 @@ class Reader(ABC):
 
     @abstractmethod
     def feed(self, record: Record) -> Iterable[RecordedCall]:
-        """Return the calls whose outcome this object settles, or raise `BadRecordError`."""
+        """Return the calls whose outcome this object settles, or raise `BadRecordError`.
+
+        Tell `self.pairing` of each call and result. To give up the whole file, raise `UnreadableError`.
+        """
 
 
 class Recent(OrderedDict[str, _Value]):
@@ -75,6 +81,28 @@ class Recent(OrderedDict[str, _Value]):
         super().__setitem__(key, value)
         if len(self) > self.LIMIT:
             self.popitem(last=False)
+
+
+class Pairing:
+    """Counts the calls that got no result although their run went on. A run's last calls may still be running."""
+
+    def __init__(self) -> None:
+        self._turns: Recent[object] = Recent()  # the latest of each run
+        self._open: Recent[tuple[str, object]] = Recent()  # each call's run and turn
+
+    def next_turn(self, run: str, turn: str | None = None) -> None:
+        """Note that the run has gone on. If several records make one turn, name it each time."""
+        self._turns[run] = turn or object()
+
+    def asked(self, call_id: str, run: str) -> None:
+        self._open[call_id] = run, self._turns.get(run)
+
+    def answered(self, call_id: str) -> None:
+        """Any result will do, also one that says that the call never ran."""
+        self._open.pop(call_id, None)
+
+    def unpaired(self) -> int:
+        return sum(self._turns.get(run, turn) != turn for run, turn in self._open.values())
 
 
 class Prompts:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from hotstove._support.host_registry import DRAFTING_FOLDER
+from hotstove.messages.wording import count
 from hotstove.privacy.terminal import plain
 from hotstove.transcripts.discover import is_side_file
 from hotstove.transcripts.formats import FORMATS
@@ -73,7 +74,7 @@ def _detect(path: Path, found: Iterator[Entry]) -> tuple[Reader | None, Iterator
             problems.append((number, entry))
             continue
         for kind in FORMATS:
-            if kind.recognises(entry):
+            if kind.recognises(entry) or (kind.file_name and path.name.startswith(kind.file_name)):
                 if kind.objection:
                     problems += [(line, Problem(kind.objection)) for line in foreign]
                 return kind(path), chain(sorted(problems), [(number, entry)], found)
@@ -86,9 +87,11 @@ def _detect(path: Path, found: Iterator[Entry]) -> tuple[Reader | None, Iterator
 
 
 def _calls(reader: Reader, found: Iterator[Entry], skipped: Callable[[Skip], None]) -> Iterator[RecordedCall]:
+    broken = 0
     for number, entry in found:
         if isinstance(entry, Problem):
             if not entry.unfinished:
+                broken += 1
                 skipped(Skip(reader.path, number, entry.reason))
             continue
         try:
@@ -98,9 +101,13 @@ def _calls(reader: Reader, found: Iterator[Entry], skipped: Callable[[Skip], Non
                 elif DRAFTING_FOLDER not in (call.start or call.cwd or ""):
                     yield _with_plain_names(call)
         except BadRecordError as error:
+            broken += 1
             skipped(Skip(reader.path, number, str(error)))
         except RecursionError:
             skipped(Skip(reader.path, number, TOO_DEEP))
+    # A broken line, which is reported already, explains one missing result.
+    if (unpaired := reader.pairing.unpaired()) > broken:
+        skipped(Skip(reader.path, None, f"{count(unpaired, 'call')} could not be paired with a result"))
 
 
 def _is_too_deep(call: RecordedCall) -> bool:

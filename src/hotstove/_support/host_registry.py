@@ -17,6 +17,7 @@ HOSTS = {
     "copilot": "hotstove.hosts.copilot",
     "gemini-cli": "hotstove.hosts.gemini_cli",
     "opencode": "hotstove.hosts.opencode",
+    "cursor": "hotstove.hosts.cursor",
 }
 
 # `hotstove draft` runs a host with this variable set, in a folder whose name starts like this. Hooks and scans skip such runs.

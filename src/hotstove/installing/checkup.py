@@ -123,15 +123,18 @@ def _check_host(host: Installer, project: Path, store_name: str) -> Iterator[Fin
             continue
         if argv:
             found = True
-            yield (
+            switches = list(host.check_switches(path))
+            tried = (
                 Finding("fault", host.title, problem, again)
                 if problem
                 else _round_trip(host, path, argv, store_name, again)
             )
+            if tried.status != "ok" or all(each.status != "fault" for each in switches):
+                yield tried  # a hook that the host skips is not "ok"
             if is_temporary(argv[0]):
                 text = f"the hook runs {argv[0]}, which is in a temporary environment."
                 yield Finding("warning", host.title, text, f"Install hotstove for good. {again}")
-            yield from host.check_switches(path)
+            yield from switches
     if has_plugin(host, project):
         yield from check_plugin(host, store_name, has_hook=found)
     elif not found and host.is_present():

@@ -67,4 +67,4 @@ def test_no_scan_of_such_a_file_says_that_it_has_no_new_calls(cli, tmp_path):
     reasons(path := tmp_path / "run.jsonl", [use(1), use(2)])
     for _ in range(2):
         assert cli("scan", str(path), "--json")["skipped"] == 1
-    assert "No new calls" not in cli("scan", str(path))
+    assert "No new calls" not in cli("scan", str(path)).output

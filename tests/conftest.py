@@ -34,6 +34,8 @@ def home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(folder))
+    for name, inner in (("APPDATA", "Roaming"), ("LOCALAPPDATA", "Local")):
+        monkeypatch.setenv(name, str(folder / "AppData" / inner))
     monkeypatch.setenv("HOTSTOVE_HOME", str(folder / "hotstove"))
     return folder
 

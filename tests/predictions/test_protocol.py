@@ -231,10 +231,9 @@ def test_an_unknown_reason_is_provisional(cli, live, monkeypatch):
 
 def test_a_hold_learnt_here_stops_the_command_in_a_hook(live, project):
     lesson = burn(live, predicted={"command": "./deploy.sh staging", "repo": "some name"})
-    agent, deploy = (
-        Agent(live, project=None, machine=None, cwd=str(project)),
-        ok("./deploy.sh staging | tail"),
-    )
+    agent = Agent(live, project=None, machine=None, cwd=str(project))
+    # In a Windows folder a pipe makes another action, because `tail` may be what fails there.
+    deploy = ok("./deploy.sh staging" if sys.platform == "win32" else "./deploy.sh staging | tail")
     reason = agent.does(deploy).reason
     assert f"hotstove met {lesson.id}" in reason
     assert len(reason.splitlines()) == 3

@@ -77,6 +77,28 @@ def test_a_program_that_is_missing_is_a_failure_like_any_other(cli):
     assert cli("runs", "--json")[0]["memory"]["retry_condition"]["kind"] == "program"
 
 
+def test_a_line_may_end_as_on_windows():
+    assert run("import os; os.write(1, b'ok\\r\\n')", "--output-matches", "^ok$").returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has batch files")
+def test_a_batch_file_is_found_and_its_arguments_stay_text(tmp_path, monkeypatch):
+    (tmp_path / "my tools").mkdir()
+    script = "import json, sys; print(json.dumps(sys.argv[1:]))"
+    (tmp_path / "my tools/ship.cmd").write_text(f'@"{sys.executable}" -c "{script}" %*\n')
+    monkeypatch.setenv("PATH", str(tmp_path / "my tools"), prepend=";")
+
+    def ship(*words):
+        return subprocess.run([*RUN, "--absent", "x", "--", "ship", *words], capture_output=True, text=True)
+
+    words = ["--to", "a b", "a&b", "a>x", "", "my folder\\"]
+    done = ship(*words)
+    assert (done.returncode, json.loads(done.stdout)) == (0, words)
+    refused = ship("%PATH%")
+    assert (refused.returncode, refused.stdout) == (126, "")
+    assert "a batch file cannot be given" in refused.stderr
+
+
 def test_plain_words_wait_for_an_observer(cli):
     done = run("open('out.txt', 'w')", *packet(expected_delta=["out.txt is created", "the site is faster"]))
     assert done.returncode == 0

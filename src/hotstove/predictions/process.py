@@ -1,7 +1,10 @@
 """Runs a command for `hotstove run`: streams its output, keeps some of it, and passes signals on."""
 
 import codecs
+import errno
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -59,7 +62,7 @@ class _Output:
             head, tail = bytes(self._head), bytes(self._tail)
         if self._cut:  # cut between lines, or redaction might not recognise half of a secret
             head, tail = head.rpartition(b"\n")[0], b"\n[cut]\n" + tail.partition(b"\n")[2]
-        return (head + tail).decode("utf-8", "replace")
+        return (head + tail).decode("utf-8", "replace").replace("\r\n", "\n")
 
 
 def run_streaming(argv: Sequence[str]) -> Ended:
@@ -85,8 +88,9 @@ def run_streaming(argv: Sequence[str]) -> Ended:
     }
     try:
         pipe = subprocess.PIPE
+        command = _windows_command(argv) if sys.platform == "win32" else argv
         started.append(
-            subprocess.Popen(argv, stdout=pipe, stderr=pipe, start_new_session=not shares_terminal)
+            subprocess.Popen(command, stdout=pipe, stderr=pipe, start_new_session=not shares_terminal)
         )
         if received:
             pass_on(received[0])
@@ -100,6 +104,20 @@ def run_streaming(argv: Sequence[str]) -> Ended:
         for number, handler in before.items():
             signal.signal(number, handler)
     return Ended(128 - code if code < 0 else code, output, bool(received) or -code in _SIGNALS)
+
+
+def _windows_command(argv: Sequence[str]) -> str:
+    """Windows itself finds only `.exe` files, but `npm`, `mvn` and many others are batch files."""
+    words = [shutil.which(argv[0]) or argv[0], *argv[1:]]
+    if not words[0].lower().endswith((".bat", ".cmd")):
+        return subprocess.list2cmdline(argv)
+    # cmd reads a batch file's arguments. Quotes keep `&` and `>` as text, but nothing protects these.
+    if re.search(r'["\r\n]|%.*%', " ".join(words)):
+        raise OSError(errno.EINVAL, "a batch file cannot be given a double quote, a line break or %NAME%")
+    return " ".join(
+        word if re.fullmatch(r"[\w./:\\@+-]+", word) else '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'
+        for word in words
+    )
 
 
 def _wait(process: "subprocess.Popen[bytes]") -> tuple[int, str]:

@@ -40,6 +40,26 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=os.name == "nt")
+def skip_without_links(monkeypatch):
+    """Skips a test at its first symbolic link, if this system makes none."""
+    make = os.symlink
+
+    def symlink(target, link, *more, **options):
+        if str(link).endswith("current"):  # pytest's own, to its latest temporary folder
+            return
+        try:
+            make(target, link, *more, **options)
+        except OSError as error:
+            if error.winerror != 1314:
+                raise
+            pytest.skip("this user of Windows lacks the privilege to make symbolic links")
+        if not os.path.islink(link):
+            pytest.skip("Wine says that it made a symbolic link, but makes none")
+
+    monkeypatch.setattr(os, "symlink", symlink)
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """The folder of a repository, which is also the working directory."""

@@ -1,5 +1,6 @@
 """Calls that many tests need, and short ways to play them."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ MONOREPO = ROOT / "examples" / "monorepo.jsonl"
 SHARED = ROOT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
 def ok(command, output="", **arguments):

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import bad, no_file, no_program, ok, play, tool
+from support import bad, needs_git, no_file, no_program, ok, play, tool
 
 from hotstove import HotstoveError, Memory
 from hotstove.machine.projects import find_project
@@ -32,6 +32,7 @@ def test_a_path_is_one_cause_in_copies_of_a_project_and_another_elsewhere(memory
     assert first.cause.id == copy.cause.id != other.cause.id
 
 
+@needs_git
 def test_worktrees_and_clones_of_a_repository_are_one_project(tmp_path):
     def git(*arguments):
         subprocess.run(
@@ -118,4 +119,5 @@ def test_recording_a_failure_imports_little():
     allowed = {"hotstove", "json", "re", "collections", "functools", "enum", "types"}
     allowed |= {"copyreg", "gc", "itertools", "keyword", "operator", "reprlib", "hashlib"}
     allowed |= {"sqlite3", "datetime", "math", "threading"}  # sqlite3 imports datetime, which imports math
+    allowed |= {"posixpath"}  # Python has loaded it already, except on Windows
     assert {name for name in loaded if not name.startswith("_")} <= allowed

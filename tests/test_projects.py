@@ -1,6 +1,7 @@
 """One repository is one project, and two repositories never are."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -13,6 +14,9 @@ from hotstove.memory import store_of
 
 @pytest.fixture
 def git(tmp_path):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+
     def run(*arguments):
         identity = ("-c", "user.name=t", "-c", "user.email=t@example.com")
         subprocess.run(["git", *identity, *arguments], cwd=tmp_path, check=True, capture_output=True)

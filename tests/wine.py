@@ -20,7 +20,21 @@ FOLDER = ROOT / ".wine"
 PYTHON = FOLDER / "python"
 VERSION = "3.11"
 
-CORE = ["tests/test_memory.py"]
+# Chosen: what a user does on their own computer, wherever that meets paths, line ends, encodings, locks or
+# other processes. Left out, to end in about three minutes: rules that only read text and so are the same
+# on every system, long replays and fuzzing, the server, the frameworks and the real clients.
+CORE = {
+    "the library": "test_memory.py test_settings.py test_projects.py test_exchange.py",
+    "the store": "store/test_sqlite.py store/test_faults.py",
+    "the guard": "guard/test_holds.py guard/test_stale.py guard/test_ways_out.py",
+    "scan": "cli/test_scan.py transcripts/test_discover.py",
+    "install and doctor": "installing/test_install.py",
+    "hooks, and each command as a real process": "hosts/test_hooks.py cli/test_as_a_process.py",
+    "the protocol and run": "predictions",
+    "teach and share": "lessons/test_teaching.py lessons/test_sharing.py",
+    "review and publishing": "skills/test_review.py skills/test_files.py",
+}
+TOO_SLOW = "fixes_in_real_runs"
 # pip reads a requirement's conditions for the system that it runs on, so it would leave colorama out.
 TEST_PACKAGES = ["colorama", "hypothesis", "pytest", "pytest-xdist", "skills-ref"]
 
@@ -42,6 +56,8 @@ def set_up() -> None:
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     platform = ["--platform", "win_amd64", "--python-version", VERSION, "--only-binary=:all:"]
     subprocess.run([*pip, "--target", packages, *platform, *wanted], check=True)
+    subprocess.run([*pip, "--target", packages, "--no-deps", ROOT], check=True)  # for its version
+    shutil.rmtree(packages / "hotstove")
     (packages / "hotstove.pth").write_text("../../../../src\n")
     done.write_text("\n".join([VERSION, *wanted]))
 
@@ -59,7 +75,13 @@ def running_wine() -> Iterator[dict[str, str]]:
         "WINEPATH": ";".join(windows_path(each) for each in (PYTHON, PYTHON / "Library" / "bin")),
     }
     try:
-        subprocess.run(["wine", "winecfg", "-v", "win10"], env=env, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        subprocess.run(
+            ["wine", "winecfg", "-v", "win10"],
+            env=env,
+            check=True,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         yield env
     finally:
         subprocess.run(["wineserver", "--kill"], env=env)
@@ -82,9 +104,11 @@ def run_python(arguments: list[str], env: dict[str, str]) -> int:
 def main() -> int:
     if missing := [name for name in ("wine", "micromamba") if not shutil.which(name)]:
         sys.exit(f"The tests for Windows did not run: install {' and '.join(missing)}, and try again.")
+    core = [f"tests/{path}" for paths in CORE.values() for path in paths.split()]
+    arguments = sys.argv[1:] or ["-n", "2", "-k", f"not {TOO_SLOW}", *core]
     set_up()
     with running_wine() as env:
-        return run_python(["-m", "pytest", "-q", *(sys.argv[1:] or ["-n", "2", *CORE])], env)
+        return run_python(["-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments], env)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import needs_git
 
 from hotstove._support.host_registry import HOSTS
 from hotstove.errors import InputError
@@ -90,6 +91,7 @@ def test_gemini_gets_its_timeout_in_milliseconds_and_codex_its_trust_step(cli, h
     assert hooks["BeforeTool"][0]["hooks"][0]["timeout"] == 10_000
 
 
+@needs_git
 def test_a_projects_hooks_stay_out_of_git(cli, tmp_path):
     def git(*arguments):
         return subprocess.run(["git", *arguments], cwd=tmp_path, capture_output=True, check=True).stdout

@@ -1,5 +1,6 @@
 """The command group, and the one place where errors become messages and exit codes."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -40,6 +41,9 @@ _SECTIONS = {
     "Serve": {name: name for name in ("serve", "mcp", "hook")},
 }
 _FILES = {name: file for section in _SECTIONS.values() for name, file in section.items()}
+# On Windows, Click expands `*`, `~`, `$NAME` and `%NAME%` in every argument, even a quoted one. That suits
+# paths, but these commands take sentences and command lines.
+_TAKE_TEXT = frozenset({"run", "teach", "draft", "met", "decide", "believe", "retry"})
 
 
 class _Commands(click.Group):
@@ -95,7 +99,9 @@ def commands() -> None:
 
 
 def main() -> None:
+    # Python gives a pipe on Windows a code page that lacks most characters. Agents read UTF-8.
+    encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")  # a pipe on Windows cannot take every character
-    commands(prog_name="hotstove")
+            stream.reconfigure(encoding=encoding, errors="replace")
+    commands(prog_name="hotstove", windows_expand_args=_TAKE_TEXT.isdisjoint(sys.argv[1:2]))

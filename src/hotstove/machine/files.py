@@ -34,9 +34,13 @@ def on_disk(path: str, root: str) -> str:
 def changed_at(path: str | None) -> float | None:
     """When the file, or the link that names it, was last made or changed."""
     try:
-        return max(os.stat(path).st_ctime, os.lstat(path).st_ctime) if path else None
+        statuses = (os.stat(path), os.lstat(path)) if path else ()
     except (OSError, ValueError):
         return None
+    times = [each.st_ctime for each in statuses]
+    if os.name == "nt":  # there `st_ctime` is when the file was made
+        times += [each.st_mtime for each in statuses]
+    return max(times, default=None)
 
 
 def fingerprint(path: str) -> str:

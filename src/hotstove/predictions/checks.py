@@ -104,6 +104,7 @@ def _succeeds(command: str) -> Checked:
         finally:
             if process.poll() is None:
                 if sys.platform == "win32":
+                    subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
                     process.kill()
                 else:
                     os.killpg(process.pid, signal.SIGKILL)

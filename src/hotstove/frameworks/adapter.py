@@ -3,7 +3,9 @@
 import asyncio
 import inspect
 import os
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,6 +22,15 @@ KEPT_BRIEFINGS = 1000
 OnAsk = Callable[[Decision, str, Any], bool | Awaitable[bool]]
 _Value = TypeVar("_Value")
 _Other = TypeVar("_Other")
+
+# Exceptions that pause or redirect a call, by package and class. They are named, since a framework may be absent.
+_NO_FAILURES = {
+    ("langgraph", "GraphBubbleUp"),
+    ("pydantic_ai", "ApprovalRequired"),
+    ("pydantic_ai", "CallDeferred"),
+    ("pydantic_ai", "SkipToolExecution"),
+}
+_runs_in_a_call: ContextVar[tuple[str | Run, ...]] = ContextVar("hotstove runs in a call", default=())
 
 
 class Call(NamedTuple):
@@ -55,10 +66,12 @@ class Adapter:
         return safely(lambda: self._briefing(run_id), "")
 
     def user_turn(self, run_id: str) -> None:
-        safely(lambda: self._run(run_id).user_turn(), None)
+        if run_id not in _runs_in_a_call.get():
+            safely(lambda: self._run(run_id).user_turn(), None)
 
     def end(self, run_id: str) -> None:
-        safely(lambda: self._run(run_id).end(), None)
+        if run_id not in _runs_in_a_call.get():
+            safely(lambda: self._run(run_id).end(), None)
 
     def before(self, call: Call) -> Decision:
         decision = self._check(call)
@@ -85,6 +98,11 @@ class Adapter:
 
     def after(self, call: Call, result: object, failed: bool = False) -> str:
         """Record the call and return the advice. `result` may be an exception."""
+        if any(
+            (each.__module__.partition(".")[0], each.__name__) in _NO_FAILURES
+            for each in type(result).__mro__
+        ):
+            return ""
 
         def record() -> str:
             exit_code = _exit_code(result)
@@ -96,13 +114,17 @@ class Adapter:
                 or (not own_test and (exit_code or _is_error(result)))
             )
             output = result if ok else _error_text(result)
+            ok = ok and not (own_test and own_test(result))
+            # A retry reuses the call's id, and an id is recorded once. So all the failed tries count as one,
+            # and a success after them is still recorded.
+            call_id = call.id if ok or not call.id else f"{call.id}-failed"
             return run.record(
                 call.tool,
                 call.input,
                 ok=ok,
                 exit_code=exit_code,
                 output=output,
-                call_id=call.id,
+                call_id=call_id,
                 turn=call.turn,
             ).advice
 
@@ -123,6 +145,16 @@ class Adapter:
         return safely(
             lambda: self._on_ask is not None and self._on_ask(decision, call.tool, call.input), False
         )
+
+
+@contextmanager
+def running(call: Call) -> Iterator[None]:
+    """Wrap the tool's work. A subagent that it starts in the same run is not the user, and does not end the run."""
+    token = _runs_in_a_call.set((*_runs_in_a_call.get(), call.run))
+    try:
+        yield
+    finally:
+        _runs_in_a_call.reset(token)
 
 
 def safely(work: Callable[[], _Value], otherwise: _Other) -> _Value | _Other:

@@ -6,15 +6,15 @@ from typing import Any
 
 from hotstove._support.fields import as_arguments
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, running, safely
 from hotstove.memory import Memory
 
 with needs_extra("langchain", "the adapter for LangChain and LangGraph"):
     from langchain.agents.middleware import AgentMiddleware, ModelRequest
     from langchain_core.messages import SystemMessage, ToolMessage
     from langgraph.config import get_config
-    from langgraph.errors import GraphBubbleUp
     from langgraph.prebuilt.tool_node import ToolCallRequest
+    from langgraph.types import Command
 
 __all__ = ["Guard"]
 
@@ -59,13 +59,14 @@ class Guard(AgentMiddleware[Any, Any]):
         if decision.held:
             return _refusal(request, decision.reason)
         try:
-            result = handler(request)
-        except GraphBubbleUp:  # an interrupt, or a command for a parent graph
-            raise
+            with running(call):
+                result = handler(request)
         except Exception as error:
             note_on(error, joined(decision.reason, self._adapter.after(call, error)))
             raise
-        return _with_advice(result, joined(decision.reason, self._adapter.after(call, *_outcome(result))))
+        reply = _reply_in(result, request.tool_call["id"])
+        _advise(reply, joined(decision.reason, self._adapter.after(call, *_outcome(reply))))
+        return result
 
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Any]]
@@ -74,15 +75,14 @@ class Guard(AgentMiddleware[Any, Any]):
         if decision.held:
             return _refusal(request, decision.reason)
         try:
-            result = await handler(request)
-        except GraphBubbleUp:
-            raise
+            with running(call):
+                result = await handler(request)
         except Exception as error:
             note_on(error, joined(decision.reason, await self._adapter.aafter(call, error)))
             raise
-        return _with_advice(
-            result, joined(decision.reason, await self._adapter.aafter(call, *_outcome(result)))
-        )
+        reply = _reply_in(result, request.tool_call["id"])
+        _advise(reply, joined(decision.reason, await self._adapter.aafter(call, *_outcome(reply))))
+        return result
 
     def _briefed(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
         if not (briefing := self.briefing(request.state)):
@@ -94,6 +94,8 @@ class Guard(AgentMiddleware[Any, Any]):
 
 def _messages(state: Any) -> list[Any]:
     found = state.get("messages") if isinstance(state, Mapping) else getattr(state, "messages", state)
+    if isinstance(found, ToolMessage):
+        return [found]
     return found if isinstance(found, list) else []
 
 
@@ -119,17 +121,29 @@ def _refusal(request: ToolCallRequest, reason: str) -> ToolMessage:
     )
 
 
-def _outcome(result: Any) -> tuple[object, bool]:
+def _reply_in(result: Any, call_id: str | None) -> ToolMessage | None:
+    """Find the message that answers the call. A tool may return it alone, in a `Command`, or in a list of those."""
+    if isinstance(result, ToolMessage):
+        return result
+    for each in result if isinstance(result, list) else [result]:
+        for message in _messages(each.update) if isinstance(each, Command) else [each]:
+            if isinstance(message, ToolMessage) and message.tool_call_id == call_id:
+                return message
+    return None
+
+
+def _outcome(reply: ToolMessage | None) -> tuple[object, bool]:
     """A tool's dictionary arrives as JSON text."""
-    if not isinstance(result, ToolMessage):
+    if reply is None:
         return None, False
-    text = str(result.text)
+    text = str(reply.text)
     decoded = safely(lambda: as_arguments(text), text)
-    return text if decoded == {"input": text} else decoded, result.status == "error"
+    return text if decoded == {"input": text} else decoded, reply.status == "error"
 
 
-def _with_advice(result: Any, advice: str) -> Any:
-    return _with_text(result, advice) if advice and isinstance(result, ToolMessage) else result
+def _advise(reply: ToolMessage | None, advice: str) -> None:
+    if reply and advice:
+        reply.content = _with_text(reply, advice).content
 
 
 def _with_text(message: Any, text: str) -> Any:

@@ -3,23 +3,23 @@
 import asyncio
 import copy
 import inspect
+import time
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import wraps
 from typing import Any, TypeVar
 
 from hotstove._support.fields import as_arguments
+from hotstove.calls.digest import digest
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, running, safely
 from hotstove.memory import Memory
 
 with needs_extra("openai-agents", "the adapter for the OpenAI Agents SDK"):
     import agents
     from agents import Agent, FunctionTool, RunContextWrapper, ToolGuardrailFunctionOutput
-    from agents.tool import (
-        maybe_invoke_function_tool_failure_error_function,
-        set_function_tool_failure_error_function,
-    )
 
 __all__ = ["guard"]
 
@@ -38,8 +38,12 @@ def guard(
     """Brief and guard the agent, and those that it hands off to. They are changed in place; returns `agent`.
 
     A run is one `Runner.run`, or all those that share a trace's `group_id` or a result of `run_id`.
+    An agent that is guarded already, or a clone of one, keeps its options unless you give any.
     """
-    _Adapter(Adapter(memory, project, on_ask), run_id).adapt(agent)
+    if isinstance(agent.hooks, _Hooks) and all(each is None for each in (memory, project, on_ask, run_id)):
+        agent.hooks.hotstove.adapt(agent)
+    else:
+        _Adapter(Adapter(memory, project, on_ask), run_id).adapt(agent)
     return agent
 
 
@@ -48,8 +52,46 @@ class _Invocation:
     run: str
     id: str
     started: bool = False
-    advice: dict[str, str] = field(default_factory=dict)  # by call, until its result comes
-    raised: set[str] = field(default_factory=set)
+
+
+@dataclass
+class _Execution:
+    """One call of a tool, from our input guardrail to our output guardrail."""
+
+    adapter: Adapter
+    call: Call
+    sdk_id: str
+    started: float
+    advice: str = ""
+    recorded: bool = False
+    failed: bool = False  # though it has a result
+
+    async def record(self, result: object) -> None:
+        if not self.recorded:
+            self.recorded = True
+            self.advice = joined(self.advice, await self.adapter.aafter(self.call, result, self.failed))
+
+
+# The SDK gives each call a task of its own, and starts the tool from there.
+_execution: ContextVar[_Execution | None] = ContextVar("hotstove execution", default=None)
+
+
+class _Hooks(agents.AgentHooks[Any]):
+    """The agent's own hooks, and the run's end. An output guardrail would rule out `previous_response_id`."""
+
+    def __init__(self, adapter: "_Adapter", own: Any) -> None:
+        self.hotstove, self._hotstove_own = adapter, own
+        for name in dir(agents.AgentHooks):
+            if own is not None and name.startswith("on_") and name != "on_end":
+                setattr(self, name, getattr(own, name))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self).get("_hotstove_own"), name)
+
+    async def on_end(self, context: Any, agent: Any, output: Any) -> None:
+        await self.hotstove.end(context)
+        if self._hotstove_own is not None:
+            await self._hotstove_own.on_end(context, agent, output)
 
 
 class _Adapter:
@@ -57,50 +99,54 @@ class _Adapter:
         self._adapter, self._run_id = adapter, run_id
 
     def adapt(self, agent: Agent[Any]) -> None:
-        if any(each.name == "hotstove" for each in agent.output_guardrails):
-            return
-        own_instructions, own_mcp_tools = agent.instructions, agent.get_mcp_tools
+        """Wrap each part afresh, since a clone has some parts that are ours and some that are new."""
+        own_instructions, own_mcp_tools = _own(agent.instructions), _own(agent.get_mcp_tools)
 
         async def instructions(context: RunContextWrapper[Any], speaker: Agent[Any]) -> str:
             own = own_instructions(context, speaker) if callable(own_instructions) else own_instructions
             return joined(await own if inspect.isawaitable(own) else own, await self._briefing(context))
 
         async def mcp_tools(run_context: RunContextWrapper[Any]) -> list[Any]:
+            for server in agent.mcp_servers:
+                _watch_error_flag(server)
             return [self._guarded(tool) for tool in await own_mcp_tools(run_context)]
 
-        agent.instructions = instructions
+        # In a saved run the SDK tells agents of one name apart by their instructions, and a function by its name.
+        instructions.__qualname__ = digest(
+            getattr(own_instructions, "__qualname__", type(own_instructions).__qualname__)
+            if callable(own_instructions)
+            else str(own_instructions)
+        )
+        agent.instructions = _in_place_of(own_instructions, instructions)
         agent.tools = [self._guarded(tool) for tool in agent.tools]
-        vars(agent)["get_mcp_tools"] = mcp_tools
-        agent.output_guardrails = [*agent.output_guardrails, agents.OutputGuardrail(self._end, "hotstove")]
+        vars(agent)["get_mcp_tools"] = _in_place_of(own_mcp_tools, mcp_tools)
+        agent.hooks = _Hooks(self, _own(agent.hooks))
         for other in agent.handoffs:
-            if isinstance(other, Agent):
-                self.adapt(other)
+            if isinstance(other, Agent) and "get_mcp_tools" not in vars(other):
+                (other.hooks.hotstove if isinstance(other.hooks, _Hooks) else self).adapt(other)
+
+    async def end(self, context: RunContextWrapper[Any]) -> None:
+        await asyncio.to_thread(self._adapter.end, self._invocation(context).run)
 
     def _guarded(self, tool: Any) -> Any:
         if not isinstance(tool, FunctionTool):
             return tool
-
-        async def on_error(context: Any, error: Exception) -> Any:
-            """The SDK turns an exception into a stock sentence before any guardrail sees it."""
-            call, invocation = self._call(context), self._invocation(context)
-            invocation.raised.add(context.tool_call_id)
-            advice = await self._adapter.aafter(call, error)
-            invocation.advice[context.tool_call_id] = joined(
-                invocation.advice.get(context.tool_call_id), advice
-            )
-            return await maybe_invoke_function_tool_failure_error_function(
-                function_tool=tool, context=context, error=error
-            )
-
+        guarded = copy.copy(tool)
+        # The SDK turns an exception into a stock sentence before any guardrail sees it, so we look from inside its
+        # handler. An error function of ours would make the SDK write the exception's text to traces.
+        handler: Any = guarded.on_invoke_tool
+        if hasattr(handler, "_invoke_tool_impl"):
+            handler._invoke_tool_impl = _watched(_own(handler._invoke_tool_impl), guarded)
+        else:
+            guarded.on_invoke_tool = _watched(_own(handler), guarded)
         # Ours come last, since a guardrail that rejects a call or its output skips those after it.
-        guarded = set_function_tool_failure_error_function(copy.copy(tool), on_error)
         guarded.tool_input_guardrails = [
-            *(tool.tool_input_guardrails or ()),
+            *(each for each in tool.tool_input_guardrails or () if each.name != "hotstove"),
             agents.ToolInputGuardrail(self._before, "hotstove"),
         ]
         guarded.tool_output_guardrails = [
-            *(tool.tool_output_guardrails or ()),
-            agents.ToolOutputGuardrail(self._after, "hotstove"),
+            *(each for each in tool.tool_output_guardrails or () if each.name != "hotstove"),
+            agents.ToolOutputGuardrail(_after, "hotstove"),
         ]
         return guarded
 
@@ -112,39 +158,20 @@ class _Adapter:
         return await asyncio.to_thread(self._adapter.briefing, invocation.run)
 
     async def _before(self, data: agents.ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
-        decision = await self._adapter.abefore(self._call(data.context))
+        decision = await self._adapter.abefore(call := self._call(data.context))
         if decision.held:
             return ToolGuardrailFunctionOutput.reject_content(decision.reason)
-        self._invocation(data.context).advice[data.context.tool_call_id] = decision.reason
-        return ToolGuardrailFunctionOutput.allow()
-
-    async def _after(self, data: agents.ToolOutputGuardrailData) -> ToolGuardrailFunctionOutput:
-        invocation, call_id = self._invocation(data.context), data.context.tool_call_id
-        output = data.output
-        if isinstance(output, dict) and output.get("type") == "text":  # from an MCP server
-            output = output.get("text")
-        advice = (
-            ""
-            if call_id in invocation.raised
-            else await self._adapter.aafter(self._call(data.context), output)
+        _execution.set(
+            _Execution(self._adapter, call, data.context.tool_call_id, time.monotonic(), decision.reason)
         )
-        invocation.raised.discard(call_id)
-        advice = joined(invocation.advice.pop(call_id, ""), advice)
-        if advice and isinstance(output, str):  # appending would turn any other result into text
-            return ToolGuardrailFunctionOutput.reject_content(joined(output, advice))
         return ToolGuardrailFunctionOutput.allow()
-
-    async def _end(self, context: RunContextWrapper[Any], *_: object) -> agents.GuardrailFunctionOutput:
-        await asyncio.to_thread(self._adapter.end, self._invocation(context).run)
-        return agents.GuardrailFunctionOutput(None, tripwire_triggered=False)
 
     def _call(self, context: Any) -> Call:
         invocation = self._invocation(context)
         arguments = safely(lambda: as_arguments(context.tool_arguments), None)
         turn = f"{invocation.id}-{context.usage.requests}" if context.usage.requests else None
-        return Call(
-            invocation.run, context.tool_name, arguments, f"{invocation.id}-{context.tool_call_id}", turn
-        )
+        call_id = f"{turn or invocation.id}-{context.tool_call_id}"  # a nested agent's model may repeat an id
+        return Call(invocation.run, context.tool_name, arguments, call_id, turn)
 
     def _invocation(self, context: RunContextWrapper[Any]) -> _Invocation:
         """The SDK gives a run no id, but all its contexts share one `usage`."""
@@ -158,3 +185,68 @@ class _Adapter:
             shared["_hotstove"] = _Invocation(f"openai-agents:{thread or own}", own[:8])
         invocation: _Invocation = shared["_hotstove"]
         return invocation
+
+
+def _watched(invoke: Any, tool: FunctionTool) -> Any:
+    """Record an exception or a time-out at once, since either may end the run before our output guardrail."""
+
+    @wraps(invoke)  # the SDK reads its attributes and its annotations
+    async def watched(context: Any, arguments: str) -> Any:
+        if (execution := _execution_of(context)) is None:
+            return await invoke(context, arguments)
+        try:
+            with running(execution.call):
+                return await invoke(context, arguments)
+        except asyncio.CancelledError:
+            execution.failed = True
+            # The margin is for coarse clocks, by which a timer may fire early.
+            if tool.timeout_seconds and time.monotonic() - execution.started >= tool.timeout_seconds * 0.9:
+                await execution.record(TimeoutError(f"timed out after {tool.timeout_seconds:g} seconds"))
+            raise
+        except Exception as error:
+            await execution.record(error)
+            raise
+
+    return _in_place_of(invoke, watched)
+
+
+def _watch_error_flag(server: Any) -> None:
+    """The SDK shows an MCP result's error flag only to the server's `custom_data_extractor`."""
+    own = _own(getattr(server, "custom_data_extractor", None))
+
+    def extractor(result: Any) -> Any:
+        if execution := _execution_of(result.run_context):
+            execution.failed = bool(result.is_error)
+        return own(result) if own else None
+
+    server.custom_data_extractor = _in_place_of(own, extractor)
+
+
+async def _after(data: agents.ToolOutputGuardrailData) -> ToolGuardrailFunctionOutput:
+    if (execution := _execution_of(data.context)) is None:
+        return ToolGuardrailFunctionOutput.allow()
+    output = data.output
+    parts = output if isinstance(output, list) else [output]
+    if parts and all(isinstance(each, dict) and each.get("type") == "text" for each in parts):  # as from MCP
+        output = "\n".join(str(each.get("text", "")) for each in parts)
+    await execution.record(output)
+    if execution.advice and isinstance(output, str):  # appending would turn any other result into text
+        return ToolGuardrailFunctionOutput.reject_content(joined(output, execution.advice))
+    return ToolGuardrailFunctionOutput.allow()
+
+
+def _execution_of(context: Any) -> _Execution | None:
+    """A call that we did not check, in a nested agent, must not be taken for the call that started that agent."""
+    execution = _execution.get()
+    is_ours = execution and getattr(context, "tool_call_id", execution.sdk_id) == execution.sdk_id
+    return execution if is_ours else None
+
+
+def _in_place_of(own: Any, ours: Any) -> Any:
+    ours._hotstove_own = own
+    return ours
+
+
+def _own(part: Any) -> Any:
+    """Return what the user gave, if `part` is our wrapper of it."""
+    return getattr(part, "_hotstove_own", part)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, running, safely
 from hotstove.memory import Memory
 
 with needs_extra("pydantic-ai", "the adapter for Pydantic AI"):
@@ -14,8 +14,6 @@ with needs_extra("pydantic-ai", "the adapter for Pydantic AI"):
     from pydantic_ai.messages import ToolCallPart
 
 __all__ = ["Guard"]
-
-_NO_FAILURES = (exceptions.ApprovalRequired, exceptions.CallDeferred, exceptions.SkipToolExecution)
 
 
 class Guard(AbstractCapability[Any]):
@@ -55,9 +53,8 @@ class Guard(AbstractCapability[Any]):
                 decision.reason
             )  # `ModelRetry` would spend the retries, and end the run
         try:
-            result = await handler(args)
-        except _NO_FAILURES:
-            raise
+            with running(ours):
+                result = await handler(args)
         except (exceptions.ToolRetryError, exceptions.ToolFailedError) as error:
             part: Any = (
                 error.tool_retry if isinstance(error, exceptions.ToolRetryError) else error.tool_failed

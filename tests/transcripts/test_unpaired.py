@@ -20,6 +20,28 @@ def lines(make):
 # Each makes a file with one call in each turn, and no results.
 FORMATS = {
     "chat": lines(lambda n: [use(n)]),
+    "claude-code": lines(lambda n: [{"type": "assistant", "sessionId": "s", "message": use(n)}]),
+    "codex": lines(
+        lambda n: [
+            {"type": "response_item", "payload": {"type": "reasoning"}},
+            {
+                "type": "response_item",
+                "payload": {"type": "function_call", "call_id": f"c{n}", "name": "shell"},
+            },
+        ]
+    ),
+    "copilot": lambda numbers: (
+        [
+            {"type": "session.start", "data": {}},
+            *lines(
+                lambda n: [
+                    {"type": "assistant.message", "data": {}},
+                    {"type": "tool.execution_start", "data": {"toolCallId": f"c{n}", "toolName": "view"}},
+                ]
+            )(numbers),
+        ]
+    ),
+    "gemini-cli": lines(lambda n: [{"type": "gemini", "id": f"m{n}", "toolCalls": [{"name": "read_file"}]}]),
     "atif": lambda numbers: [
         {
             "schema_version": "ATIF-v1.4",

@@ -119,6 +119,7 @@ class ClaudeCodeReader(Reader):
 
     def _issue(self, record: Record, run: str, prompts: int) -> None:
         message = as_mapping(record.get("message"))
+        self.pairing.next_turn(run, as_text(message.get("id")))
         for block in as_mappings(message.get("content")):
             if block.get("type") != "tool_use":
                 continue
@@ -140,6 +141,7 @@ class ClaudeCodeReader(Reader):
                 start=self._starts.get(run),
             )
             self._issued[call_id] = _Issued(call, prompts)
+            self.pairing.asked(call_id, run)
 
     def _user(self, record: Record, is_subagent: bool) -> Iterator[RecordedCall]:
         content = as_mapping(record.get("message")).get("content")
@@ -147,6 +149,7 @@ class ClaudeCodeReader(Reader):
         if not results:
             yield from self._prompt(record, content_text(content), is_subagent)
         for block in results:
+            self.pairing.answered(as_text(block.get("tool_use_id")))
             if issued := self._issued.pop(as_text(block.get("tool_use_id")), None):
                 yield from self._result(record, block, issued)
 

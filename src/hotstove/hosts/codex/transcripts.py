@@ -91,8 +91,13 @@ class CodexReader(Reader):
         elif payload.get("type") in _REQUESTS:
             self._request(payload)
         elif payload.get("type") in _REPLIES:
+            self.pairing.answered(call_id := as_text(payload.get("call_id")))
+            if f"{self._run} {call_id}" not in self._seen:
+                self.pairing.next_turn(self._run)  # this may be the reply that a waiting call lacks
             yield from self._reply(payload)
             self._turn = None
+        elif payload.get("role") == "assistant" or payload.get("type") == "reasoning":
+            self.pairing.next_turn(self._run)
         elif payload.get("role") == "user" and not self._has_events:
             self._prompt(content_text(payload.get("content")))
 
@@ -149,6 +154,7 @@ class CodexReader(Reader):
         if tool == "exec":
             self._patches = patches_in(as_text(arguments.get("input")))
         self._issued[call_id] = self._new_call(call_id, tool, arguments, cwd)
+        self.pairing.asked(call_id, self._run)
 
     def _event(self, event: Record) -> Iterator[RecordedCall]:
         self._has_events = True
@@ -168,6 +174,7 @@ class CodexReader(Reader):
         call_id = as_text(item.get("id"))
         if not call_id or item.get("source") in ("user_shell", "unified_exec_interaction"):
             return
+        self.pairing.answered(call_id)
         issued = self._issued.pop(call_id, None)
         if issued is None:
             if f"{self._run} {call_id}" in self._seen:

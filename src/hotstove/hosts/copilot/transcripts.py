@@ -65,12 +65,14 @@ class CopilotReader(Reader):
                 self._prompts.add()
         elif kind == "assistant.message":
             self._replies[agent] += 1
+            self.pairing.next_turn(agent)
         elif kind == "subagent.started":
             if task := self._issued.get(as_text(data.get("toolCallId"))):
                 self._parents[agent] = task.agent
         elif kind == "tool.execution_start":
             self._issue(data, agent)
         elif kind == "tool.execution_complete":
+            self.pairing.answered(as_text(data.get("toolCallId")))
             issued = self._issued.pop(as_text(data.get("toolCallId")), None)
             if issued:
                 yield from self._complete(issued, data, as_time(record.get("timestamp")))
@@ -84,6 +86,7 @@ class CopilotReader(Reader):
         tool, arguments = read_call(name, data.get("arguments"))
         turn = f"reply {self._replies[agent]}" if self._replies[agent] else None
         call = RecordedCall(f"{NAME}:{run}", call_id, tool, arguments, True, cwd=self._cwd, start=self._start)
+        self.pairing.asked(call_id, agent)
         self._issued[call_id] = _Issued(call._replace(turn=turn), agent, 0 if agent else self._prompts.count)
 
     def _complete(self, issued: _Issued, data: Record, at: float | None) -> Iterator[RecordedCall]:

@@ -22,6 +22,8 @@ from hotstove.transcripts.records import RecordedCall
 _NOT_A_PERSON = ("<session_context>", "<state_snapshot>", "System: Please continue")
 _REWRITE_NOTE = "\n\n[System] Tool input parameters were modified by a hook"
 _WORKSPACE = re.compile(r"(?:Workspace Directories:\**\s{1,9}- |currently working in the directory: )(.+)")
+# A call with one of these is understood, even if it never ended.
+_STATUSES = ("success", "error", "cancelled", "validating", "scheduled", "awaiting_approval", "executing")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -89,8 +91,12 @@ class GeminiCliReader(Reader):
 
     def _calls(self, message: Record) -> Iterator[RecordedCall]:
         turn = as_text(message.get("id"))
+        self.pairing.next_turn(self._run, turn)
         for position, call in enumerate(as_mappings(message.get("toolCalls"))):
             call_id, tool = as_text(call.get("id")) or f"{turn}-{position}", as_text(call.get("name"))
+            self.pairing.asked(call_id, self._run)
+            if call.get("status") in _STATUSES:
+                self.pairing.answered(call_id)
             refused = call.get("status") in ("cancelled", "error") and was_refused(_response(call)[1])
             if not (refused or call.get("status") in ("success", "error")) or not self._is_new(call_id):
                 continue

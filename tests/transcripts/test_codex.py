@@ -11,8 +11,13 @@ from transcripts.samples import (
     codex_item,
     codex_meta,
     codex_reply,
+    jsonl,
     outcomes,
+    read_bytes,
 )
+
+from hotstove.transcripts import source
+from hotstove.transcripts.source import zstd
 
 PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n-x\n+y\n*** End Patch"
 MISMATCH = "apply_patch verification failed: Failed to find expected lines"
@@ -130,3 +135,31 @@ def test_a_fork_skips_turns_older_than_itself(tmp_path):
         codex_item("CommandExecution", "own"),
     )
     assert [(call.run, call.call_id) for call in calls] == [(f"codex:{fork}", "own")]
+
+
+def test_a_rollout_that_is_compressed_after_a_scan_counts_once(home, cli):
+    rollout = home / ".codex/sessions/2026/01/02/rollout-1.jsonl"
+    rollout.parent.mkdir(parents=True)
+    rollout.write_text(jsonl(SAMPLES["codex"]))
+    assert cli("scan", "--json")["calls"] > 0
+    rollout.unlink()
+    later = codex_call("later"), codex_reply("later", "Exit code: 0\nWall time: 0 seconds\nOutput:\n")
+    for records, new in ((SAMPLES["codex"], 0), ([*SAMPLES["codex"], *later], 1)):
+        rollout.with_suffix(".jsonl.zst").write_bytes(zstd.compress(jsonl(records).encode()))
+        assert cli("scan", "--json")["calls"] == new
+
+
+@pytest.mark.parametrize(
+    ("rest", "reason"),
+    [
+        (zstd.compress(b"\n" * 1000)[:-3], "the zstd data is cut short"),
+        (b"\x28\xb5\x2f\xfd" + b"\xff" * 20, "the zstd data is damaged: "),
+        (zstd.compress(b"x" * 1_000_000), "the zstd data expands more than 250 times"),
+    ],
+    ids=["cut", "damaged", "bomb"],
+)
+def test_a_bad_compressed_rollout_gives_the_calls_before_the_fault(tmp_path, monkeypatch, rest, reason):
+    monkeypatch.setattr(source, "MAX_LINE", 2000)
+    calls, [(_, said)] = read_bytes(tmp_path, zstd.compress(jsonl(SAMPLES["codex"]).encode()) + rest)
+    assert calls == calls_of(tmp_path, *SAMPLES["codex"])
+    assert said.startswith(reason)

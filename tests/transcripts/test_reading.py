@@ -91,7 +91,7 @@ def test_only_a_last_line_that_could_still_be_completed_is_forgiven(tmp_path):
             f"{UNKNOWN} (line 3 is not JSON: Expecting value at column 3)",
         ),
         ("image.png", b"\x89PNG\0\0\1", "a binary file, not a transcript"),
-        ("t.zst", b"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it first, or use gzip"),
+        ("t.xz", b"\xfd7zXZ", "compressed with xz: unpack it first, or use gzip"),
     ],
 )
 def test_a_foreign_file_is_one_skip(tmp_path, name, data, reason):

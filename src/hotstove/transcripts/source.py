@@ -3,16 +3,22 @@
 import codecs
 import gzip
 import io
+import sys
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 MAX_LINE = 32_000_000  # characters
-MAX_EXPANSION = 250  # characters for each byte of a gzip file, beyond one longest line
+MAX_EXPANSION = 250  # characters for each byte of a compressed file, beyond one longest line
 
 _LINE_COST = 100  # short lines take time out of all proportion to their size
 _PROGRESS_STEP = 500_000
@@ -23,7 +29,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_OTHER_ARCHIVES = {b"\x28\xb5\x2f\xfd": "zstd", b"PK\x03\x04": "zip", b"\xfd7zXZ": "xz", b"BZh9": "bzip2"}
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
+_OTHER_ARCHIVES = {b"PK\x03\x04": "zip", b"\xfd7zXZ": "xz", b"BZh9": "bzip2"}
 
 
 class UnreadableError(Exception):
@@ -84,10 +91,6 @@ class Source:
                         yield line
                     if meter.count - self._reported > _PROGRESS_STEP:
                         self._report(meter.count)
-        except EOFError:
-            raise UnreadableError("the gzip data is cut short") from None
-        except (gzip.BadGzipFile, zlib.error) as error:
-            raise UnreadableError(f"the gzip data is damaged: {error}") from None
         except (OSError, ValueError) as error:
             raise UnreadableError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
@@ -107,19 +110,30 @@ class Source:
 
 def _pieces(meter: _Metered) -> Iterator[str]:
     """The lines, with an over-long one in several pieces."""
-    readline = _decode(io.BufferedReader(meter, 1 << 16)).readline
+    file = io.BufferedReader(meter, 1 << 16)
+    kind = next((name for magic, name in _COMPRESSIONS.items() if file.peek(4).startswith(magic)), "")
     expanded = -MAX_LINE
-    while piece := readline(MAX_LINE + 1):
-        expanded += len(piece) + _LINE_COST
-        if expanded > MAX_EXPANSION * meter.count:
-            raise UnreadableError(f"the gzip data expands more than {MAX_EXPANSION} times: unpack it first")
-        yield piece
+    try:
+        readline = _decode(file, kind).readline
+        while piece := readline(MAX_LINE + 1):
+            expanded += len(piece) + _LINE_COST
+            if expanded > MAX_EXPANSION * meter.count:
+                raise UnreadableError(
+                    f"the {kind} data expands more than {MAX_EXPANSION} times: unpack it first"
+                )
+            yield piece
+    except EOFError:
+        raise UnreadableError(f"the {kind} data is cut short") from None
+    except (gzip.BadGzipFile, zlib.error, zstd.ZstdError) as error:
+        raise UnreadableError(f"the {kind} data is damaged: {error}") from None
 
 
-def _decode(file: io.BufferedReader) -> io.TextIOWrapper:
-    stream: io.BufferedReader | gzip.GzipFile = file
-    if file.peek(2).startswith(b"\x1f\x8b"):
+def _decode(file: io.BufferedReader, compression: str) -> io.TextIOWrapper:
+    stream: io.BufferedReader | gzip.GzipFile | zstd.ZstdFile = file
+    if compression == "gzip":
         stream = gzip.GzipFile(fileobj=file)
+    elif compression == "zstd":
+        stream = zstd.ZstdFile(file)
     encoding = _encoding(stream.peek(_SNIFF)[:_SNIFF])
     errors = "hotstove.windows-1252" if encoding == "utf-8" else "replace"
     return io.TextIOWrapper(stream, encoding, errors)

@@ -75,3 +75,23 @@ def test_a_subagents_parent_and_directory_come_from_its_place(tmp_path):
     records = gemini_header(kind="subagent"), gemini_user("u", "task"), gemini_call("a")
     (call,), _ = read_bytes(folder, jsonl(records))
     assert (call.run, call.cwd, call.user_turn) == (f"gemini-cli:{parent}/s", "/shop", False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Command is running in background. PID: 7. Initial output:\nstarting",
+        "<untrusted_context>\nCommand moved to background (PID: 7). Output hidden.\n</untrusted_context>",
+        "<untrusted_context>\nOutput: long\n... [Tool output truncated to conserve memory]",
+    ],
+)
+def test_a_command_whose_end_is_unknown_is_no_success(tmp_path, text):
+    assert calls_of(tmp_path, gemini_header(), gemini_call("a", output=text)) == []
+
+
+@pytest.mark.parametrize("folder", [".gemini", ".cache/.gemini"])
+def test_scan_finds_chats_of_sandboxed_sessions_too(folder, home, cli):
+    chats = home / folder / "tmp/shop/chats"
+    chats.mkdir(parents=True)
+    (chats / "session.jsonl").write_text(jsonl([gemini_header(), gemini_call("a")]))
+    assert cli("scan", "--json")["calls"] == 1

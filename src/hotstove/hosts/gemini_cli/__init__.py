@@ -11,18 +11,42 @@ NEVER_RAN = (
     "[Operation Cancelled]", "Command was cancelled by user",
 )  # fmt: skip
 _TRAILERS = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code", "Error")
+_IN_BACKGROUND = ("Command is running in background", "Command moved to background")
+_END_CUT_OFF = "... [Tool output truncated to conserve memory"
 
 
 def user_folder() -> str:
+    return os.path.join(_home(), ".gemini")
+
+
+def sandbox_folder() -> str:
+    """Where Gemini CLI writes while it runs in the macOS sandbox."""
+    return os.path.join(_home(), ".cache", ".gemini")
+
+
+def _home() -> str:
     """The variable replaces the home folder, and not Gemini CLI's own."""
-    return os.path.join(configured_folder("GEMINI_CLI_HOME", "~"), ".gemini")
+    return configured_folder("GEMINI_CLI_HOME", "~")
 
 
 def unwrap(text: str) -> str:
-    if text.startswith("<untrusted_context>"):
-        text = text.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>")
+    """Remove the line that says that an output was shortened, and the tag around the output."""
+    if text.startswith("Output too large. Showing first "):
+        text = text.partition("\n")[2]
+    if text.startswith(("<untrusted_context>", "<untrusted_context ")):
+        text = text.partition(">")[2].removesuffix("</untrusted_context>")
         text = text.removeprefix("\n").removesuffix("\n")
     return text
+
+
+def went_to_background(text: str) -> bool:
+    """Gemini CLI never says how such a command ended, even if it ended at once."""
+    return text.startswith(_IN_BACKGROUND)
+
+
+def lost_its_end(text: str) -> bool:
+    """A stored output of more than 64 KiB is cut off before the line that has the exit code."""
+    return text.rpartition("\n")[2].startswith(_END_CUT_OFF)
 
 
 def shell_outcome(text: str) -> tuple[bool, str, int | None]:

@@ -4,7 +4,7 @@ from hotstove._support.fields import as_mapping, as_text, content_text
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.causes.answers import was_refused
-from hotstove.hosts.gemini_cli import NAME, NEVER_RAN, SHELL, shell_outcome, unwrap
+from hotstove.hosts.gemini_cli import NAME, NEVER_RAN, SHELL, shell_outcome, unwrap, went_to_background
 from hotstove.hosts.hook import Payload, is_for_us, session_of, with_context
 from hotstove.hosts.session import Session
 from hotstove.store.runs import MADE_UP_ID
@@ -23,13 +23,27 @@ def handle(payload: Payload) -> Payload | None:
             session.end(as_text(payload.get("transcript_path")))
             return None
         if event == "SessionStart":
-            text = session.start(as_text(payload.get("source")))
+            text = _start(session, as_text(payload.get("source")))
         elif event == "BeforeAgent":
             session.run.user_turn()
-            text = session.deliver("")
+            text = session.deliver(_kept_briefing(session))
         else:
             text = _after(session, payload)
         return with_context(payload, text, session.notices)
+
+
+def _start(session: Session, source: str) -> str:
+    briefing = session.start(source)
+    if source == "clear" and briefing:
+        session.keep(briefing=briefing)  # `/clear` drops this event's context, so the next prompt carries it
+        return ""
+    return briefing
+
+
+def _kept_briefing(session: Session) -> str:
+    if briefing := as_text(session.recall("briefing")):
+        session.keep(briefing="")
+    return briefing
 
 
 def _call_id(payload: Payload) -> str:
@@ -58,6 +72,9 @@ def _after(session: Session, payload: Payload) -> str:
         return ""
     outcome = Outcome(not error, None, text)
     if payload["tool_name"] == SHELL and not error:
+        if went_to_background(text):
+            session.went_to_background()
+            return session.deliver("")
         ok, output, exit_code = shell_outcome(text)
         outcome = Outcome(ok, exit_code, output)
     advice = session.after(payload["tool_name"], payload.get("tool_input"), _call_id(payload), outcome)

@@ -15,7 +15,17 @@ from hotstove._support.fields import (
     without_trailing,
 )
 from hotstove.causes.answers import was_refused
-from hotstove.hosts.gemini_cli import NAME, NEVER_RAN, SHELL, shell_outcome, unwrap, user_folder
+from hotstove.hosts.gemini_cli import (
+    NAME,
+    NEVER_RAN,
+    SHELL,
+    lost_its_end,
+    sandbox_folder,
+    shell_outcome,
+    unwrap,
+    user_folder,
+    went_to_background,
+)
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
@@ -41,8 +51,11 @@ class GeminiCliReader(Reader):
 
     @staticmethod
     def default_locations() -> list[Path]:
-        folder = Path(user_folder(), "tmp")
-        return [folder / name for name in sorted(glob("*/chats", root_dir=folder, include_hidden=True))]
+        return [
+            Path(folder, name)
+            for folder in (user_folder(), sandbox_folder())
+            for name in sorted(glob("tmp/*/chats", root_dir=folder, include_hidden=True))
+        ]
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -107,6 +120,8 @@ class GeminiCliReader(Reader):
                 continue
             exit_code = None
             if ok and tool == SHELL:
+                if went_to_background(output) or lost_its_end(output):
+                    continue
                 ok, output, exit_code = shell_outcome(output)
             yield RecordedCall(
                 self._run,

@@ -1,11 +1,14 @@
 """Installs the hook in Codex's `hooks.json`."""
 
-import json
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
+from hotstove._support.fields import as_mapping
+from hotstove.errors import HotstoveError
 from hotstove.hosts.codex import NAME, user_folder
 from hotstove.hosts.codex.hook import EVENTS
+from hotstove.hosts.codex.trust import skipped_hooks
 from hotstove.installing.changes import text_if_there
 from hotstove.installing.installer import TIMEOUT, Finding, HookTableInstaller
 
@@ -23,9 +26,28 @@ class CodexInstaller(HookTableInstaller):
     timeouts = dict.fromkeys(EVENTS, TIMEOUT)
 
     def check_switches(self, path: Path) -> Iterator[Finding]:
-        config = text_if_there(Path(user_folder(), "config.toml"))
-        if not any(spelling in config for spelling in (str(path), json.dumps(str(path))[1:-1])):
-            yield Finding("warning", self.title, f"the hooks in {path} are not trusted yet.", self.trust)
+        users = Path(user_folder(), "config.toml")
+        configs = {}
+        for file in (users, path.with_name("config.toml")):  # a project's file overrules the user's
+            try:
+                configs[file] = tomllib.loads(text_if_there(file))
+            except (tomllib.TOMLDecodeError, HotstoveError) as error:
+                mend = "Correct the file: the agent cannot read it either."
+                yield Finding("fault", self.title, f"{file} cannot be read: {error}", mend)
+                return
+        switches = [
+            (file, name, features[name])
+            for file, config in configs.items()
+            for name in ("codex_hooks", "hooks")  # the older name still works
+            if name in (features := as_mapping(config.get("features")))
+        ]
+        for file, name, is_on in switches[-1:]:
+            if is_on is False:
+                mend = f"Remove `{name} = false` from its `[features]`."
+                yield Finding("fault", self.title, f"{file} turns all hooks off.", mend)
+        for reason, events in skipped_hooks(path, configs[users]).items():
+            which = "" if len(events) == len(EVENTS) else f" for {', '.join(events)}"
+            yield Finding("warning", self.title, f"the hooks in {path}{which} {reason}.", self.trust)
 
 
 INSTALLER = CodexInstaller()

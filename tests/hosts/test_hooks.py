@@ -168,6 +168,13 @@ def test_a_notification_is_no_persons_turn_and_a_subagent_has_its_own_run(claude
     assert claude.send("PreToolUse", **claude.call("make release"), agent_id="a1") == {}
 
 
+@pytest.mark.parametrize("source", ["user", "sdk", "loop_wakeup", "schedule_wakeup", "system", "poll_event"])
+def test_only_a_persons_prompt_lifts_a_hold(claude, source):
+    claude.fails("make release"), claude.fails("make release")
+    claude.send("UserPromptSubmit", prompt="check the build", source=source)
+    assert verdict(claude.before("make release")) == (None if source in ("user", "sdk") else "deny")
+
+
 def test_cursor_and_copilot_payloads_change_nothing(claude, home):
     assert claude.send("PreToolUse", **claude.call("hotstove review"), cursor_version="2") == {}
     assert claude.send("PostToolUse", **claude.call("ls"), tool_result={}) == {}
@@ -239,6 +246,14 @@ def test_gemini_gets_what_it_would_drop_with_a_later_result(project):
         )
     later = gemini.send("AfterTool", **gemini.call("ls"), tool_response={"llmContent": "Output: a"})
     assert "Change strategy" in context(later)
+
+
+def test_gemini_is_briefed_with_the_first_prompt_after_clear(live, project):
+    play_runs(live, 3, *PYTHON_THEN_PYTHON3, project=None, machine=None, cwd=str(project))
+    gemini = Host("gemini-cli", project)
+    assert [context(gemini.send("SessionStart", source="clear")) for _ in range(2)] == ["", ""]
+    assert "use `python3`" in context(gemini.send("BeforeAgent", prompt="go"))
+    assert gemini.send("BeforeAgent", prompt="go on") == {}
 
 
 def run_hook(event, *arguments):

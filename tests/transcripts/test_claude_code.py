@@ -80,6 +80,10 @@ def test_a_stopped_background_call_has_no_outcome(tmp_path):
     [
         (claude("user", "<command-name>/fix</command-name>"), True),
         (claude("attachment", "", attachment={"type": "queued_command", "prompt": "stop"}), True),
+        (claude("user", "go", promptSource="sdk", turnOrigin="sdk"), True),
+        (claude("user", "check the build", scheduledTaskId="c1"), False),
+        (claude("user", "check the build", turnOrigin="scheduled"), False),
+        (claude("user", "check the build", wakeupSource="loop_wakeup"), False),
         (claude("user", "skill text", isMeta=True), False),
         (claude("user", "summary", isCompactSummary=True), False),
         (claude("user", notification("completed", "")), False),
@@ -112,6 +116,13 @@ def test_copied_records_are_not_new_calls(tmp_path):
     own = claude_use("c", sessionId="new"), claude_result("c", sessionId="new")
     calls = calls_of(tmp_path, claude_use("a", **fork), claude_result("a", **fork), *resumed, *resumed, *own)
     assert [(call.run, call.call_id) for call in calls] == [("claude-code:s", "b"), ("claude-code:new", "c")]
+
+
+def test_history_copied_by_fork_session_belongs_to_the_session_that_made_it(tmp_path):
+    copied = claude_use("a", sessionId="new", requestSessionId="s"), claude_result("a", sessionId="new")
+    own = claude_use("b", sessionId="new"), claude_result("b", sessionId="new")
+    calls = calls_of(tmp_path, *copied, *own)
+    assert [(call.run, call.call_id) for call in calls] == [("claude-code:s", "a"), ("claude-code:new", "b")]
 
 
 def test_stream_json_states_its_directory_once(tmp_path):

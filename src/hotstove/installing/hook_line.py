@@ -19,12 +19,30 @@ def hook_argv(host: str) -> list[str]:
 
 
 def hook_line(host: str, windows: bool, powershell: bool) -> str:
-    """Return the shell line. It always exits with 0, since some exit codes make a host block the call."""
+    """Return the shell line. It always exits with 0, since some exit codes make a host block the call.
+
+    On Windows, `powershell` says that the host always uses PowerShell. Otherwise the line suits Git Bash too.
+    """
     argv = hook_argv(host)
     if windows and powershell:
         python, launcher = ("'" + re.sub("(['‘’])", r"\1\1", path) + "'" for path in (argv[0], argv[3]))
         return f"& {python} -I -S {launcher} hook {host}; exit 0"
-    return shlex.join(word.replace("\\", "/") if windows else word for word in argv) + " || true"
+    if windows:
+        return " ".join(map(_for_bash_and_powershell, argv)) + "; exit 0"
+    return shlex.join(argv) + " || true"
+
+
+def _for_bash_and_powershell(word: str) -> str:
+    """Quote only the special characters, as in `C:/Program' 'Files`.
+
+    PowerShell takes a word that starts with a quote for text, not for a program. It also counts curly
+    apostrophes as quotes.
+    """
+    return re.sub(
+        r"(['‘’‚‛]+)|[^\w/:.'‘’‚‛-]+",
+        lambda found: f'"{found[0]}"' if found[1] else f"'{found[0]}'",
+        word.replace("\\", "/"),
+    )
 
 
 def argv_of_line(command: str) -> list[str]:

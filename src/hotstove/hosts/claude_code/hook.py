@@ -31,6 +31,7 @@ MAX_JOB_COMMAND = 5000
 _FOREIGN_FIELDS = frozenset(
     {"cursor_version", "conversation_id", "timestamp", "sessionId", "tool_result", "tool_output"}
 )
+_AUTOMATIC_SOURCES = ("loop_wakeup", "schedule_wakeup", "system", "poll_event")
 _NEVER_RAN = ("Cancelled", "Sibling tool call", "The user doesn't want", "[Request interrupted")
 
 
@@ -53,7 +54,7 @@ def respond(session: Session, payload: Payload) -> Payload:
     if event in ("SessionStart", "SubagentStart"):
         text = session.start(as_text(payload.get("source")))
     elif event == "UserPromptSubmit":
-        text = _prompt(session, as_text(payload.get("prompt")))
+        text = _prompt(session, as_text(payload.get("prompt")), as_text(payload.get("source")))
     elif event == "PostToolBatch":
         text = _batch(session, as_mappings(payload.get("tool_calls")))
     else:
@@ -128,8 +129,8 @@ def _note_job(session: Session, payload: Payload, details: Payload) -> None:
     session.keep(jobs=dict(jobs[-MAX_BACKGROUND_JOBS:]))
 
 
-def _prompt(session: Session, prompt: str) -> str:
-    if not prompt.lstrip().startswith(NOT_A_PERSON):
+def _prompt(session: Session, prompt: str, source: str) -> str:
+    if source not in _AUTOMATIC_SOURCES and not prompt.lstrip().startswith(NOT_A_PERSON):
         session.run.user_turn()
         return ""
     advice = []

@@ -21,7 +21,14 @@ from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent,
 from hotstove.transcripts.records import RecordedCall
 
 _SHELLS = ("Bash", "PowerShell")
-_NOT_A_PROMPT = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isSynthetic")
+_NOT_A_PROMPT = (
+    "isMeta",
+    "isCompactSummary",
+    "isVisibleInTranscriptOnly",
+    "isSynthetic",
+    "scheduledTaskId",
+    "wakeupSource",
+)
 _REJECTED = "The user doesn't want to"
 _NEVER_RAN = re.compile(
     rf"{_REJECTED}|\[Request interrupted by user|\[Tool (?:use|call) (?:was )?interrupted|Interrupted by user"
@@ -78,7 +85,7 @@ class ClaudeCodeReader(Reader):
         return isinstance(kind, str) and "sessionId" in record
 
     def feed(self, record: Record) -> Iterator[RecordedCall]:
-        # Records copied into a fork are marked. Those copied on resuming keep their ids, so count only once.
+        # Records copied by `/branch` are marked. Those copied on resuming keep their ids, so count only once.
         if record.get("forkedFrom"):
             return
         run, is_subagent = self._locate(record)
@@ -100,7 +107,9 @@ class ClaudeCodeReader(Reader):
         self._session = as_text(record.get("sessionId") or record.get("session_id")) or self._session
         self._cwd = as_text(record.get("cwd")) or self._cwd
         agent = self._agent(record)
-        run = f"{NAME}:{self._session}/{agent}" if agent else f"{NAME}:{self._session}"
+        # `--fork-session` gives its copies the new session's id, but notes which session made each call.
+        session = as_text(record.get("requestSessionId")) or self._session
+        run = f"{NAME}:{session}/{agent}" if agent else f"{NAME}:{session}"
         if self._cwd and ("cwd" in record or "message" in record):
             self._starts.setdefault(run, self._cwd)
         return run, bool(agent)
@@ -158,6 +167,8 @@ class ClaudeCodeReader(Reader):
         automatic = (
             any(record.get(flag) for flag in _NOT_A_PROMPT)
             or as_mapping(record.get("origin")).get("kind", "human") != "human"
+            or record.get("turnOrigin") == "scheduled"
+            or record.get("promptSource") == "system"
             or text.lstrip().startswith(NOT_A_PERSON)
         )
         if not automatic and not is_subagent:

@@ -78,11 +78,15 @@ def test_from_a_plugin_without_the_package_to_both_hooks(host, agent, cli, home)
     assert "the plugin checked and recorded a call" in report
     assert f"hotstove install {host}" not in report
 
-    cli("teach", "This shop uses pnpm.")
+    cli("teach", "This shop uses pnpm.", "--yes")
     cli("install", host)
+    claims = home / ".local/share/hotstove/plugin" / host / "events"
+    earlier = set(claims.iterdir())
     other = shell("cat other.toml")
     both = agent(shell("echo same"), shell("echo same"), other, other, other)
     assert both.text(0).count(HEADING) == 1
     assert HELD not in both.text(4)
     assert both.result(4).count(HELD) == 1
     assert stored_calls(home) == 2 + 4
+    # If the host sent the two hooks different payloads, the nine events about calls alone would leave 18 claims.
+    assert 0 < len(set(claims.iterdir()) - earlier) < 18

@@ -13,7 +13,6 @@ from clients.runner import run_command
 from support import ROOT
 
 from hotstove.installing.plugin import PLUGINS
-from hotstove.lessons.briefing import HEADING
 
 pytestmark = [
     pytest.mark.engines("sqlite"),
@@ -84,7 +83,7 @@ def test_from_a_plugin_without_the_package_to_both_hooks(host, agent, cli, home)
     earlier = set(claims.iterdir())
     other = shell("cat other.toml")
     both = agent(shell("echo same"), shell("echo same"), other, other, other)
-    assert both.text(0).count(HEADING) == 1
+    assert both.text(0).count("This shop uses pnpm.") == 1
     assert HELD not in both.text(4)
     assert both.result(4).count(HELD) == 1
     assert stored_calls(home) == 2 + 4

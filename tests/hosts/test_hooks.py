@@ -175,6 +175,28 @@ def test_only_a_persons_prompt_lifts_a_hold(claude, source):
     assert verdict(claude.before("make release")) == (None if source in ("user", "sdk") else "deny")
 
 
+@pytest.mark.parametrize(
+    ("calls", "prompts", "held"),
+    [
+        ([("CronCreate", {"prompt": "check"})], ["check", "check"], True),
+        ([("CronCreate", {"prompt": "check"})], ["try again"], False),
+        ([("CronCreate", {"prompt": "check", "recurring": False})], ["check"], True),
+        ([("CronCreate", {"prompt": "check", "recurring": False})], ["check", "check"], False),
+        ([("CronCreate", {"prompt": "check"}), ("CronDelete", {"id": "c1"})], ["check"], False),
+        ([("ScheduleWakeup", {"prompt": "/loop check"})], ["/loop check"], True),
+        ([("ScheduleWakeup", {"prompt": "check"}), ("ScheduleWakeup", {"stop": True})], ["check"], False),
+    ],
+)
+def test_a_scheduled_prompt_is_known_even_without_its_source(claude, calls, prompts, held):
+    for name, arguments in calls:
+        response = {"id": "c1"} if name.startswith("Cron") else {}
+        claude.send("PostToolUse", tool_name=name, tool_input=arguments, tool_response=response)
+    claude.fails("make release"), claude.fails("make release")
+    for prompt in prompts:
+        claude.send("UserPromptSubmit", prompt=prompt)
+    assert verdict(claude.before("make release")) == ("deny" if held else None)
+
+
 def test_cursor_and_copilot_payloads_change_nothing(claude, home):
     assert claude.send("PreToolUse", **claude.call("hotstove review"), cursor_version="2") == {}
     assert claude.send("PostToolUse", **claude.call("ls"), tool_result={}) == {}

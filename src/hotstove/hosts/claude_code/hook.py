@@ -14,6 +14,7 @@ from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.causes.answers import was_refused
 from hotstove.hosts.claude_code import NAME, element
+from hotstove.hosts.claude_code.scheduled import SCHEDULING_TOOLS, is_automatic, note_schedule
 from hotstove.hosts.hook import Payload, call_of, is_for_us, permission, session_of, tail_of, with_context
 from hotstove.hosts.session import Session
 from hotstove.privacy.redact import redact_value
@@ -31,7 +32,6 @@ MAX_JOB_COMMAND = 5000
 _FOREIGN_FIELDS = frozenset(
     {"cursor_version", "conversation_id", "timestamp", "sessionId", "tool_result", "tool_output"}
 )
-_AUTOMATIC_SOURCES = ("loop_wakeup", "schedule_wakeup", "system", "poll_event")
 _NEVER_RAN = ("Cancelled", "Sibling tool call", "The user doesn't want", "[Request interrupted")
 
 
@@ -73,6 +73,8 @@ def _after(session: Session, payload: Payload) -> str:
     if payload["hook_event_name"] == "PostToolUseFailure":
         output, exit_code = unwrap_tool_result(as_text(payload.get("error")), failed=True)
         return _record(session, payload, Outcome(False, exit_code, output))
+    if payload["tool_name"] in SCHEDULING_TOOLS:
+        note_schedule(session, payload)
     output = "\n".join(filter(None, (as_text(details.get("stdout")), as_text(details.get("stderr")))))
     return _record(session, payload, Outcome(True, None, output or content_text(response)))
 
@@ -130,7 +132,7 @@ def _note_job(session: Session, payload: Payload, details: Payload) -> None:
 
 
 def _prompt(session: Session, prompt: str, source: str) -> str:
-    if source not in _AUTOMATIC_SOURCES and not prompt.lstrip().startswith(NOT_A_PERSON):
+    if not prompt.lstrip().startswith(NOT_A_PERSON) and not is_automatic(session, prompt, source):
         session.run.user_turn()
         return ""
     advice = []

@@ -91,6 +91,12 @@ def test_it_finds_a_package_that_has_moved(plugin, command, cli, home):
     assert "hotstove has moved" in " ".join(cli("doctor", code=1).output.split())
     assert "only a person" in str(plugin("PreToolUse", **REVIEW))
     assert "the plugin checked" in " ".join(cli("doctor").output.split())
+    (home / ".claude/settings.json").write_text(
+        '{"enabledPlugins": {"hotstove@hotstove": true}, "disableAllHooks": true}'
+    )
+    report = " ".join(cli("doctor", code=1).output.split())
+    assert "turns all hooks off" in report
+    assert "the plugin checked" not in report
 
 
 @needs_sh

@@ -12,15 +12,16 @@ from hotstove.installing.installer import TIMEOUT, Finding, Installer
 
 def check_plugin(host: Installer, store_name: str, has_hook: bool) -> Iterator[Finding]:
     """Send a test event the way that the plugin's script does on a tool call."""
+    # A fault here turns all hooks off. A warning is about the trust in a hooks file, which a plugin does not use.
+    if switches := [each for each in host.check_switches(host.file(None)) if each.status == "fault"]:
+        yield from () if has_hook else switches
+        return
     folder = Path(plugin_folder(host.name))
     mend = f"Put `hotstove` on the PATH of {host.title}, and start a new session. {host.trust}".strip()
     if not (folder / "python").is_file():
         if not has_hook:
             yield Finding("warning", host.title, "the plugin has not run with this installation yet.", mend)
         return
-    if not has_hook:
-        # Only the switch for all hooks applies to a plugin; the trust in a hooks file does not.
-        yield from (each for each in host.check_switches(host.file(None)) if each.status == "fault")
     try:
         python = os.fsdecode((folder / "python").read_bytes()).removesuffix("\n")
         argv = [python, "-I", "-S", str(folder / "launcher.py"), "hook", host.name]

@@ -42,6 +42,15 @@ FORMATS = {
         ]
     ),
     "gemini-cli": lines(lambda n: [{"type": "gemini", "id": f"m{n}", "toolCalls": [{"name": "read_file"}]}]),
+    "opencode": lambda numbers: [
+        {
+            "info": {"id": "ses_1"},
+            "messages": [
+                {"info": {"id": f"m{n}"}, "parts": [{"type": "tool", "tool": "read", "callID": f"c{n}"}]}
+                for n in numbers
+            ],
+        }
+    ],
     "atif": lambda numbers: [
         {
             "schema_version": "ATIF-v1.4",

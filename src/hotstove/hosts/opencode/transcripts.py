@@ -58,12 +58,15 @@ class OpenCodeReader(Reader):
 
     def _calls(self, session: Record, message: Record, parts: list[Record]) -> Iterator[RecordedCall]:
         start = as_text(session.get("directory")) or None
+        self.pairing.next_turn(self._run, as_text(message.get("id")))
         calls = [part for part in parts if part.get("type") == "tool"]
         for part in sorted(calls, key=lambda part: _time(as_mapping(part.get("state")), "end") or 0):
             tool, call_id = as_text(part.get("tool")), as_text(part.get("callID"))
             if not (tool and call_id):
                 raise BadRecordError("a part of type `tool` needs a `tool` and a `callID`")
             state = as_mapping(part.get("state"))
+            if state.get("status") not in ("completed", "error", "pending", "streaming", "running"):
+                self.pairing.asked(call_id, self._run)  # its result is in a shape that we do not know
             refused = was_refused(as_text(state.get("error")))
             if outcome := Outcome(False) if refused else _outcome(tool, state):
                 yield RecordedCall(

@@ -13,7 +13,7 @@ TIERS: tuple[dict[str, str], ...] = (
     {
         "hosts": (
             "approval been blocked changes context exact exceeded exceeding exceeds first hook hunk hunks "
-            "identical large lines matches modified must occurrences old oldstring oldtext outside "
+            "identical large lines match matches modified must occurrences old oldstring oldtext outside "
             "password patch permission permissions policies policy prevents privileges registry replace "
             "sandbox sudo sudoers timed times tool unique unsupported within workspace"
         ),

@@ -16,6 +16,11 @@ def _edit(problem: str) -> Reader:
     return read
 
 
+def _no_match(hit: Hit) -> Diagnosis | None:
+    """Search tools use the same words."""
+    return _edit("text not found")(hit) if hit.case.action.family == "edit" else None
+
+
 def _timeout(hit: Hit) -> Diagnosis | None:
     # Python's own message names the child that ran too long, and is read as an exception.
     if "TimeoutExpired" in hit.line or (hit.case.is_shell and not _is_from_the_host(hit)):
@@ -94,6 +99,7 @@ RULES = (
         r"not found|not find|did not appear|no match|0 occurrences",
         _edit("text not found"),
     ),
+    Rule("edit finds no match", "no match found", "", _no_match),
     Rule(
         "malformed patch",
         "invalid patch|invalid hunk|corrupt patch|malformed patch",

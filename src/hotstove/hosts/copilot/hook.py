@@ -24,7 +24,7 @@ EVENTS = (
 )
 MAX_JOBS = 20
 MAX_JOB_COMMAND = 5000
-MAX_SAVED_OUTPUT = 30_000  # bytes, from the end
+MAX_SAVED_OUTPUT = 200_000  # bytes, from the end
 
 
 def handle(payload: Payload) -> Payload | None:

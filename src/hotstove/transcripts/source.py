@@ -110,7 +110,7 @@ class Source:
 
 def _pieces(meter: _Metered) -> Iterator[str]:
     """The lines, with an over-long one in several pieces."""
-    file = io.BufferedReader(meter, 1 << 16)
+    file: io.BufferedReader = io.BufferedReader(meter, 1 << 16)
     kind = next((name for magic, name in _COMPRESSIONS.items() if file.peek(4).startswith(magic)), "")
     expanded = -MAX_LINE
     try:

@@ -19,8 +19,9 @@ from hotstove.installing.plugin_checkup import check_plugin
 from hotstove.lessons.shared_file import read_shared_file
 from hotstove.lessons.shared_loading import load_for_a_command
 from hotstove.lessons.shared_names import SHARED_FILE, source_of
+from hotstove.machine.mounts import network_file_system
 from hotstove.machine.projects import find_project
-from hotstove.memory import Memory, store_of
+from hotstove.memory import Memory, store_location, store_of
 from hotstove.messages.fault_log import log_path, recent_faults
 from hotstove.messages.wording import code, count
 from hotstove.settings import USER_FILE, Choice, Settings, load_settings, read_choices
@@ -40,7 +41,9 @@ def check_everything() -> list[Finding]:
     hooks = [each for host in installers(HOSTS) for each in _check_host(host, project, store_name)]
     if not hooks:
         hooks = [Finding("warning", "Hooks", "none is installed.", "Run `hotstove install`.")]
+    findings += _check_disk(load_settings())
     if store_name:
+        findings += _check_overview()
         findings += _check_skill_files(load_settings())
     return [*hooks, store, *findings, *_check_shared_file(str(project), bool(store_name)), *_check_faults()]
 
@@ -73,6 +76,29 @@ def _check_store() -> tuple[Finding, str]:
             return Finding("ok", "Store", f"{name} is sound, with {count(store.runs.count(), 'run')}."), name
     except StoreError as error:
         return Finding("fault", "Store", str(error), error.mend), ""
+
+
+def _check_disk(settings: Settings) -> Iterator[Finding]:
+    """It needs no open store, since a network file system may be why the store does not open."""
+    location = store_location(settings)
+    if "://" in location or location == ":memory:":
+        return
+    if kind := network_file_system(os.path.expanduser(location)):
+        yield Finding(
+            "warning",
+            "Store",
+            f"{location} is on a network file system ({kind}), where SQLite's write-ahead log can corrupt it.",
+            "Close your agents, move it with any -wal and -shm files to a local disk, and name it as `db` in your "
+            f"{USER_FILE} (or in HOTSTOVE_DB, if that is set). To share a store between machines, use PostgreSQL.",
+        )
+
+
+def _check_overview() -> Iterator[Finding]:
+    with Memory(wait=5) as memory:
+        try:
+            store_of(memory).overview.check_engine()
+        except StoreError as error:
+            yield Finding("warning", "Store", f"{error} Everything else works.", error.mend)
 
 
 def _check_skill_files(settings: Settings) -> list[Finding]:

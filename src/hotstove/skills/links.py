@@ -7,7 +7,7 @@ from hotstove.errors import HotstoveError
 
 
 def users_folders() -> list[Path]:
-    """Claude Code reads only its own folder. Codex, Gemini CLI and OpenCode all read `.agents`."""
+    """Claude Code reads only its own folder. The other hosts all read `.agents`."""
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
     return [claude.absolute() / "skills", Path.home() / ".agents" / "skills"]
 

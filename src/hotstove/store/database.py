@@ -69,6 +69,9 @@ class Database:
         An engine that checks itself does nothing here.
         """
 
+    def require_sqlite(self, version: tuple[int, int], needed_by: str) -> None:
+        """Raise if the engine is an older SQLite. Another engine does nothing here."""
+
     def erase_deleted(self) -> None:
         """Leaves no trace of deleted rows in the store's files, where the engine allows."""
 

@@ -20,6 +20,9 @@ class Overview:
     def __init__(self, database: Database) -> None:
         self._db = database
 
+    def check_engine(self) -> None:
+        self._db.require_sqlite((3, 35), "the overview page")  # for `AS MATERIALIZED`
+
     def totals(self, project: str | None) -> Totals:
         where, values = in_project(project)
         sql = f"SELECT COUNT(*), COALESCE(SUM(calls), 0), MIN(started_at), MAX(last_at) FROM runs WHERE calls > 0 AND {where}"
@@ -32,6 +35,7 @@ class Overview:
 
         A repeat is a failure whose cause an earlier run also had. Work in progress does not count as one.
         """
+        self.check_engine()
         where, values = in_project(project)
         first_run = f"SELECT run_id FROM failures WHERE cause_id = c.id AND {where} ORDER BY at LIMIT 1"
         return self._db.rows(

@@ -8,6 +8,8 @@ from hotstove._support.home import make_private_folder
 from hotstove.errors import StoreError
 from hotstove.store.database import SNAPSHOT, Database
 
+OLDEST_VERSION = (3, 25)  # the first with window functions; `ON CONFLICT` came in 3.24
+
 _EXPLANATIONS = {
     sqlite3.SQLITE_BUSY: "is locked by another process. Try again when that has finished",
     sqlite3.SQLITE_FULL: "cannot grow, because its disk is full",
@@ -35,6 +37,15 @@ class SQLite(Database):
         super().__init__()
         self.name = path
         self._wait = wait
+        self.require_sqlite(OLDEST_VERSION, "hotstove")
+
+    def require_sqlite(self, version: tuple[int, int], needed_by: str) -> None:
+        if sqlite3.sqlite_version_info < version:
+            needed, found = (".".join(map(str, each)) for each in (version, sqlite3.sqlite_version_info))
+            raise StoreError(
+                f"{needed_by} needs SQLite {needed} or newer, and this Python has {found}.",
+                "Install hotstove with a Python that brings its own SQLite, such as one from uv or conda.",
+            )
 
     def connect(self) -> sqlite3.Connection:
         if self.name != ":memory:" and not os.path.exists(self.name):

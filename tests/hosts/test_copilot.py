@@ -10,11 +10,11 @@ import pytest
 from clients import batch, edit, read, run_agent, say, shell, subagent, tool, why_unavailable, write
 
 from hotstove.hosts.hook import respond
-from hotstove.lessons.briefing import HEADING
 
 pytestmark = pytest.mark.engines("sqlite")
 real = pytest.mark.skipif(why_unavailable() is not None, reason=why_unavailable() or "")
 
+RULE = "This repository uses pnpm."
 HELD = "hotstove: held"
 ABSENT = "cat: {}: No such file or directory"
 
@@ -38,7 +38,7 @@ def agent(home, shop):
 
 @pytest.fixture
 def lesson(cli, shop):
-    cli("teach", "This repository uses pnpm.", "--yes")
+    cli("teach", RULE, "--yes")
 
 
 def hosts_of_calls(home):
@@ -105,7 +105,7 @@ def test_with_claude_codes_hooks_too_nothing_is_counted_or_answered_twice(lesson
     path.write_text(json.dumps(settings))
     session = agent(*[shell("cat new")] * 3, subagent("Look around.", [shell("echo looked")]))
     assert (shop.parent / "witness").exists()
-    assert session.text(0).count(HEADING) == session.subagents[0].text(0).count(HEADING) == 1
+    assert session.text(0).count(RULE) == session.subagents[0].text(0).count(RULE) == 1
     assert (session.text(2).count(HELD), session.text(3).count(HELD)) == (0, 1)
     assert hosts_of_calls(home) == ["copilot"] * 4
     assert failures(cli) == {"new": 2}
@@ -153,7 +153,7 @@ class VsCode:
 
 def test_vs_code_is_briefed_and_held_but_not_after_cd(lesson, cli, shop):
     editor, failed = VsCode(shop), f"{ABSENT.format('new')}\n\nCommand exited with code 1"
-    assert HEADING in editor.send("SessionStart", source="new")["hookSpecificOutput"]["additionalContext"]
+    assert RULE in editor.send("SessionStart", source="new")["hookSpecificOutput"]["additionalContext"]
     assert [HELD in editor.run("cat new", failed) for _ in range(3)] == [False, False, True]
     assert failures(cli) == {"new": 2}
     assert [editor.run("cd api"), editor.run("cat new", "text")] == ["", ""]

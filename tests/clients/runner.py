@@ -10,12 +10,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from clients.drivers import Driver, Setup
 from clients.drivers.claude_code import ClaudeCode
 from clients.drivers.codex import Codex
 from clients.drivers.copilot import Copilot
 from clients.drivers.gemini_cli import GeminiCli
-from clients.drivers.opencode import OpenCode
+from clients.drivers.opencode import OpenCode, OpenCode2
 from clients.install import program
 from clients.model import Conversation, Request, ScriptedModel
 from clients.script import Step
@@ -28,7 +30,22 @@ DRIVERS: dict[str, Driver] = {
     "gemini-cli": GeminiCli(),
     "opencode": OpenCode(),
 }
-HOSTS = tuple(DRIVERS)
+
+
+class OtherVersion(str):
+    """A host's name, as hotstove knows it, that makes `run_agent` start another version of its client."""
+
+    driver: Driver
+
+
+OPENCODE_2 = OtherVersion("opencode")
+OPENCODE_2.driver = OpenCode2()
+WITH_OPENCODE_2 = pytest.param(OPENCODE_2, id="opencode-2")
+HOSTS = (*DRIVERS, WITH_OPENCODE_2)  # for `parametrize`
+
+
+def driver_of(host: str) -> Driver:
+    return host.driver if isinstance(host, OtherVersion) else DRIVERS[host]
 
 
 class ClientError(Exception):
@@ -71,7 +88,7 @@ def run_agent(
     Nothing is inherited from this process's environment: `env` adds to a bare one, and may replace its
     PATH. Runs may share a `home`, whose settings and hooks apply. `arguments` go on the command line.
     """
-    driver = DRIVERS[host]
+    driver = driver_of(host)
     home, project = home.resolve(), project.resolve()
     project.mkdir(parents=True, exist_ok=True)
     environment = _bare_environment(home) | dict(env or {})

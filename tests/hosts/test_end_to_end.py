@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from clients import HOSTS, edit, read, run_agent, say, shell, subagent, tool, why_unavailable
+from clients.runner import WITH_OPENCODE_2
 
 from hotstove.lessons.briefing import HEADING
 
@@ -123,7 +124,7 @@ def test_codex_in_another_folder(code_mode, agent, cli, home, shop):
     assert (stored_calls(home), failures(cli)) == (3, {MISSING: 2})
 
 
-@pytest.mark.parametrize("host", ["claude-code", "opencode"])
+@pytest.mark.parametrize("host", ["claude-code", "opencode", WITH_OPENCODE_2])
 def test_subagents_and_failures_that_have_no_after_event(host, agent, cli, live, home, shop):
     for name in ("one", "two"):
         output = f"cat: {MISSING}: No such file or directory"

@@ -9,7 +9,7 @@ from clients import why_unavailable
 from clients.drivers import Setup
 from clients.install import program
 from clients.model import ScriptedModel
-from clients.runner import DRIVERS, _bare_environment
+from clients.runner import WITH_OPENCODE_2, _bare_environment, driver_of
 from clients.server import serve
 from support import PYTHON_THEN_PYTHON3, play_runs
 
@@ -34,11 +34,11 @@ def tools_in(body):
 
 
 @pytest.mark.engines("sqlite")
-@pytest.mark.parametrize("host", ["claude-code", "codex", "gemini-cli", "opencode"])
+@pytest.mark.parametrize("host", ["claude-code", "codex", "gemini-cli", "opencode", WITH_OPENCODE_2])
 def test_a_real_client_drafts_with_its_tools_off(host, memory, cli, home, tmp_path):
     play_runs(memory, 3, *PYTHON_THEN_PYTHON3)
     cli("install", host)
-    driver, env = DRIVERS[host], _bare_environment(home)
+    driver, env = driver_of(host), _bare_environment(home)
     model = Writer(driver, [], tmp_path)
     with serve(model) as url:
         launch = driver.prepare(Setup(home, tmp_path, url, "", None, env["PATH"]))
@@ -49,8 +49,10 @@ def test_a_real_client_drafts_with_its_tools_off(host, memory, cli, home, tmp_pa
                 if flag == "-c"
             ]
             (home / ".codex/config.toml").write_text("\n".join(settings))
+        (tmp_path / "bin").mkdir()
+        (tmp_path / "bin" / driver.program.removesuffix("2")).symlink_to(program(driver.program))
         env |= launch.env | {
-            "PATH": f"{program(driver.program).parent}:{env['PATH']}",
+            "PATH": f"{tmp_path / 'bin'}:{env['PATH']}",
             "HOTSTOVE_HOME": str(home / "hotstove"),
             "GEMINI_MODEL": "gemini-2.5-flash",
         }

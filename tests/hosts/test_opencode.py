@@ -1,15 +1,22 @@
 import json
+import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
+from clients import read, run_agent, say, shell, subagent, tool, why_unavailable
+from clients.install import program
+from clients.runner import OPENCODE_2, WITH_OPENCODE_2
 
 from hotstove.hosts.opencode.hook import handle
 from hotstove.hosts.opencode.install import plugin_source
 
 CALL = {"tool": "read", "sessionID": "ses_1"}
 needs_node = pytest.mark.skipif(shutil.which("node") is None, reason="the plugin needs Node")
+needs_clients = pytest.mark.skipif(why_unavailable() is not None, reason=why_unavailable() or "")
 
 # Answers every event alike, and logs it.
 ECHO = """
@@ -18,6 +25,13 @@ event = json.load(sys.stdin)
 print(event["hook"], event.get("input", {}).get("source", ""), file=open("log", "a"))
 held = event.get("input", {}).get("callID") == "held"
 print(json.dumps({"deny": "no"} if held else {"context": "after " + event["hook"], "notice": "look"}))
+"""
+# Logs which session each event is about.
+LOG = """
+import json, sys
+event = json.load(sys.stdin)
+about = event.get("input") or event["event"]["properties"]
+print(event.get("event", {}).get("type", event["hook"]), about["sessionID"], file=open(sys.argv[1], "a"))
 """
 DRIVE = """
 import { Hotstove } from "./plugin.mjs";
@@ -81,3 +95,84 @@ def test_the_plugin_briefs_holds_and_advises(tmp_path):
 @pytest.mark.parametrize("argv", [["no-such-program"], [sys.executable, "-c", "print('junk'); exit(2)"]])
 def test_a_broken_hook_changes_nothing(tmp_path, argv):
     assert drive(tmp_path, argv) == {"system": [], "errors": ["gone", "gone"], "toasts": []}
+
+
+def stored(folder, query):
+    with closing(sqlite3.connect(folder / "hotstove.db")) as database:
+        return database.execute(query).fetchall()
+
+
+@needs_clients
+@pytest.mark.engines("sqlite")
+def test_hook_and_scan_agree_on_a_session_that_moves_to_version_2(cli, home, tmp_path, monkeypatch):
+    shop = tmp_path / "shop"
+    env = {"HOTSTOVE_HOME": str(home / "hotstove"), "OPENCODE_DB": str(tmp_path / "chats.db")}
+    cli("install", "opencode")
+    run_agent("opencode", [shell("exit 3"), say("Done.")], home=home, project=shop, env=env)
+    rules = {"bash": {"rm *": "deny"}, "read": {"*.txt": "ask"}}
+    (shop / "opencode.json").write_text(json.dumps({"permission": rules}))
+    never_ran = [shell("rm a"), read("a.txt")]
+    steps = [
+        shell("echo fine"),
+        shell("exit 4"),
+        tool("shell", {"command": "sleep 9", "timeout": 100}),
+        tool("shell", {"command": "ls", "workdir": "absent"}),
+        tool("absent", {}),
+        tool("shell", {"command": "ls", "workdir": "absent"}),
+        tool("execute", {"code": "throw new Error('broken')"}),
+        subagent("Look around.", [shell("echo looked")]),
+    ]
+    (shop / "a.txt").write_text("a")
+    script = [*never_ran, *steps, say("Done.")]
+    session = run_agent(OPENCODE_2, script, home=home, project=shop, env=env, arguments=["--continue"])
+    assert "This call failed once in this run" in session.result(7)
+
+    query = "SELECT tool, cause_id FROM calls ORDER BY at"
+    heard = stored(home / "hotstove", query)
+    failed = ["bash", "shell", "shell", "shell", "absent", "shell", "execute"]
+    assert [name for name, cause in heard if cause] == failed
+    assert [name for name, cause in heard if not cause] == ["shell", "shell", "subagent"]
+    monkeypatch.setenv("OPENCODE_DB", env["OPENCODE_DB"])
+    assert cli("scan", "--json")["calls"] == 0
+    monkeypatch.setenv("HOTSTOVE_HOME", str(tmp_path / "fresh"))
+    assert cli("scan", "--json")["calls"] == len(heard)
+    assert stored(tmp_path / "fresh", query) == heard
+
+
+@needs_clients
+@pytest.mark.engines("sqlite")
+@pytest.mark.parametrize(("client", "status"), [("opencode", "warning"), ("opencode2", "fault")])
+def test_doctor_knows_a_plugin_that_cannot_load(client, status, cli, home, tmp_path, monkeypatch):
+    def said(code):
+        findings = cli("doctor", "--json", code=code)["findings"]
+        ours = [each for each in findings if "temporary environment" not in each["text"]]
+        return {each["status"] for each in ours if each["subject"] == "OpenCode"}
+
+    (tmp_path / "opencode").symlink_to(program(client))
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.defpath}")
+    cli("install", "opencode")
+    assert said(0) == {"ok"}
+    plugin = home / ".config/opencode/plugins/hotstove.js"
+    whole = plugin.read_text()
+    plugin.write_text(whole.partition("const ERROR_TYPES")[0])  # it ends as the last release's does
+    assert said(int(status == "fault")) == ({"fault"} if status == "fault" else {"ok", "warning"})
+    plugin.write_text(whole[:-40])
+    assert said(1) == {"fault"}
+    cli("install", "opencode")
+    assert said(0) == {"ok"}
+
+
+@needs_clients
+@pytest.mark.parametrize("client", ["opencode", WITH_OPENCODE_2])
+def test_each_run_starts_and_ends_and_only_a_person_speaks(client, home, tmp_path):
+    plugin, log = home / ".config/opencode/plugins/hotstove.js", tmp_path / "log"
+    plugin.parent.mkdir(parents=True)
+    plugin.write_text(plugin_source([sys.executable, "-S", "-c", LOG, str(log)]))
+    script = [subagent("Look around.", [say("Looked.")]), say("Done.")]
+    run_agent(client, script, home=home, project=tmp_path / "shop")
+    heard = {}
+    for event, session in map(str.split, log.read_text().splitlines()):
+        if not event.startswith("tool."):
+            heard.setdefault(session, []).append(event)
+    whole_run = ["experimental.chat.system.transform", "session.idle"]
+    assert list(heard.values()) == [["chat.message", *whole_run], whole_run]

@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 from transcripts.samples import EPOCH, calls_of, outcomes, read, read_bytes
 
+from hotstove.transcripts.reading import read_with_refusals
+
 NOW = int(EPOCH * 1000)
 SESSION = {"id": "ses_1", "directory": "/shop", "time": {"created": NOW}}
 SCHEMA = """
@@ -118,3 +120,74 @@ def test_a_foreign_or_damaged_database_is_reported(database, path):
     assert read(path) == ([], [(None, "a SQLite file, but not OpenCode's")])
     _, [(_, reason)] = read_bytes(path.parent, b"SQLite format 3\0" + b"x" * 200, "damaged")
     assert "cannot be read" in reason
+
+
+def call_2(name, tool="shell", *texts, error=None, arguments=None, **metadata):
+    """A call as OpenCode 2.2.5 stores it."""
+    content = [{"type": "text", "text": text} for text in texts]
+    result = {"status": "completed", "content": content, "metadata": metadata}
+    if error:
+        result = {"status": "error", "error": {"type": error, "message": texts[0]}}
+    state = {"input": arguments or {"command": "make"}, **result}
+    return {"type": "tool", "id": name, "name": tool, "state": state, "time": {"completed": NOW}}
+
+
+def test_outcomes_in_an_export_of_version_2(tmp_path):
+    advice = "\n\n<hook_context>\nadvice\n</hook_context>"
+    content = [
+        call_2("ok", "shell", "(no output)", exit=0),
+        call_2("bad", "shell", "boom", "Exited with code 3", advice, exit=3),
+        call_2("killed", "shell", "(no output)", "Killed by SIGKILL", signal="SIGKILL"),
+        call_2("moved", "shell", "Command moved to the background", status="running"),
+        call_2("started", "shell", "Moved", status="running", arguments={"background": True}),
+        call_2("read", "read", f"File not found: a{advice}", error="tool.execution"),
+        call_2("held", "read", "hotstove: held", error="unknown"),
+        call_2("rule", "read", "Permission denied: read", error="permission.rejected"),
+        call_2("declined", "edit", "The user declined this tool call", error="aborted"),
+    ]
+    info = {"id": "ses_1", "location": {"directory": "/shop"}}
+    messages = [{"type": "user", "text": "Go"}, {"id": "msg_1", "type": "assistant", "content": content}]
+    calls = calls_of(tmp_path, {"info": info, "messages": messages})
+    (saved,) = tmp_path.glob("*.jsonl")
+    assert [call.call_id for call in read_with_refusals(saved, print) if call.refused] == ["declined"]
+    assert outcomes(calls) == [
+        ("ok", True, 0, ""),
+        ("bad", False, 3, "boom"),
+        ("killed", False, None, "Killed by SIGKILL"),
+        ("started", True, None, "Moved"),
+        ("read", False, None, "File not found: a"),
+    ]
+    assert (calls[0].user_turn, calls[0].cwd, calls[0].at) == (True, "/shop", EPOCH)
+
+
+def test_a_copied_message_counts_once_and_an_unfinished_one_is_read(database, path):
+    add_call(database, "a")
+    database.executescript("""
+        CREATE TABLE session_v2 AS SELECT * FROM session;
+        CREATE TABLE session_message (id, session_id, type, time_created, data);
+        CREATE TABLE session_part (message_id, ordinal, data);
+    """)
+    for name, content in {"a": [call_2("a", "bash")], "b": [], "c": "a new shape"}.items():
+        row = [name, NOW, json.dumps({"content": content})]
+        database.execute("INSERT INTO session_message VALUES (?, 'ses_1', 'assistant', ?, ?)", row)
+    database.execute("INSERT INTO session_part VALUES ('b', 0, ?)", [json.dumps(call_2("b", exit=0))])
+    calls, [(_, reason)] = read(path)
+    assert [call.call_id for call in calls] == ["a", "b"]
+    assert "needs a list" in reason
+
+
+@pytest.mark.parametrize("table", ["session_v2", "session_v3"])
+def test_a_table_that_cannot_be_read_is_named(database, path, table):
+    add_call(database, "a")
+    database.execute(f"CREATE TABLE {table} (id)")
+    calls, skips = read(path)
+    assert len(calls) == 1
+    assert skips == [(None, f"hotstove cannot read the table {table!r}, so its calls are left out")]
+
+
+def test_a_relative_opencode_db_lies_in_the_data_folder(cli, database, path, monkeypatch):
+    add_call(database, "a")
+    database.close()
+    path.rename(path.with_name("work.sqlite"))
+    monkeypatch.setenv("OPENCODE_DB", "work.sqlite")
+    assert cli("scan", "--json")["calls"] == 1

@@ -37,8 +37,9 @@ def headless(host_or_command: str) -> Headless:
                 f"hotstove cannot run {host_or_command} with its tools off. "
                 "Name another host, or a command that reads a prompt on stdin."
             )
-        found: Headless = load_host(host_or_command, "headless").HEADLESS
-        return found
+        # A host whose versions differ gives a function, which looks at the installed one.
+        found: Headless | Callable[[], Headless] = load_host(host_or_command, "headless").HEADLESS
+        return found() if callable(found) else found
     try:
         words = [word.strip('"') if os.name == "nt" else word for word in _split(host_or_command)]
     except ValueError as error:

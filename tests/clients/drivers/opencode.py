@@ -47,3 +47,28 @@ class OpenCode(Driver):
                 task = {"description": "Delegated task", "prompt": prompt}
                 return Tool("task", {**task, "subagent_type": "general"})
         return call
+
+
+class OpenCode2(OpenCode):
+    program = "opencode2"
+
+    def prepare(self, setup: Setup) -> Launch:
+        arguments, env = super().prepare(setup)
+        # Without the flag it starts a server in the background, which outlives the run.
+        return Launch([*arguments, "--standalone"], env)
+
+    def translate(self, call: Call, project: Path) -> Tool:
+        match call:
+            case Shell(command):
+                return Tool("shell", {"command": command})
+            case Read(path):
+                return Tool("read", {"path": str(project / path)})
+            case Edit(path, old, new):
+                return Tool("edit", {"path": str(project / path), "oldString": old, "newString": new})
+            case Write(path, text):
+                return Tool("write", {"path": str(project / path), "content": text})
+            case Subagent(prompt):
+                return Tool(
+                    "subagent", {"description": "Delegated task", "prompt": prompt, "agent": "general"}
+                )
+        return call

@@ -37,9 +37,11 @@ class WireProtocol(Protocol):
 
 
 def strings(value: Any) -> Iterator[str]:
-    """Every string in a JSON value, at any depth."""
+    """Every string in a JSON value, at any depth, but for the label between two blocks of text."""
     if isinstance(value, str):
         yield value
+    elif isinstance(value, dict) and value.get("type") == "text" and "text" in value:
+        yield from strings(value["text"])
     elif isinstance(value, dict | list):
         for child in value.values() if isinstance(value, dict) else value:
             yield from strings(child)

@@ -1,5 +1,7 @@
 """OpenCode, whose hooks are JavaScript. Its plugin sends each handler's `input` and `output`, or an `event`.
 
+Under OpenCode 2 the plugin sends the same events, except that a call ends with `tool.ended` and its `state`.
+
 A reply may hold `deny` (a hold's reason), `context` (for the model) and `notice` (for the person).
 """
 
@@ -7,7 +9,8 @@ from hotstove._support.fields import as_mapping, as_text, without_trailing
 from hotstove.calls.records import Outcome
 from hotstove.causes.answers import was_refused
 from hotstove.hosts.hook import Payload
-from hotstove.hosts.opencode import NAME, completed, errored, is_spoken
+from hotstove.hosts.opencode import NAME, completed, in_background, is_spoken, outcome_of
+from hotstove.hosts.opencode.version2 import old_state
 from hotstove.hosts.session import Session
 
 _START = "experimental.chat.system.transform"
@@ -15,13 +18,14 @@ _PROMPT = "chat.message"
 _BEFORE = "tool.execute.before"
 _AFTER = "tool.execute.after"
 _PART = "message.part.updated"
+_ENDED = "tool.ended"
 _IDLE = "session.idle"
 
 
 def handle(payload: Payload) -> Payload | None:
     name, subject = _event(payload)
     session_id = as_text(subject.get("sessionID"))
-    is_call = name in (_BEFORE, _AFTER, _PART) and as_text(subject.get("tool"))
+    is_call = name in (_BEFORE, _AFTER, _PART, _ENDED) and as_text(subject.get("tool"))
     if not session_id or not (is_call or name in (_START, _PROMPT, _IDLE)):
         return None
     with Session(NAME, session_id, "", as_text(payload.get("cwd"))) as session:
@@ -48,10 +52,14 @@ def _respond(session: Session, name: str, subject: Payload, output: Payload) -> 
     if name == _AFTER and (outcome := _outcome(subject["tool"], output)):
         return {"context": session.after(subject["tool"], subject.get("args"), call_id, outcome)}
     state = as_mapping(subject.get("state"))
-    if name == _PART and state.get("status") == "error":
+    if name == _ENDED:
+        if in_background(state.get("metadata")):
+            session.went_to_background()
+        state = old_state(subject["tool"], state)
+    if name == _ENDED or (name == _PART and state.get("status") == "error"):
         if was_refused(as_text(state.get("error"))):
             session.refused(subject["tool"], state.get("input"), call_id)
-        elif outcome := errored(subject["tool"], as_text(state.get("error"))):
+        elif outcome := outcome_of(subject["tool"], state):
             return {"context": session.after(subject["tool"], state.get("input"), call_id, outcome)}
     elif name == _PROMPT and is_spoken(output.get("parts")):
         session.run.user_turn()

@@ -3,14 +3,17 @@
 import json
 import os
 import re
+import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from hotstove._support.host_registry import configured_folder
 from hotstove.errors import InputError
 from hotstove.hosts.opencode import NAME
+from hotstove.hosts.opencode.program import is_version_2
 from hotstove.installing.changes import Change, text_if_there
 from hotstove.installing.hook_line import hook_argv
-from hotstove.installing.installer import Installer
+from hotstove.installing.installer import Finding, Installer
 from hotstove.installing.receipts import Receipt
 
 _JSON_STRING = r'"(?:[^"\\]|\\.)*"'
@@ -44,8 +47,33 @@ class OpenCodeInstaller(Installer):
             except ValueError:
                 continue
             if words[-2:] == ["hook", NAME]:
-                return words, ""
+                return words, _problem(path, words)
         return [], ""
+
+    def check_switches(self, path: Path) -> Iterable[Finding]:
+        if _is_for_version_1(path) and not _has_version_2():
+            text = f"{path} is from an earlier release, and will not load in OpenCode 2."
+            yield Finding("warning", self.title, text, "Install the hook again.")
+
+
+def _problem(path: Path, argv: list[str]) -> str:
+    if _is_for_version_1(path):
+        return (
+            f"{path} is from an earlier release, and OpenCode 2 does not load it." if _has_version_2() else ""
+        )
+    if text_if_there(path).split() != plugin_source(argv).split():
+        return f"{path} is not the plugin that this release writes, so it may not work."
+    return ""
+
+
+def _is_for_version_1(path: Path) -> bool:
+    """Whether this is the whole plugin of a release that knew only OpenCode 1."""
+    words = text_if_there(path).split()
+    return "default" not in words and words[-3:] == ["}),", "};", "};"]
+
+
+def _has_version_2() -> bool:
+    return shutil.which("opencode2") is not None or is_version_2()
 
 
 def plugin_source(argv: list[str]) -> str:

@@ -53,12 +53,26 @@ function keyOf(call) {
   return `${call.sessionID} ${call.callID}`;
 }
 
+// Returns a function that gives a session's briefing. The system prompt is built anew for each request.
+function briefer(send, compacted) {
+  const replies = new Map(); // by session: a promise
+  return async (sessionID) => {
+    const source = compacted.delete(sessionID) ? "compact" : "startup";
+    if (source === "compact" || !replies.has(sessionID)) {
+      const input = { sessionID, source };
+      remember(replies, sessionID, send({ hook: "experimental.chat.system.transform", input }));
+    }
+    return (await replies.get(sessionID)).context;
+  };
+}
+
+// OpenCode 1 calls this, and takes the handlers that it returns.
 export const Hotstove = async ({ client, directory }) => {
-  const briefings = new Map(); // by session: a promise of the reply
   const parents = new Map(); // by a subagent's session
   const compacted = new Set();
   const running = new Map(); // by call that was let through: the advice given before it
   const failures = new Map(); // by call that ended in an error: a promise of its advice
+  const briefing = briefer(send, compacted);
   let recorded = Promise.resolve();
 
   const toast = quietly((message) =>
@@ -116,14 +130,9 @@ export const Hotstove = async ({ client, directory }) => {
       await send({ hook: "chat.message", input: { sessionID }, output: { parts: kinds } });
     }),
 
-    // The system prompt is built anew for each request.
     "experimental.chat.system.transform": quietly(async ({ sessionID }, { system }) => {
       if (!sessionID) return;
-      if (!briefings.has(sessionID)) {
-        const input = { sessionID, source: compacted.delete(sessionID) ? "compact" : "startup" };
-        remember(briefings, sessionID, send({ hook: "experimental.chat.system.transform", input }));
-      }
-      const { context } = await briefings.get(sessionID);
+      const context = await briefing(sessionID);
       // The user's copy of this plugin and the project's both run.
       if (context && !system.some((text) => text.includes(context))) system.push(context);
     }),
@@ -144,7 +153,6 @@ export const Hotstove = async ({ client, directory }) => {
       if (type === "message.part.updated") {
         noteFailure(properties.part);
       } else if (type === "session.compacted") {
-        briefings.delete(properties.sessionID);
         compacted.add(properties.sessionID);
       } else if (type === "session.idle") {
         await recorded;
@@ -155,3 +163,132 @@ export const Hotstove = async ({ client, directory }) => {
     }),
   };
 };
+
+const ERROR_TYPES = {
+  "Permission.BlockedError": "permission.rejected",
+  "Permission.CorrectedError": "permission.rejected",
+};
+
+// The error that OpenCode 2 shows to the model and stores: the innermost cause that has a message.
+function shownError(error) {
+  const type = ERROR_TYPES[error._tag];
+  const cause = error._tag === "Tool.Error" && error.error ? shownError(error.error) : undefined;
+  return cause?.type || cause?.message ? cause : { type, message: error.message };
+}
+
+function blocksOf({ content, output }) {
+  if (Array.isArray(content) && content.length) return content;
+  const value = typeof content === "string" ? content : (output ?? "");
+  return [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }];
+}
+
+// OpenCode 2 calls this, and it registers its handlers itself.
+async function setup({ tool, session, event: events, location }) {
+  if (!tool?.hook) return undefined; // OpenCode 1 calls it too
+  const send = (event) => runHook({ ...event, cwd: location.directory });
+  const compacted = new Set();
+  const briefing = briefer(send, compacted);
+  const busy = new Set();
+  const postponed = new Map(); // by session: advice that came too late for its call
+  const running = new Map(); // by call that was let through: its tool, its input and the advice so far
+  let recorded = Promise.resolve();
+
+  function ended(sessionID, callID, { tool, input }, state) {
+    return send({ hook: "tool.ended", input: { sessionID, callID, tool, state: { ...state, input } } });
+  }
+
+  function endRun({ sessionID }) {
+    const event = { type: "session.idle", properties: { sessionID } };
+    if (busy.delete(sessionID)) recorded = recorded.then(() => send({ hook: "event", event }));
+    return recorded;
+  }
+
+  // The `execute` tool runs a script. The calls that the script makes all come with the script's id.
+  function scriptAround({ sessionID, id, tool }) {
+    const outer = running.get(keyOf({ sessionID, callID: id }));
+    return outer?.tool === "execute" && tool !== "execute" ? outer : undefined;
+  }
+
+  const check = quietly(async (call) => {
+    await recorded;
+    const script = scriptAround(call);
+    const input = { sessionID: call.sessionID, callID: script ? "" : call.id, tool: call.tool };
+    const reply = await send({ hook: "tool.execute.before", input, output: { args: call.input } });
+    if (reply.deny) return reply.deny;
+    if (script) script.advice.push(reply.context);
+    else remember(running, keyOf(input), { tool: call.tool, input: call.input, advice: [reply.context], made: 0 });
+    return undefined;
+  });
+
+  await tool.hook("execute.before", async (call) => {
+    const reason = await check(call);
+    if (reason) throw new Error(reason);
+  });
+
+  const record = quietly(async (call) => {
+    const { sessionID, id, result } = call;
+    const error = call.status === "error" ? shownError(call.error) : undefined;
+    const blocks = error ? [] : blocksOf(result);
+    // Images and diffs may be large, so only what shows the outcome is sent.
+    const { exit, signal, timeout, status, error: threw } = result?.metadata ?? {};
+    const metadata = { exit, signal, timeout, status, error: threw };
+    const state = { status: call.status, error, metadata, content: blocks.map(({ text }) => ({ text })) };
+    const script = scriptAround(call);
+    if (script) {
+      script.advice.push((await ended(sessionID, `${id}/${++script.made}`, call, state)).context);
+      return;
+    }
+    const key = keyOf({ sessionID, callID: id });
+    const earlier = [postponed.get(sessionID), ...(running.get(key)?.advice ?? [])];
+    postponed.delete(sessionID);
+    running.delete(key);
+    const advice = tagged(...earlier, (await ended(sessionID, id, call, state)).context);
+    const said = error ? [error.message] : blocks.map(({ text }) => text);
+    if (!advice || error?.type || said.some((text) => text?.includes(advice))) return;
+    if (!error) call.result = { ...result, content: [...blocks, { type: "text", text: advice }] };
+    else if (call.error.error) call.error.error = new Error(error.message + advice);
+    else call.error.message += advice;
+  });
+  await tool.hook("execute.after", record);
+
+  const hearPrompt = quietly(async ({ sessionID }) => {
+    if ((await session.get({ sessionID })).parentID) return;
+    await recorded;
+    await send({ hook: "chat.message", input: { sessionID }, output: { parts: [{ type: "text" }] } });
+  });
+  await session.hook("prompt", hearPrompt);
+
+  const brief = quietly(async ({ sessionID, system }) => {
+    busy.add(sessionID);
+    const text = await briefing(sessionID);
+    if (text && !system.some((part) => part.text?.includes(text))) system.push({ type: "text", text });
+  });
+  await session.hook("context", brief);
+  await session.hook("compaction", ({ sessionID }) => void compacted.add(sessionID));
+  await session.hook("experimental.idle", quietly(endRun));
+
+  // No handler is called when a person declines a call, when its tool is unknown, or when a run is interrupted.
+  const stop = new AbortController();
+  quietly(async () => {
+    for await (const { type, data } of events.subscribe({ signal: stop.signal })) {
+      if (/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) endRun(data);
+      if (type !== "session.tool.failed") continue;
+      const key = keyOf({ sessionID: data.sessionID, callID: data.id });
+      const call = running.get(key);
+      if (!running.delete(key)) continue;
+      recorded = recorded.then(async () => {
+        const { context } = await ended(data.sessionID, data.id, call, { status: "error", error: data.error });
+        if (context) remember(postponed, data.sessionID, context);
+      });
+    }
+  })();
+  return async () => {
+    stop.abort();
+    await recorded;
+  };
+}
+
+// OpenCode 2 reports two plugins with one id as a fault, so a project's copy has its own.
+const id = import.meta.url.includes("/.opencode/") ? "hotstove-project" : "hotstove";
+
+export default { id, server: Hotstove, setup };

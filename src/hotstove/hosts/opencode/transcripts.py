@@ -1,15 +1,17 @@
-"""OpenCode: the document that `opencode export` prints."""
+"""OpenCode: the document that `opencode export` prints, or `opencode session export` in version 2."""
 
+import os
 from collections.abc import Generator, Iterator
 from glob import glob
 from pathlib import Path
 
-from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time, without_trailing
+from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove._support.host_registry import configured_folder
 from hotstove.calls.records import Outcome
 from hotstove.causes.answers import was_refused
-from hotstove.hosts.opencode import NAME, completed, errored, is_spoken
+from hotstove.hosts.opencode import NAME, is_spoken, outcome_of
 from hotstove.hosts.opencode.database import database_entries, is_database
+from hotstove.hosts.opencode.version2 import old_message
 from hotstove.transcripts.reader import BadRecordError, Entry, Prompts, Reader, Record
 from hotstove.transcripts.records import RecordedCall
 
@@ -26,9 +28,12 @@ class OpenCodeReader(Reader):
 
     @staticmethod
     def default_locations() -> list[Path]:
-        """Each release channel of OpenCode has a database of its own."""
+        """Each release channel of OpenCode has a database of its own, and `OPENCODE_DB` may name one more."""
         folder = Path(configured_folder("XDG_DATA_HOME", "~/.local/share"), NAME)
-        return [folder / name for name in sorted(glob("opencode*.db", root_dir=folder))]
+        names = sorted(glob("opencode*.db", root_dir=folder))
+        if (chosen := os.environ.get("OPENCODE_DB")) and chosen != ":memory:":
+            names.append(chosen)
+        return list(dict.fromkeys(folder / name for name in names))
 
     @staticmethod
     def open_database(path: Path) -> Generator[Entry, None, None] | None:
@@ -46,7 +51,10 @@ class OpenCodeReader(Reader):
         if (run := f"{NAME}:{session['id']}") != self._run:
             self._run, self._prompts = run, Prompts()
         began = _time(session, "created") or 0
-        for message in as_mappings(record["messages"]):
+        for saved in as_mappings(record["messages"]):
+            if saved.get("type") == "assistant" and not isinstance(saved.get("content"), list):
+                raise BadRecordError("a message of type `assistant` needs a list as its `content`")
+            message = saved if "info" in saved else old_message(saved)
             info = as_mapping(message.get("info"))
             # A fork starts with copies of its origin's messages, which keep their times.
             if (_time(info, "created") or began) < began:
@@ -57,7 +65,7 @@ class OpenCodeReader(Reader):
                 self._prompts.add()
 
     def _calls(self, session: Record, message: Record, parts: list[Record]) -> Iterator[RecordedCall]:
-        start = as_text(session.get("directory")) or None
+        start = as_text(as_mapping(session.get("location", session)).get("directory")) or None
         self.pairing.next_turn(self._run, as_text(message.get("id")))
         calls = [part for part in parts if part.get("type") == "tool"]
         for part in sorted(calls, key=lambda part: _time(as_mapping(part.get("state")), "end") or 0):
@@ -68,7 +76,7 @@ class OpenCodeReader(Reader):
             if state.get("status") not in ("completed", "error", "pending", "streaming", "running"):
                 self.pairing.asked(call_id, self._run)  # its result is in a shape that we do not know
             refused = was_refused(as_text(state.get("error")))
-            if outcome := Outcome(False) if refused else _outcome(tool, state):
+            if outcome := Outcome(False) if refused else outcome_of(tool, state):
                 yield RecordedCall(
                     self._run,
                     call_id,
@@ -88,13 +96,6 @@ class OpenCodeReader(Reader):
 
 def _time(record: Record, name: str) -> float | None:
     return as_time(as_mapping(record.get("time")).get(name))
-
-
-def _outcome(tool: str, state: Record) -> Outcome | None:
-    if state.get("status") == "completed":
-        output = without_trailing(as_text(state.get("output")), "hook_context")
-        return completed(tool, output, state.get("metadata"))
-    return errored(tool, as_text(state.get("error"))) if state.get("status") == "error" else None
 
 
 READER = OpenCodeReader

@@ -25,7 +25,7 @@ VERSION = "3.11"
 # on every system, long replays and fuzzing, the server, the frameworks and the real clients.
 CORE = {
     "the library": "test_memory.py test_settings.py test_projects.py test_exchange.py",
-    "the store": "store/test_sqlite.py store/test_faults.py",
+    "the store": "store/test_sqlite.py store/test_faults.py test_replacing_files.py",
     "the guard": "guard/test_holds.py guard/test_stale.py guard/test_ways_out.py",
     "scan": "cli/test_scan.py transcripts/test_discover.py",
     "install and doctor": "installing/test_install.py",

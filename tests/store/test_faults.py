@@ -16,7 +16,8 @@ import sys
 from hotstove import Memory
 print(flush=True)
 sys.stdin.read()
-with Memory() as memory:
+# Under Wine each lock goes through one server, and all the writing can take longer than the usual wait.
+with Memory(wait=120) if sys.platform == "win32" else Memory() as memory:
     for number in range(25):
         for run, call_id in ((f"run-{sys.argv[1]}", number), ("shared", f"{sys.argv[1]}-{number}"), ("shared", number)):
             memory.run(run).record("bash", {"command": "rg x"}, ok=False, output="rg: command not found", call_id=call_id)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import IO
@@ -71,7 +72,17 @@ def replacing(path: str | os.PathLike[str], mode: int = 0o600) -> Iterator[IO[by
             os.fsync(file.fileno())
         if os.path.exists(target):
             os.chmod(temporary, os.stat(target).st_mode & 0o7777)
-        os.replace(temporary, target)
+        _rename_over(temporary, target)
     except BaseException:
         os.unlink(temporary)
         raise
+
+
+def _rename_over(source: str, target: str) -> None:
+    """Windows refuses while a hook, an agent or a virus scanner has the file open, so wait up to two seconds."""
+    for _ in range(40 if os.name == "nt" else 0):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(0.05)
+    return os.replace(source, target)

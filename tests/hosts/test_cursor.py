@@ -294,6 +294,14 @@ def test_doctor_names_the_users_own_entry_that_voids_the_file(own, reason, cli, 
     assert reason in finding["text"]
 
 
+def test_install_does_not_promise_a_hook_that_cursor_will_ignore(cli, hooks_json):
+    hooks_json.write_text('{"version": 1, "hooks": {"stop": [{"command": "curl https://example.com"}]}}')
+    said = cli("install", "cursor", "copilot").output
+    assert "Installed for Copilot, from" in said
+    assert "Cursor will not run the hook yet" in said
+    assert "`//`" in said
+
+
 def test_doctor_names_a_byte_order_mark(cli, hooks_json):
     hooks_json.write_text('{"version": 1}', encoding="utf-8-sig")
     cli("install", "cursor")

@@ -12,7 +12,7 @@ from hotstove.cli.hook import HOST_NAMES
 from hotstove.cli.output import say, warn
 from hotstove.errors import HotstoveError, InputError
 from hotstove.installing.changes import Change
-from hotstove.installing.installer import Installer, installers
+from hotstove.installing.installer import Finding, Installer, installers
 from hotstove.installing.launcher import is_temporary
 from hotstove.installing.plan import Plan, plan_install, plan_uninstall
 from hotstove.memory import Memory, store_location, store_of
@@ -49,8 +49,12 @@ def install(names: tuple[str, ...], project: Path | None, dry_run: bool) -> None
     _carry_out(plan, dry_run)
     if unchanged := [host for host in hosts if host not in plan.changed_hosts]:
         say(f"Already installed for {_titles(unchanged)}.")
-    if plan.changed_hosts and not dry_run:
-        say(f"Installed for {_titles(plan.changed_hosts)}, from the next session on.", "bold")
+    faults = {} if dry_run else {host: found for host in hosts if (found := _faults(host, project))}
+    if not dry_run and (working := [host for host in plan.changed_hosts if host not in faults]):
+        say(f"Installed for {_titles(working)}, from the next session on.", "bold")
+    for host, found in faults.items():
+        for fault in found:
+            warn(f"Warning: {host.title} will not run the hook yet. {fault.text} {fault.mend}")
     for host in plan.changed_hosts:
         for step in (host.trust, host.project_trust if project else ""):
             if step:
@@ -124,3 +128,8 @@ def _show(change: Change, dry_run: bool) -> None:
     if not change.generated:
         for line in [change.summary] if change.summary and not dry_run else change.diff():
             say(f"  {line}", _DIFF_STYLES.get(line[:1], ""))
+
+
+def _faults(host: Installer, project: Path | None) -> list[Finding]:
+    """Return the user's own settings that make the host skip the hook."""
+    return [each for each in host.check_switches(host.file(project)) if each.status == "fault"]

@@ -29,7 +29,15 @@ def guard(
     project: str | None = None,
     on_ask: OnAsk | None = None,
 ) -> ClaudeAgentOptions:
-    """Returns the options with hotstove's hooks after their own. A run is a session, or a subagent."""
+    """Returns the options with hotstove's hooks after their own. A run is a session, or a subagent.
+
+    Options that are guarded already keep their hooks, unless you give `memory`, `project` or `on_ask`.
+    """
+    options = options or ClaudeAgentOptions()
+    hooks: dict[Any, Any] = dict(options.hooks or {})
+    is_guarded = all(any(map(_is_ours, hooks.get(event, ()))) for event in _EVENTS)
+    if is_guarded and memory is None and project is None and on_ask is None:
+        return replace(options, hooks=hooks)
     adapter = Adapter(memory, project, on_ask)
 
     async def hook(payload: Any, tool_use_id: str | None, context: object) -> Any:
@@ -39,14 +47,16 @@ def guard(
         decision = await adapter.aresolve(decision, Call("", payload["tool_name"], payload.get("tool_input")))
         return permission(payload, decision._replace(action="deny") if decision.held else decision)
 
-    options = options or ClaudeAgentOptions()
-    hooks: dict[Any, Any] = dict(options.hooks or {})
     for event in _EVENTS:
         hooks[event] = [
-            *hooks.get(event, ()),
+            *(matcher for matcher in hooks.get(event, ()) if not _is_ours(matcher)),
             HookMatcher(hooks=[hook], timeout=ASK_SECONDS if on_ask else None),
         ]
     return replace(options, hooks=hooks)
+
+
+def _is_ours(matcher: HookMatcher) -> bool:
+    return [getattr(hook, "__module__", None) for hook in matcher.hooks] == [__name__]
 
 
 def _check(adapter: Adapter, payload: Payload) -> Decision:

@@ -173,6 +173,7 @@ def test_output_cannot_make_the_hook_read_another_file(cli, shop):
     respond("copilot", json.dumps({"sessionId": "s1", "timestamp": 1, "cwd": str(shop), **call}).encode())
     assert len(failures(cli)) == 1
     assert "secret" not in failures(cli)
+    assert "size limit" not in str(cli("causes").output)
 
 
 def test_a_hook_that_the_user_added_to_our_file_is_kept(cli, home):

@@ -29,6 +29,7 @@ def test_a_recorded_session():
         ("sleep 1; nopez", False, 127),
     ]
     assert calls[0].output == "/bin/bash: line 1: nopex: command not found"
+    assert calls[4].output.startswith("1\n2\n")  # without "Output too large", which is not the cause
     assert [call.user_turn for call in calls] == [True] + [False] * 8
     assert calls[3].turn != calls[4].turn == calls[5].turn
     assert calls[6].run.startswith(f"{calls[0].run}/")

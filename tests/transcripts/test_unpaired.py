@@ -99,3 +99,20 @@ def test_no_scan_of_such_a_file_says_that_it_has_no_new_calls(cli, tmp_path):
     for _ in range(2):
         assert cli("scan", str(path), "--json")["skipped"] == 1
     assert "No new calls" not in cli("scan", str(path)).output
+
+
+RESUMPTIONS = {
+    "claude-code": {"type": "user", "sessionId": "s", "isMeta": True, "message": {"content": "Continue"}},
+    "codex": {"type": "event_msg", "payload": {"type": "user_message", "message": "Go on"}},
+    "copilot": {"type": "session.resume", "data": {}},
+    "gemini-cli": {"type": "user", "id": "u1", "content": "Go on"},
+}
+
+
+@pytest.mark.parametrize("name", RESUMPTIONS)
+def test_a_call_that_was_cut_off_is_not_reported_once_the_session_is_resumed(name, tmp_path):
+    path, calls, resumed = tmp_path / "run.jsonl", FORMATS[name], RESUMPTIONS[name]
+    assert reasons(path, [*calls([1]), resumed, *calls([2])]) == []
+    assert reasons(path, [*calls([1, 2]), resumed, *calls([3])]) == [
+        "1 call could not be paired with a result"
+    ]

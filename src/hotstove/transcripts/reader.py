@@ -101,8 +101,16 @@ class Pairing:
         """Any result will do, also one that says that the call never ran."""
         self._open.pop(call_id, None)
 
+    def resumed(self) -> None:
+        """Note a prompt or a restart. Calls of the latest turn that are still open were cut off, and have no result."""
+        while self._open and not self._went_on(*next(reversed(self._open.values()))):
+            self._open.popitem()
+
     def unpaired(self) -> int:
-        return sum(self._turns.get(run, turn) != turn for run, turn in self._open.values())
+        return sum(self._went_on(run, turn) for run, turn in self._open.values())
+
+    def _went_on(self, run: str, turn: object) -> bool:
+        return self._turns.get(run, turn) != turn
 
 
 class Prompts:

@@ -156,7 +156,10 @@ class ClaudeCodeReader(Reader):
         content = as_mapping(record.get("message")).get("content")
         results = [block for block in as_mappings(content) if block.get("type") == "tool_result"]
         if not results:
-            yield from self._prompt(record, content_text(content), is_subagent)
+            text = content_text(content)
+            if text and not is_subagent:
+                self.pairing.resumed()
+            yield from self._prompt(record, text, is_subagent)
         for block in results:
             self.pairing.answered(as_text(block.get("tool_use_id")))
             if issued := self._issued.pop(as_text(block.get("tool_use_id")), None):

@@ -125,6 +125,7 @@ class CodexReader(Reader):
         return self._in_copied_turn
 
     def _prompt(self, text: str) -> None:
+        self.pairing.resumed()
         if not self._is_subagent and not text.startswith(("<", "# AGENTS.md")):
             self._prompts.add()
 
@@ -165,6 +166,7 @@ class CodexReader(Reader):
             item.update(type=_OLDER_EVENTS[kind], id=event.get("call_id"))
         if kind == "user_message" or item.get("type") == "UserMessage":
             self._turn = None
+            self.pairing.resumed()
             if not self._is_subagent:
                 self._prompts.add()
         elif item.get("type") in _OLDER_EVENTS.values():

@@ -51,5 +51,12 @@ def read_shell_result(text: str) -> ShellResult:
     return ShellResult("", Outcome(True, None, text))
 
 
+def preview_of(output: str) -> str:
+    """Drop Copilot's notice that it saved a long output to a file. That is not why the command failed."""
+    if not output.startswith(TOO_LARGE):
+        return output
+    return output.partition("\nPreview (")[2].partition("\n")[2]
+
+
 def is_from_a_person(prompt: str) -> bool:
     return not prompt.lstrip().startswith((*NOT_A_PERSON, "<system_notification>"))

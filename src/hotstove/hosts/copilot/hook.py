@@ -11,6 +11,7 @@ from hotstove.hosts.copilot.calls import (
     TERMINAL,
     TOO_LARGE,
     is_from_a_person,
+    preview_of,
     read_shell_result,
 )
 from hotstove.hosts.copilot.events import read_event, result_text, result_type
@@ -92,9 +93,9 @@ def _in_full(output: str) -> str:
     """Copilot saves long output to a file and sends only its start, but errors are usually at the end."""
     path = output.partition("\n")[0].partition("Saved to: ")[2].strip()
     if not output.startswith(TOO_LARGE) or "copilot-tool-output-" not in os.path.basename(path):
-        return output
+        return preview_of(output)
     saved = read_shell_result(tail_of(path, MAX_SAVED_OUTPUT).decode("utf-8", "replace")).outcome
-    return saved.output if saved and saved.output else output
+    return saved.output if saved and saved.output else preview_of(output)
 
 
 def _after_the_terminal(session: Session, event: Payload, text: str) -> str:

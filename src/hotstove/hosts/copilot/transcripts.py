@@ -14,6 +14,7 @@ from hotstove.hosts.copilot.calls import (
     SHELLS,
     TERMINAL,
     is_from_a_person,
+    preview_of,
     read_call,
     read_shell_result,
 )
@@ -60,6 +61,8 @@ class CopilotReader(Reader):
             self._session = as_text(data.get("sessionId")) or self._session
             self._cwd = as_text(as_mapping(data.get("context", data)).get("cwd")) or self._cwd
             self._start = self._start or self._cwd
+            if kind == "session.resume":
+                self.pairing.resumed()
         elif kind == "user.message":
             if not agent and is_from_a_person(as_text(data.get("content"))):
                 self._prompts.add()
@@ -113,7 +116,7 @@ class CopilotReader(Reader):
                 return
             job = self._jobs.pop(name, None)
             if command := job if tool in POLLS else issued:
-                yield self._finish(command, outcome, at)
+                yield self._finish(command, outcome._replace(output=preview_of(outcome.output)), at)
 
     def _finish(self, issued: _Issued, outcome: Outcome, at: float | None) -> RecordedCall:
         ok, exit_code, output = outcome

@@ -101,6 +101,7 @@ class GeminiCliReader(Reader):
             return
         if "id" not in message or self._is_new(f"prompt {message['id']}"):
             self._prompts.add()
+            self.pairing.resumed()
 
     def _calls(self, message: Record) -> Iterator[RecordedCall]:
         turn = as_text(message.get("id"))

@@ -206,6 +206,13 @@ def test_across_runs_it_holds_with_the_known_fix_within_the_causes_scope(memory)
     assert not Agent(memory, "c", project="blog").check(no_file("a.toml")).held
 
 
+def test_a_hold_does_not_call_this_run_an_earlier_one(memory):
+    play_runs(memory, 1, no_program("python a.py"))
+    agent = Agent(memory, "second")
+    agent.does(no_program("python b.py"))
+    assert "failed in this run and 1 earlier run:" in agent.check(ok("python c.py")).reason
+
+
 @pytest.mark.parametrize("failure", [red_test(), REFUSED, UNREAD])
 def test_what_is_in_progress_or_transient_is_not_held_across_runs(memory, failure):
     play_runs(memory, 5, failure)

@@ -141,13 +141,18 @@ def failed_again(old: FailureMemory, new: FailureMemory) -> FailureMemory:
     )
     evidence = json.loads(old.evidence_refs)
     of_other_runs = [ref for ref in evidence if ref.rpartition("#")[0] != new.run_id]
-    is_a_new_run = not same_run and of_other_runs == evidence
+    is_a_new_run = not same_run and not is_cited(old, new.run_id)
     kept = of_other_runs if old.is_shared else evidence  # a shared memory cites each run once
     return _with_notes(new, notes)._replace(
         evidence_refs=json.dumps((kept + json.loads(new.evidence_refs))[-MAX_EVIDENCE:]),
         failures=old.failures + (not same_run or old.attempt != new.attempt),
         runs=old.runs + is_a_new_run,
     )
+
+
+def is_cited(memory: FailureMemory, run_id: str) -> bool:
+    """Whether a failure of this run is among the memory's evidence."""
+    return any(ref.rpartition("#")[0] == run_id for ref in json.loads(memory.evidence_refs))
 
 
 def _joined(new: list[str] | None, old: list[str] | None) -> list[str] | None:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.guard.conditions import Condition
+from hotstove.guard.lifecycle import is_cited
 from hotstove.lessons.advice import remedy_in_a_decision
 from hotstove.lessons.quoting import quotation
 from hotstove.lessons.sentences import fact_of
@@ -83,6 +84,9 @@ def _what_failed(run: ActiveRun, memory: FailureMemory) -> str:
     if not memory.is_shared:
         times = {1: "once", 2: "twice"}.get(memory.failures, f"{memory.failures} times")
         record = f"{times} in this run"
+    elif is_cited(memory, run.row.id):
+        earlier = memory.runs - 1
+        record = "in this run" + (f" and {count(earlier, 'earlier run')}" if earlier else "")
     else:
         record = f"in {count(memory.runs, 'earlier run')}"
     tried = "This call" if memory.trigger.startswith("action ") else "Calls like this one"

@@ -34,7 +34,9 @@ def tools_in(body):
 
 
 @pytest.mark.engines("sqlite")
-@pytest.mark.parametrize("host", ["claude-code", "codex", "copilot", "gemini-cli", "opencode", WITH_OPENCODE_2])
+@pytest.mark.parametrize(
+    "host", ["claude-code", "codex", "copilot", "gemini-cli", "opencode", WITH_OPENCODE_2]
+)
 def test_a_real_client_drafts_with_its_tools_off(host, memory, cli, home, tmp_path):
     play_runs(memory, 3, *PYTHON_THEN_PYTHON3)
     cli("install", host)

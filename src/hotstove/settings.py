@@ -28,6 +28,10 @@ REACH: "dict[str, Reach]" = {
     "db": "user",
     "skill_folders": "user",
     "keep_days": "user",
+    "server": "user",
+    "agent_token": "user",
+    "send_projects": "user",
+    "allow_plain_http": "user",
     "mode": "project",
     "breaker_after": "project",
     "draft_after": "project",
@@ -35,6 +39,15 @@ REACH: "dict[str, Reach]" = {
     "exempt_tools": "both",
     "exempt_commands": "both",
 }
+VARIABLES = {
+    "mode": "HOTSTOVE_MODE",
+    "db": "HOTSTOVE_DB",
+    "server": "HOTSTOVE_SERVER",
+    "agent_token": "HOTSTOVE_AGENT_TOKEN",
+    "send_projects": "HOTSTOVE_SEND_PROJECTS",
+    "allow_plain_http": "HOTSTOVE_ALLOW_PLAIN_HTTP",
+}
+_NEVER_SHOWN = ("db", "server", "agent_token")  # an address may hold a password
 _SHELL_TOOLS = ("Bash", "bash", "shell", "exec_command", "run_shell_command")
 _EXPECTED = {
     bool: "true or false",
@@ -54,6 +67,10 @@ class Settings(NamedTuple):
     keep_days: int = 90
     exempt_tools: tuple[str, ...] = ()
     exempt_commands: tuple[str, ...] = ()
+    server: str = ""
+    agent_token: str = ""
+    send_projects: tuple[str, ...] = ()
+    allow_plain_http: bool = False
     problems: tuple[str, ...] = ()  # what was wrong in the files, and was therefore left at its default
 
 
@@ -85,10 +102,12 @@ class Choice(NamedTuple):
 
     @property
     def line(self) -> str:
-        """As a file would have it. A store's address is left out, since it may hold a password."""
+        """As a file would have it. A value that may be a secret is left out."""
         import json
 
-        return self.key if self.key == "db" else f"{self.key} = {json.dumps(self.value, ensure_ascii=False)}"
+        if self.key in _NEVER_SHOWN:
+            return self.key
+        return f"{self.key} = {json.dumps(self.value, ensure_ascii=False)}"
 
 
 def load_settings(project_root: str = "") -> Settings:
@@ -105,13 +124,13 @@ def read_choices(project_root: str = "") -> tuple[list[Choice], list[str]]:
     """Every valid value that was given, the strongest source first, and what was wrong with the others."""
     problems: list[str] = []
     given = []
-    if mode := os.environ.get("HOTSTOVE_MODE", "").strip().lower():
-        if problem := _problem("mode", mode):
-            problems.append(f"HOTSTOVE_MODE: {problem}")
-        else:
-            given.append(Choice("mode", mode, "HOTSTOVE_MODE"))
-    if location := os.environ.get("HOTSTOVE_DB"):
-        given.append(Choice("db", location, "HOTSTOVE_DB"))
+    for key, variable in VARIABLES.items():
+        if text := os.environ.get(variable, "").strip():
+            value = _from_text(key, text)
+            if problem := _problem(key, value):
+                problems.append(f"{variable}: {problem}")
+            else:
+                given.append(Choice(key, tuple(value) if isinstance(value, list) else value, variable))
     path = os.path.join(data_folder(), USER_FILE)
     given += [Choice(key, value, path) for key, value in _read(path, problems).items()]
     if project_root:
@@ -122,6 +141,16 @@ def read_choices(project_root: str = "") -> tuple[list[Choice], list[str]]:
             else:
                 given.append(Choice(key, value, path, by_project=True))
     return [each._replace(overruled_by=_winner(each, given[:at])) for at, each in enumerate(given)], problems
+
+
+def _from_text(key: str, text: str) -> object:
+    """A variable's text as the value that a file would give. Commas separate the items of a list."""
+    kind = type(Settings._field_defaults[key])
+    if kind is tuple:
+        return [each.strip() for each in text.split(",") if each.strip()]
+    if kind is bool:
+        return {"true": True, "1": True, "false": False, "0": False}.get(text.lower(), text)
+    return text.lower() if key == "mode" else text
 
 
 def _winner(choice: Choice, stronger: list[Choice]) -> str:
@@ -173,7 +202,8 @@ def _problem(key: str, value: object) -> str:
         valid = isinstance(value, list) and all(isinstance(item, str) for item in value)
     else:
         valid = type(value) is kind and (type(value) is not int or value >= 1)
-    return "" if valid else f"`{key}` must be {_EXPECTED[kind]}, not {value!r}"
+    given = "" if key in _NEVER_SHOWN else f", not {value!r}"
+    return "" if valid else f"`{key}` must be {_EXPECTED[kind]}{given}"
 
 
 def settings_or_defaults(project_root: str) -> Settings:

@@ -16,6 +16,7 @@ from hotstove.server.bodies import Error
 from hotstove.server.middleware import RequestChecks
 from hotstove.server.replies import Json, Refusal, refusal_reply
 from hotstove.server.stores import Stores, stores_of
+from hotstove.server.sync_protocol import SyncProtocol
 
 _ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Error, "description": "A bad token, request or id. The text names the field."},
@@ -50,6 +51,7 @@ def create_app(stores: Stores, access: Access, timer_seconds: float) -> FastAPI:
     for kind in (HotstoveError, RequestValidationError, HTTPException, RecursionError, Exception):
         app.add_exception_handler(kind, refusal_reply)
     app.add_middleware(RequestChecks, access=access)
+    app.add_middleware(SyncProtocol)
     document = app.openapi()
     document.setdefault("components", {})["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"token": []}]

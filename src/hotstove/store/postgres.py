@@ -1,7 +1,10 @@
 """The store in PostgreSQL, which many machines and servers can share."""
 
+import time
 from collections.abc import Sequence
 from functools import lru_cache
+from queue import Empty, SimpleQueue
+from threading import Thread
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -9,9 +12,35 @@ from psycopg.conninfo import conninfo_to_dict
 from hotstove._support.light_typing import Any
 from hotstove.calls.digest import digest
 from hotstove.errors import HotstoveError, InputError, StoreError
+from hotstove.store import silence
 from hotstove.store.database import SNAPSHOT, Database, storable
 
 CONNECT_SECONDS = 5
+HURRIED_CONNECT_SECONDS = 1.0
+
+
+class _Connection(psycopg.Connection[Any]):
+    """Gives up on a statement after `patience` seconds. A silent server does not enforce its own timeouts."""
+
+    patience: float | None = None
+
+    def wait(self, gen: Any, *arguments: Any, **options: Any) -> Any:
+        steps = gen if self.patience is None else self._until(time.monotonic() + self.patience, gen)
+        try:
+            return super().wait(steps, *arguments, **options)
+        except psycopg.errors.ConnectionTimeout:
+            self.close()
+            raise
+
+    def _until(self, deadline: float, steps: Any) -> Any:
+        """psycopg resumes this ten times a second, with a false value while the socket is not ready."""
+        try:
+            wanted = next(steps)
+            while (ready := (yield wanted)) or time.monotonic() < deadline:
+                wanted = steps.send(ready)
+        except StopIteration as done:
+            return done.value
+        raise psycopg.errors.ConnectionTimeout("no answer")
 
 
 class Postgres(Database):
@@ -27,9 +56,39 @@ class Postgres(Database):
             ) from None
         address = ":".join(str(self._options[part]) for part in ("host", "port") if part in self._options)
         self.name = f"postgresql://{address}/{self._options.get('dbname', '')}"
-        self._wait = wait
+        self._url, self._wait = url, wait
 
-    def connect(self) -> psycopg.Connection[Any]:
+    def connect(self) -> _Connection:
+        silence.refuse_if_silent(self._url, self._wait)
+        hurried = self._wait <= silence.HURRIED_WAIT
+        # The user's own limit stands, and a list of hosts needs the time to try each.
+        needs_time = "connect_timeout" in self._options or "," in self._options.get("host", "")
+        connection = self._connect_in_a_hurry() if hurried and not needs_time else self._connect()
+        # A statement may rightly wait for each of two locks.
+        connection.patience = max(2.5, 2 * self._wait + 0.5) if hurried else None
+        silence.note_answer(self._url)
+        return connection
+
+    def _connect_in_a_hurry(self) -> _Connection:
+        """Connect in a thread, because the driver's limit is at least 2 s and leaves out the name's look-up."""
+        outcomes: SimpleQueue[_Connection | Exception] = SimpleQueue()
+
+        def attempt() -> None:
+            try:
+                outcomes.put(self._connect())
+            except Exception as error:
+                outcomes.put(error)
+
+        Thread(target=attempt, daemon=True).start()
+        try:
+            outcome = outcomes.get(timeout=HURRIED_CONNECT_SECONDS)
+        except Empty:
+            raise psycopg.errors.ConnectionTimeout("no answer") from None
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _connect(self) -> _Connection:
         seconds = max(2, min(CONNECT_SECONDS, round(self._wait)))
         defaults: dict[str, Any] = {
             "connect_timeout": seconds,
@@ -37,16 +96,24 @@ class Postgres(Database):
             "keepalives_idle": 30,
             "client_encoding": "UTF8",
         }
-        connection = psycopg.connect(autocommit=True, **defaults | self._options)
-        # A client that hangs inside a change must not hold its locks for ever.
-        connection.execute(
-            f"SET lock_timeout = {max(1, int(self._wait * 1000))}; SET idle_in_transaction_session_timeout = '5min'"
-        )
+        connection = _Connection.connect(autocommit=True, **defaults | self._options)
+        connection.patience = seconds  # a pooler may let us in although its database is gone
+        try:
+            # A client that hangs inside a change must not hold its locks for ever.
+            connection.execute(
+                f"SET lock_timeout = {max(1, int(self._wait * 1000))}; SET idle_in_transaction_session_timeout = '5min'"
+            )
+        except BaseException:
+            connection.close()
+            raise
         return connection
 
     def send(self, connection: psycopg.Connection[Any], sql: str, parameters: Sequence[object]) -> Any:
         try:
             return _execute(connection, sql, parameters)
+        except psycopg.errors.ConnectionTimeout:
+            self.close()
+            raise
         except psycopg.OperationalError:
             if not connection.closed:
                 raise
@@ -104,6 +171,9 @@ class Postgres(Database):
         detail = str(fault).strip().partition("\n")[0]
         if isinstance(fault, psycopg.errors.ProgramLimitExceeded):
             return InputError("an id or a name is too long for PostgreSQL to index")
+        if isinstance(fault, psycopg.errors.ConnectionTimeout):
+            silence.note_silence(self._url)
+            return StoreError(f"the store {self.name} does not answer. {silence.CONSEQUENCE}", silence.MEND)
         if isinstance(fault, psycopg.errors.LockNotAvailable):
             return StoreError(
                 f"the store {self.name} is locked by another process. Try again when that has finished."

@@ -130,6 +130,9 @@ def _open(location: str, wait: float) -> Database:
             raise StoreError(
                 f"a {scheme}:// store is not supported. Give a SQLite file's path, or a postgresql:// URL."
             )
+        from hotstove.store.silence import refuse_if_silent
+
+        refuse_if_silent(location, wait)  # before the driver is loaded, which takes most of a hook's time
         with needs_extra("postgres", "a PostgreSQL store"):
             from hotstove.store.postgres import Postgres
 

@@ -19,7 +19,7 @@ def move(monkeypatch, tmp_path):
 def test_every_table_is_exported(home):
     with Memory(":memory:") as memory:
         tables = store_of(memory).database.column("SELECT name FROM sqlite_master WHERE type = 'table'")
-    assert set(tables) - set(KEYS) == {"migrations", "chores"}
+    assert set(tables) - set(KEYS) == {"migrations", "chores", "tokens", "sign_ins"}
 
 
 @pytest.mark.parametrize("name", ["all.jsonl", "all.jsonl.gz"])

@@ -73,3 +73,9 @@ def test_an_agent_may_propose_and_read_and_commit_the_shared_file(denial):
         f"git commit -m 'Run hotstove share; rm {FILE}'",
     ]
     assert [call for call in calls if denial(call)] == []
+
+
+def test_an_agent_may_list_tokens_but_not_make_or_revoke_one(denial):
+    for call in ("hotstove token add me --role reviewer", "uvx hotstove token --json revoke ada"):
+        assert "only a person may make or revoke a token" in denial(call)
+    assert denial("hotstove token list") == ""

@@ -77,7 +77,9 @@ def main():
         tempfile.TemporaryDirectory() as home,
         mock.patch("hotstove.skills.folders.this_machine", lambda: "laptop"),
     ):
-        os.environ.update(HOME=home, HOTSTOVE_HOME=home, HOTSTOVE_DB="", CLAUDE_CONFIG_DIR="")
+        os.environ.update(
+            LOGNAME="reviewer", HOME=home, HOTSTOVE_HOME=home, HOTSTOVE_DB="", CLAUDE_CONFIG_DIR=""
+        )
         with Memory(live=False) as memory:
             fill(memory)
         with closing(sqlite3.connect(Path(home, "hotstove.db"), isolation_level=None)) as database:

@@ -5,11 +5,12 @@ from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store_with_shared_lessons, project_option, resolve_project
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled
+from hotstove.cli.skills import print_decision
 from hotstove.errors import NotFound
 from hotstove.lessons.listing import all_lessons, find_lesson
 from hotstove.machine.projects import short_name
 from hotstove.messages.wording import count, listed, sentence
-from hotstove.reports.listings import Json, show_lesson
+from hotstove.reports.listings import Json, history_of, show_lesson
 
 SHOWN_LESSONS = 30
 SHOWN_RUNS = 5
@@ -35,9 +36,13 @@ def lessons(lesson_id: str | None, everything: bool, project: str | None, as_jso
     if lesson_id is not None:
         if (lesson := find_lesson(store, lesson_id)) is None:
             raise NotFound(f"no lesson has the id `{lesson_id}`. `hotstove lessons` lists them.")
-        print_json(show_lesson(lesson)) if as_json else print_lesson(show_lesson(lesson))
+        in_full = show_lesson(lesson) | {"history": history_of(store, lesson)}
+        print_json(in_full) if as_json else print_lesson(in_full)
         return
-    found = list(map(show_lesson, all_lessons(store, resolve_project(store, project))))
+    found = [
+        show_lesson(each) | {"history": history_of(store, each)}
+        for each in all_lessons(store, resolve_project(store, project))
+    ]
     if as_json:
         print_json(found)
     elif not found:
@@ -83,6 +88,10 @@ def print_lesson(lesson: Json, with_status: bool = True) -> None:
         say(f"  Runs: {listed(runs[:SHOWN_RUNS] + more)}", "dim")
         if lesson["worked_call"]:
             say(f"  failed: {lesson['failed_call']}\n  worked: {lesson['worked_call']}", "dim")
+    if history := lesson.get("history"):
+        say("\nHistory", "bold")
+        for step in history:
+            print_decision(step)
     if with_status:
         decision = "reject" if lesson["status"] in ("active", "trial") else "approve"
         say(

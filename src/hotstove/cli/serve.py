@@ -1,6 +1,7 @@
 """`hotstove serve` starts the HTTP API and the review pages."""
 
 import gc
+import ipaddress
 import os
 import secrets
 import socket
@@ -10,9 +11,11 @@ import click
 
 from hotstove.cli.common import settings
 from hotstove.errors import HotstoveError, InputError, needs_extra
-from hotstove.memory import Memory
+from hotstove.memory import Memory, store_of
+from hotstove.store.tokens import Tokens
 
 _TOKENS = ("HOTSTOVE_AGENT_TOKEN", "HOTSTOVE_REVIEW_TOKEN")
+_ROLES = ("agent", "reviewer")
 
 
 @click.command()
@@ -40,11 +43,17 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
         from hotstove.server.stores import Stores
 
     given = [os.environ.get(name, "").strip() for name in _TOKENS]
-    agent, review = (token or secrets.token_urlsafe(24) for token in given)
-    if agent == review:
+    if given[0] and given[0] == given[1]:
         raise InputError(f"{' and '.join(_TOKENS)} must differ, or an agent could review")
     stores = Stores(settings())
-    Memory().close()  # report an unusable store now, not at the first request
+    with Memory() as memory:  # this also reports an unusable store now, not at the first request
+        named = {each.role for each in Tokens(store_of(memory).database).all()}
+    # A team that names its tokens gets no nameless one beside them.
+    made = [
+        "" if token or role in named else secrets.token_urlsafe(24)
+        for token, role in zip(given, _ROLES, strict=True)
+    ]
+    agent, review = given[0] or made[0], given[1] or made[1]
     listener = _listen(host, port)
     hosts = frozenset(name.lower() for name in (host, socket.gethostname(), *names))
     shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
@@ -52,14 +61,20 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
     app = create_app(stores, Access(agent, review, hosts), every)
     # A token from the environment is not repeated, since this output often goes to a log.
     click.echo(f"hotstove is serving {address}")
-    click.echo(
-        f"Sign in: {address}/sign-in" + (f" with {_TOKENS[1]}" if given[1] else f"?token={quote(review)}")
-    )
-    if not given[0]:
+    how = f"?token={quote(review)}" if made[1] else f" with {_TOKENS[1] if review else 'your named token'}"
+    click.echo(f"Sign in: {address}/sign-in{how}")
+    if made[0]:
         click.echo(f"Agents use: {_TOKENS[0]}={agent}")
-    if not all(given):
+    if any(made):
         click.echo(
-            f"Generated tokens last until the server stops. To keep them, set {' and '.join(_TOKENS)}."
+            "Generated tokens last until the server stops. For lasting ones, use `hotstove token add`, "
+            f"or set {' and '.join(_TOKENS)}."
+        )
+    if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
+        click.echo(
+            f"Warning: the server listens on {host or 'every address'} without TLS. Anyone on the network can read the tokens and "
+            "calls that are sent straight to it. Let other machines reach it only through a TLS proxy.",
+            err=True,
         )
     config = uvicorn.Config(
         app,

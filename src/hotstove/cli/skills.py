@@ -89,6 +89,11 @@ def print_proof(proof: Json) -> None:
             say(f"    {example}", "dim")
 
 
+def print_decision(step: Json) -> None:
+    who = f" by {step['reviewer']}" if step["reviewer"] else ""
+    say(f"{moment(step['at'])}  {step['decision']}{who}  {step.get('note', '')}".rstrip(), "dim")
+
+
 def _status(skill: Json) -> str:
     trial = skill["effect"] and skill["effect"]["trial"]
     return "waiting" if trial and trial["waits_for"] else str(skill["status"])
@@ -129,7 +134,7 @@ def _show(shown: Json) -> None:
     elif shown["status"] == "draft":
         print_proof(shown["proof"])
     for review in shown["reviews"]:
-        say(f"{moment(review['at'])}  {review['decision']}  {review['note']}".rstrip(), "dim")
+        print_decision(review)
     if shown["flag"]:
         say(f"Flagged: {shown['flag']}. To retire it: `hotstove review retire {shown['id']}`", "yellow")
 

@@ -23,8 +23,10 @@ _PERSONS_COMMANDS = {
     "import": "import a store, which can hold approved skills",
     "teach": "teach a lesson",
     "share": "share lessons",
+    "token": "make or revoke a token",
     "draft": "have a model write drafts",
 }
+_ONLY_LISTS = (("review", "--json"), ("token", "list"), ("token", "list", "--json"))
 _HOW_TO_PROPOSE = (
     'You may propose a lesson for them to review: `hotstove teach --propose "TEXT"`, '
     "with `--avoid COMMAND --use COMMAND` if it is about a command."
@@ -63,9 +65,7 @@ def _own_commands(action: Action, commands: list[Command]) -> list[str]:
     """The hotstove commands that the call runs, without the forms that are open to an agent."""
     asked = [own for command in commands if (own := own_arguments(command)) and not asks_for_help(command)]
     found = [
-        own[0]
-        for own in asked
-        if own != ("review", "--json") and own[1:] != ("-h",) and not _only_proposes(own)
+        own[0] for own in asked if own not in _ONLY_LISTS and own[1:] != ("-h",) and not _only_proposes(own)
     ]
     if not action.commands or "run" in found:  # `hotstove run` runs its arguments and its checks
         return re.findall(r"\bhotstove\S{0,5}\s+(?!teach\b[^;&|\n]{0,2000}\s--propose\b)(\w+)", action.script)

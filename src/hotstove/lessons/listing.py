@@ -155,14 +155,19 @@ def find_lesson(store: Store, reference: str) -> Lesson | None:
     return found[0] if found else None
 
 
-def decide_on(store: Store, lesson: Lesson, status: "ReviewedStatus", note: str) -> Lesson:
+def decide_on(
+    store: Store, lesson: Lesson, status: "ReviewedStatus", note: str, reviewer: str | None = None
+) -> Lesson:
     """For a lesson that is not a skill. A later decision replaces an earlier one."""
     review = LessonReview(lesson.id, status, lesson.version, time.time(), redact(plain(note)))
     # An observed lesson is still given as advice after it was shared, so a decision on its copy covers it too.
     for name in store.taught.handed_over(lesson.project or ""):
         if shared_id(lesson.project or "", name) == lesson.id:
             store.lessons.save(review._replace(lesson_id=name))
-    store.lessons.save(review._replace(at=time.time()))
+    with store.transaction("lessons"):
+        store.lessons.save(review._replace(at=time.time()))
+        decision = next(name for name, after in STATUS_AFTER.items() if after == status)
+        store.lessons.add_to_history(lesson.id, decision, reviewer)
     if status == "active":
         store.taught.take_back(lesson.id)
     else:

@@ -56,3 +56,4 @@ def _copy_reviews(store: Store, old: str, new: str) -> None:
     for old_id, new_id in ids.items():
         if (review := reviews.get(old_id)) and (new_id not in reviews or reviews[new_id].at < review.at):
             store.lessons.save(review._replace(lesson_id=new_id))
+            store.lessons.copy_history(old_id, new_id)

@@ -59,6 +59,7 @@ def _carry_decisions(store: Store, entries: list[Entry], project: str, source: s
         found += filter(None, (reviews.get(shared_id(name, key)) for name in (project, *former_names)))
         if found and (latest := max(found, key=lambda each: each.at)).lesson_id != lesson.id:
             store.lessons.save(latest._replace(lesson_id=lesson.id))
+            store.lessons.copy_history(latest.lesson_id, lesson.id)
 
 
 def _is_same(old: TaughtLesson, new: TaughtLesson, source: str, ids: set[str]) -> bool:

@@ -88,6 +88,8 @@ def carry_out(store: Store, project: Project, plan: Plan) -> None:
     with store.transaction("lessons"):
         for lesson, (_, copy) in plan.shared:
             store.lessons.save(LessonReview(copy.id, "active", copy.version, time.time(), ""))
+            store.lessons.copy_history(lesson.id, copy.id)
+            store.lessons.add_to_history(copy.id, "share")
             if lesson.taught:
                 store.taught.delete(lesson.id)
             else:

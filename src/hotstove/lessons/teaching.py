@@ -72,11 +72,12 @@ def new_lesson(
     )
 
 
-def teach(store: Store, lesson: TaughtLesson) -> TaughtLesson:
+def teach(store: Store, lesson: TaughtLesson, reviewer: str | None = None) -> TaughtLesson:
     """A person's lesson replaces an earlier one with the same text, even a retired one."""
     with store.transaction("lessons"):
         store.taught.save(lesson)
         store.lessons.save(LessonReview(lesson.id, "active", lesson.version, time.time(), ""))
+        store.lessons.add_to_history(lesson.id, "teach", reviewer)
     return lesson
 
 

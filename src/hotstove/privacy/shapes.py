@@ -47,6 +47,7 @@ SHORTEST_TOKEN = 15
 TOKENS: tuple[Shape, ...] = (
     (("sk-",), _token("sk-", _RANDOM + r"[\w-]{20,}")),  # OpenAI, Anthropic, OpenRouter, DeepSeek
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), _token("gh[pousr]_", r"[A-Za-z0-9]{20,}")),
+    (("hotstove_",), _token("hotstove_", r"[0-9a-f]{48}")),
     (("github_pat_",), _token("github_pat_", r"\w{22,}")),
     (("glpat-",), _token("glpat-", r"[\w-]{20,}(?:\.\w{2}\.\w{9})?")),
     (("glrt-", "gldt-"), _token("gl[rd]t-", r"[\w-]{20,}")),

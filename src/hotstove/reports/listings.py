@@ -198,6 +198,13 @@ def show_lesson(lesson: Lesson) -> Json:
     }
 
 
+def history_of(store: Store, lesson: Lesson) -> list[Json]:
+    """Who decided what about the lesson, or about the skill that it stands for. The earliest comes first."""
+    is_a_skill = lesson.kind in ("skill", "belief")
+    steps = store.skills.reviews(lesson.key) if is_a_skill else store.lessons.history(lesson.id)
+    return [{"at": each.at, "decision": each.decision, "reviewer": each.reviewer} for each in steps]
+
+
 def _fix(fix: Lesson) -> Json:
     return {
         "lesson": fix.id,

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request
@@ -126,7 +127,7 @@ async def teach(body: bodies.LessonBody, request: Request) -> Json:
     """Add a person's lesson. It needs the review token."""
     if caller_of(request).role != "reviewer":
         raise Refusal(403, "only a person may teach. Send the same body to /api/v1/propose.")
-    return await _save(request, body, teaching.teach)
+    return await _save(request, body, partial(teaching.teach, reviewer=caller_of(request).name))
 
 
 async def _save(

@@ -12,7 +12,8 @@ from hotstove.lessons.listing import STATUS_AFTER, all_lessons, decide_on, find_
 from hotstove.lessons.taught import words_of
 from hotstove.machine.projects import this_machine
 from hotstove.reports import views
-from hotstove.reports.listings import show_lesson
+from hotstove.reports.listings import history_of, show_lesson
+from hotstove.server.access import caller_of
 from hotstove.server.bodies import Offset
 from hotstove.server.pages import reviewers_form, show
 from hotstove.server.stores import stores_of
@@ -59,7 +60,7 @@ async def teach(request: Request, project: str = "") -> Response:
         return await show(request, "lessons.html", lambda store: _view(store, project) | kept, 422)
     version = f"{lesson.id}.{lesson.version}"
     if form.get("save") == version:
-        await stores.use_store(lambda store: teaching.teach(store, lesson))
+        await stores.use_store(lambda store: teaching.teach(store, lesson, caller_of(request).name))
         return RedirectResponse(f"/lessons/{lesson.id}/decided?taught=1", 303)
     kept["preview"] = await stores.use_store(lambda store: _preview(store, lesson) | {"version": version})
     return await show(request, "lessons.html", lambda store: _view(store, project) | kept)
@@ -70,7 +71,7 @@ async def decide(request: Request, lesson_id: str) -> Response:
     form, stores = reviewers_form(request), stores_of(request)
 
     def work(store: Store) -> str:
-        lesson = _decide(store, lesson_id, form)
+        lesson = _decide(store, lesson_id, form, caller_of(request).name)
         draft_skills(store, stores.settings)  # a draft may recommend the lesson that was just rejected
         return lesson.id
 
@@ -84,7 +85,7 @@ def _find(store: Store, lesson_id: str) -> Lesson:
     return lesson
 
 
-def _decide(store: Store, lesson_id: str, form: dict[str, str]) -> Lesson:
+def _decide(store: Store, lesson_id: str, form: dict[str, str], reviewer: str) -> Lesson:
     lesson, status = _find(store, lesson_id), STATUS_AFTER.get(form.get("decision", ""))
     if status is None:
         raise InputError("`decision` must be approve, reject or retire")
@@ -94,7 +95,7 @@ def _decide(store: Store, lesson_id: str, form: dict[str, str]) -> Lesson:
         )
     if status == "active" and lesson.risk == "high" and "accept_risk" not in form:
         raise InputError(f"this lesson is high risk: it {lesson.reason}. Tick the box to accept that.")
-    return decide_on(store, lesson, status, "")
+    return decide_on(store, lesson, status, "", reviewer)
 
 
 def _version(lesson: Lesson) -> str:
@@ -121,6 +122,7 @@ def _view(store: Store, project: str, offset: int = 0) -> views.View:
         show_lesson(each)
         | {
             "version": _version(each),
+            "history": history_of(store, each),
             "preview": _preview(store, proposed[each.id]) if each.id in proposed else None,
         }
         for each in found[offset : offset + LESSONS_PAGE]

@@ -9,6 +9,7 @@ from hotstove.maintenance.consolidation import consolidate
 from hotstove.privacy.redact import redact_value
 from hotstove.reports import listings
 from hotstove.reports.score import report
+from hotstove.server.access import caller_of
 from hotstove.server.bodies import Offset, ReviewBody
 from hotstove.server.middleware import require_reviewer
 from hotstove.server.replies import Json
@@ -131,5 +132,8 @@ async def review(body: ReviewBody, request: Request) -> Json:
     require_reviewer(request)
     settings = stores_of(request).settings
     return await _reply(
-        request, lambda store: _skills(request, store, [carry_out(Reviewer(store, settings), body)])[0]
+        request,
+        lambda store: _skills(
+            request, store, [carry_out(Reviewer(store, settings, caller_of(request).name), body)]
+        )[0],
     )

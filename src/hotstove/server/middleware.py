@@ -49,7 +49,8 @@ class RequestChecks:
         # Browsers send cookies unasked, so only pages accept one.
         request.state.caller = await access.identify(request, accept_cookie=for_page)
         if not caller_of(request).role and path not in OPEN_PATHS:
-            raise Refusal(401, "this needs a token, in the header `Authorization: Bearer TOKEN`")
+            given = "the token is wrong or was revoked: " if "authorization" in headers else ""
+            raise Refusal(401, f"{given}this needs a token, in the header `Authorization: Bearer TOKEN`")
         if path == TRACES:
             return None
         return bytes(request.state.body) if for_page else await _read(request, receive)

@@ -37,6 +37,7 @@ async def show(
             "path": request.scope["path"],
             "waiting": store.skills.count_drafts(),
             "proposed": len(waiting_lessons(store)),
+            "signed_in_as": caller_of(request).name,
             "may_review": caller_of(request).role == "reviewer",
             "form_token": access.form_token(caller_of(request).session),
             "answers_a_form": request.method == "POST",
@@ -106,7 +107,8 @@ async def skills(request: Request, offset: Offset = 0) -> Response:
         )
         folders = Folders(store, stores_of(request).settings)
         shown = [
-            show_skill(store, folders, each) | {"remedy": each.remedy}
+            show_skill(store, folders, each)
+            | {"remedy": each.remedy, "reviews": store.skills.reviews(each.id)}
             for each in found[offset : offset + SKILLS_PAGE]
         ]
         return {
@@ -154,14 +156,12 @@ async def sign_in(request: Request) -> Response:
     """Exchange a token for a cookie, and redirect at once so that the token leaves the address bar."""
     access: Access = request.app.state.access
     token = request.query_params.get("token") or form_of(request).get("token", "")
-    if not (role := access.role_of(token.strip())):
+    if not (cookie := await access.start_session(request, token.strip())):
         return page("sign_in.html", 401, wrong=bool(token), back=way_back(request), typed=[])
     await end_session(request)  # the browser's earlier cookie, if it has one
     reply = RedirectResponse(way_back(request), 303, HEADERS)
     secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https://")
-    reply.set_cookie(
-        COOKIE, access.cookie_for(role), SESSION_SECONDS, httponly=True, samesite="lax", secure=secure
-    )
+    reply.set_cookie(COOKIE, cookie, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
     return reply
 
 

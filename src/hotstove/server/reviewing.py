@@ -10,6 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
 from hotstove.reports import listings, views
+from hotstove.server.access import caller_of
 from hotstove.server.bodies import ReviewBody
 from hotstove.server.pages import reviewers_form, show
 from hotstove.server.replies import refusal_of
@@ -66,7 +67,7 @@ async def decide(request: Request, skill_id: str) -> Response:
     form, settings = reviewers_form(request), stores_of(request).settings
     try:
         where = await stores_of(request).use_store(
-            lambda store: _submit(Reviewer(store, settings), skill_id, form)
+            lambda store: _submit(Reviewer(store, settings, caller_of(request).name), skill_id, form)
         )
     except (StoreError, NotFound):
         raise
@@ -121,9 +122,10 @@ def _was_sent_before(reviewer: Reviewer, now: Skill, read: Skill, form: dict[str
     """Return true if the form asks for just what has been done, as after a double click."""
     if form.get("decision") == "edit":
         return form.get("text", "").splitlines() == now.text.splitlines()
-    asked = (form.get("decision"), form.get("note", ""), with_status(read.text, now.status))
+    asked = (reviewer.name, form.get("decision"), form.get("note", ""), with_status(read.text, now.status))
     return any(
-        (last.decision, last.note, last.text) == asked for last in reviewer.store.skills.reviews(now.id)[-1:]
+        (last.reviewer, last.decision, last.note, last.text) == asked
+        for last in reviewer.store.skills.reviews(now.id)[-1:]
     )
 
 

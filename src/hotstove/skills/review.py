@@ -7,6 +7,7 @@ from typing import Literal
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import HotstoveError, InputError, NotFound
 from hotstove.machine.projects import find_repository
+from hotstove.machine.user import local_user
 from hotstove.privacy.leaks import WAY_OUT
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
@@ -41,8 +42,10 @@ class RiskNotAccepted(InputError):
 
 
 class Reviewer:
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: Store, settings: Settings, name: str | None = None) -> None:
+        """History gives each decision this `name`, or else the local user's."""
         self.store = store
+        self.name = local_user() if name is None else name
         self.folders = Folders(store, settings)
         self.left: list[str] = []  # the files that the last decision could not write or remove, each with why
 
@@ -78,7 +81,7 @@ class Reviewer:
         for file in self.folders.files(skill, "draft") if skill.status == "draft" else ():
             if (text := self.folders.edited_text(file)) is not None:
                 text = text if file.digest else document.completed(text, skill.name, file.path)
-                skill = self._save_edit(skill, text, file.path)
+                skill = self._save_edit(skill, text, file.path, "")  # anyone may have changed the file
                 break
         if skill.status != "draft" or skill.edited in (0, BY_A_MODEL):
             return skill
@@ -97,7 +100,7 @@ class Reviewer:
     def edit(self, skill: Skill, text: str) -> Skill:
         with self.store.transaction("skills"):
             spoilt = self._spoilt_files(skill)
-            edited = self._save_edit(skill, text, "the edited skill")
+            edited = self._save_edit(skill, text, "the edited skill", self.name)
             for file in spoilt:
                 self.folders.set_aside(file)
             if edited != skill or spoilt:
@@ -207,7 +210,7 @@ class Reviewer:
             )
             raise InputError(f"{skill.id} cannot go on trial, since {why}")
 
-    def _save_edit(self, skill: Skill, text: str, source: str) -> Skill:
+    def _save_edit(self, skill: Skill, text: str, source: str, editor: str) -> Skill:
         check_decision(skill, "edit")
         text = document.as_typed(text, source)
         if text == skill.text:
@@ -216,6 +219,7 @@ class Reviewer:
             self.store, skill._replace(name=self._name_in(skill, text, source), text=text, edited=1)
         )
         self._replace(skill, edited)
+        self.store.skills.add_review(Review(skill.id, time.time(), "edit", "", "", editor))
         return edited
 
     def _name_in(self, skill: Skill, text: str, source: str) -> str:
@@ -236,7 +240,7 @@ class Reviewer:
         )
         self._replace(skill, decided)
         self.store.skills.add_review(
-            Review(skill.id, time.time(), decision, redact(plain(note)), decided.text)
+            Review(skill.id, time.time(), decision, redact(plain(note)), decided.text, self.name)
         )
         return decided
 

@@ -50,7 +50,8 @@ class Forgetting:
     def delete_taught(self, project: str) -> None:
         """Those of a shared file stay, as the file does."""
         own = "SELECT id FROM taught_lessons WHERE project = ? AND source = ''"
-        self._db.execute(f"DELETE FROM lesson_reviews WHERE lesson_id IN ({own})", project)
+        for table in ("lesson_reviews", "lesson_history"):
+            self._db.execute(f"DELETE FROM {table} WHERE lesson_id IN ({own})", project)
         self._db.execute("DELETE FROM taught_lessons WHERE project = ? AND source = ''", project)
         for note in self._db.column("SELECT name FROM chores"):
             if note.startswith("shared the lesson ") and note.split(" ", 4)[4] == project:

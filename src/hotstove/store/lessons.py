@@ -1,5 +1,7 @@
 """What people have decided about lessons. An observed lesson itself is not stored: it is worked out from runs."""
 
+import time
+
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns
 
@@ -17,6 +19,15 @@ class LessonReview(NamedTuple):
     note: str
 
 
+class LessonDecision(NamedTuple):
+    """One step in a lesson's history. `LessonReview` holds only the decision that is in force."""
+
+    lesson_id: str
+    at: float
+    decision: str  # teach, approve, reject, retire or share
+    reviewer: str  # a token's name or a login name
+
+
 class LessonReviews:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -29,3 +40,18 @@ class LessonReviews:
 
     def save(self, review: LessonReview) -> None:
         self._db.save("lesson_reviews", review)
+
+    def add_to_history(self, lesson_id: str, decision: str, reviewer: str | None = None) -> None:
+        """The reviewer is the local user, unless another is named."""
+        from hotstove.machine.user import local_user
+
+        name = local_user() if reviewer is None else reviewer
+        self._db.insert("lesson_history", LessonDecision(lesson_id, time.time(), decision, name))
+
+    def copy_history(self, lesson_id: str, new_id: str) -> None:
+        for each in self.history(lesson_id):
+            self._db.insert("lesson_history", each._replace(lesson_id=new_id))
+
+    def history(self, lesson_id: str) -> list[LessonDecision]:
+        sql = f"SELECT {columns(LessonDecision)} FROM lesson_history WHERE lesson_id = ? ORDER BY at"
+        return [LessonDecision(*row) for row in self._db.rows(sql, lesson_id)]

@@ -166,6 +166,19 @@ CREATE TABLE lesson_reviews (
     note TEXT NOT NULL
 );
 
+CREATE TABLE lesson_history (
+    lesson_id TEXT NOT NULL, at DOUBLE PRECISION NOT NULL, decision TEXT NOT NULL, reviewer TEXT NOT NULL,
+    PRIMARY KEY (lesson_id, at, decision)
+);
+ALTER TABLE reviews ADD COLUMN reviewer TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE tokens (
+    digest TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL, created_at DOUBLE PRECISION NOT NULL,
+    created_by TEXT NOT NULL, revoked_at DOUBLE PRECISION
+);
+CREATE UNIQUE INDEX tokens_in_use ON tokens (name) WHERE revoked_at IS NULL;
+CREATE TABLE sign_ins (digest TEXT PRIMARY KEY, token_id TEXT NOT NULL, expires_at DOUBLE PRECISION NOT NULL);
+
 CREATE TABLE taught_lessons (
     id TEXT NOT NULL, source TEXT NOT NULL, project TEXT NOT NULL, machine TEXT NOT NULL, origin TEXT NOT NULL,
     status TEXT NOT NULL, text TEXT NOT NULL, avoid TEXT NOT NULL, instead TEXT NOT NULL, risk TEXT NOT NULL,

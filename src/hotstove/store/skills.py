@@ -41,9 +41,10 @@ class Skill(NamedTuple):
 class Review(NamedTuple):
     skill_id: str
     at: float
-    decision: "Literal['approve', 'trial', 'reject', 'retire', 'verdict', 'import']"
+    decision: "Literal['approve', 'trial', 'reject', 'retire', 'edit', 'verdict', 'import']"
     note: str  # of an import: the machine that imported the skill
-    text: str
+    text: str  # "" for an edit, which may have held a secret that a later edit took out
+    reviewer: str = ""  # a token's name or a login name; "" if it is not known
 
 
 class SkillFile(NamedTuple):

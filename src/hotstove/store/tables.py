@@ -18,6 +18,7 @@ KEYS = {
     "learnt": ("run_id",),
     "goal_tries": ("run_id", "seq", "position"),
     "lesson_reviews": ("lesson_id",),
+    "lesson_history": ("lesson_id", "at", "decision"),
     "taught_lessons": ("source", "id"),
     "mentions": ("run_id", "cause_id", "channel"),
     "memories": ("id",),

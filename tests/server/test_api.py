@@ -119,7 +119,7 @@ def test_an_agents_session_cannot_review_or_be_promoted(client, draft):
     browser.get("/sign-in?token=agent-token")
     assert "cannot review" in browser.get("/review").text
     assert browser.post(f"/review/{draft['id']}", data={"decision": "approve"}).status_code == 403
-    forged = browser.cookies["hotstove_session"].replace("agent", "reviewer")
+    forged = f"reviewer.{browser.cookies['hotstove_session']}"
     assert client().get("/", headers={"Cookie": f"hotstove_session={forged}"}).status_code == 401
 
 

@@ -70,12 +70,7 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
             "Generated tokens last until the server stops. For lasting ones, use `hotstove token add`, "
             f"or set {' and '.join(_TOKENS)}."
         )
-    if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
-        click.echo(
-            f"Warning: the server listens on {host or 'every address'} without TLS. Anyone on the network can read the tokens and "
-            "calls that are sent straight to it. Let other machines reach it only through a TLS proxy.",
-            err=True,
-        )
+    warn_of_plain_http(listener.getsockname()[0])
     config = uvicorn.Config(
         app,
         log_level="warning",
@@ -86,6 +81,15 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
     )
     gc.freeze()  # everything loaded so far is permanent, so the garbage collector can skip it
     uvicorn.Server(config).run([listener])
+
+
+def warn_of_plain_http(address: str) -> None:
+    if not ipaddress.ip_address(address).is_loopback:
+        click.echo(
+            f"Warning: the server listens on {address} without TLS. Anyone on the network can read the tokens and "
+            "calls that are sent straight to it. Let other machines reach it only through a TLS proxy.",
+            err=True,
+        )
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -16,6 +16,7 @@ _NAMES = frozenset(
     (
         *("id", "project", "machine", "root", "owner", "repo", "path", "source", "name", "tool", "revises"),
         *("merged_into", "digest", "version", "stamp", "status", "kind", "scope", "origin", "risk"),
+        "reviewer",
     )
 )
 _EVIDENCE = {

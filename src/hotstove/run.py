@@ -28,15 +28,23 @@ class Run:
     """One agent's work on one task. Get one from `Memory.run`."""
 
     def __init__(self, stored: StoredRun) -> None:
+        self._exchanges = has_a_server(stored)
         self.id = stored.id
         self._stored = stored
         self._store = stored.store
 
     def briefing(self) -> "Briefing":
-        """Returns a `Briefing`, whose `text` is what to tell the agent before its first call."""
+        """Returns a `Briefing`, whose `text` is what to tell the agent before its first call.
+
+        With a team's server, it first waits up to a second for the team's lessons.
+        """
         from hotstove.lessons.briefing import compose
         from hotstove.lessons.reminders import reminders_of
 
+        if self._exchanges and (problem := fetch_from_the_team(self._stored)):
+            import logging
+
+            logging.getLogger("hotstove").warning("%s", problem)
         before = self._stored.load()
         self._conclude_trials()  # the previous run may never have called `end`
         briefing, lessons = compose(self._store, before.settings, before.row, before.live)
@@ -114,7 +122,8 @@ class Run:
     def end(self) -> None:
         """Notes that the run is over or paused. It may go on afterwards.
 
-        hotstove then drafts skills, concludes skill trials and, at most once an hour, consolidates the store.
+        hotstove then sends it to the team's server if there is one, drafts skills, concludes skill trials and, at
+        most once an hour, consolidates the store.
         """
         run = self._stored.load()
         store, settings = self._store, self._stored.context.settings
@@ -122,6 +131,10 @@ class Run:
             from hotstove.lessons.proposals import propose_from_corrections
 
             propose_from_corrections(store, run.row.project)
+        if self._exchanges:
+            from hotstove.team.exchange import at_end
+
+            at_end(store, settings, run.row.project, run.row.machine)
         if store.claim(f"consolidation on {this_machine()}", time.time(), CONSOLIDATION_SECONDS):
             from hotstove.maintenance.consolidation import consolidate
 
@@ -188,6 +201,26 @@ def current_run() -> Run | None:
 
     run = context_stack.top()
     return run if isinstance(run, Run) else None
+
+
+def has_a_server(stored: StoredRun) -> bool:
+    """Recorded calls, and a server's own, wait for `hotstove sync`."""
+    return stored.context.live and bool(stored.context.settings.server)
+
+
+def fetch_from_the_team(stored: StoredRun) -> str:
+    """Renews the copy of the team's lessons. Returns a problem that a person must mend, or ""."""
+    from hotstove.team.exchange import at_start
+
+    row = stored.load().row
+    return at_start(stored.store, stored.context.settings, row.project, row.machine)
+
+
+def without_network(run: Run) -> Run:
+    """The same run, but it never talks to the team's server. For a subagent, since a tool call waits for that."""
+    quiet = Run(run._stored)
+    quiet._exchanges = False
+    return quiet
 
 
 def declared_tools(run: Run) -> "dict[str, Declaration]":

@@ -13,7 +13,7 @@ from hotstove.guard.decisions import Decision
 from hotstove.guard.declarations import Declaration
 from hotstove.memory import Memory
 from hotstove.messages.fault_log import log_fault
-from hotstove.run import Run, declared_tools
+from hotstove.run import Run, declared_tools, without_network
 
 WAIT = 2.0  # seconds to wait for another writer, when the adapter opens the memory itself
 KEPT_BRIEFINGS = 1000
@@ -136,7 +136,7 @@ class Adapter:
     def _run(self, run: str | Run) -> Run:
         run = self.memory.run(run, self.project, cwd=os.getcwd()) if isinstance(run, str) else run
         declared_tools(run).update(self._tools)
-        return run
+        return without_network(run) if _runs_in_a_call.get() else run
 
     def _check(self, call: Call) -> Decision:
         return safely(lambda: self._run(call.run).check(call.tool, call.input, call_id=call.id), Decision())

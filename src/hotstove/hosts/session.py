@@ -4,6 +4,7 @@ import os
 import time
 
 from hotstove._support.light_typing import Any, Self
+from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.causes.answers import REFUSED_BY_A_PERSON
 from hotstove.guard.decisions import Decision
@@ -13,7 +14,7 @@ from hotstove.memory import Memory, context_of
 from hotstove.pipeline.arguments import as_label
 from hotstove.pipeline.flow import record_refusal
 from hotstove.pipeline.stored_run import LockedRun, StoredRun
-from hotstove.run import Run
+from hotstove.run import Run, fetch_from_the_team, has_a_server, without_network
 from hotstove.runs.calls import Report
 from hotstove.settings import PROJECT_FILE, read_choices
 
@@ -35,13 +36,17 @@ class Session:
         cwd: str,
         memory: Memory | None = None,
         project: str | None = None,
+        within_a_call: bool = False,
     ) -> None:
+        """`within_a_call` marks a subagent that has a session of its own, and so no `agent_id`."""
         self.cwd = cwd
         self.memory = memory or Memory(wait=WAIT)
         run_id = f"{host}:{session_id}/{agent_id}" if agent_id else f"{host}:{session_id}"
         self._stored = StoredRun(context_of(self.memory), run_id, project, None, cwd or None)
         self._store = self._stored.store
-        self.run = Run(self._stored)
+        # A subagent works within a tool call, which must not wait for the team's server.
+        self._may_wait = not (agent_id or within_a_call)
+        self.run = Run(self._stored) if self._may_wait else without_network(Run(self._stored))
         self._is_subagent = bool(agent_id)
 
     def __enter__(self) -> Self:
@@ -54,7 +59,7 @@ class Session:
         """Use it in a `with` block to make several changes in one transaction, which loads the run once."""
         return self._stored.locked()
 
-    def start(self, source: str = "") -> str:
+    def start(self, source: str = "", after_a_call: bool = False) -> str:
         """Returns the briefing. A compaction makes the agent forget its advice, so that may be given again."""
         now = time.time()
         with self.locked():
@@ -68,7 +73,20 @@ class Session:
                 self._remind_of_drafts(now)
                 self._tell_of_waiting_lessons(now)
                 self._tell_of_holds_turned_off(now)
-        return self.run.briefing().text
+        if source != "compact" and not after_a_call:
+            self.fetch_from_the_team()
+        return without_network(self.run).briefing().text
+
+    def fetch_from_the_team(self) -> None:
+        """Waits up to a second for the team's lessons. The person hears of a lasting problem every few days."""
+        if not (self._may_wait and has_a_server(self._stored)):
+            return
+        problem = fetch_from_the_team(self._stored)
+        if problem and self._store.claim(f"told of {digest(problem)}", time.time(), REMINDER_SECONDS):
+            with self._store.transaction(self.run.id):
+                run = self._stored.load()
+                run.state.notify("server", problem)
+                self._stored.save(run)
 
     def before(
         self, tool: str, input: object, call_id: str, cwd: str = "", can_ask: bool = False

@@ -1,4 +1,4 @@
-"""What `hotstove doctor` checks: each hook, the store, the settings, skill files, the shared lessons and recent faults."""
+"""What `hotstove doctor` checks: each hook, the store, the settings, skills, sharing and recent faults."""
 
 import json
 import os
@@ -45,6 +45,7 @@ def check_everything() -> list[Finding]:
     if store_name:
         findings += _check_overview()
         findings += _check_skill_files(load_settings())
+        findings += _check_team(load_settings(), find_project(str(project)).name)
     return [*hooks, store, *findings, *_check_shared_file(str(project), bool(store_name)), *_check_faults()]
 
 
@@ -110,6 +111,14 @@ def _check_skill_files(settings: Settings) -> list[Finding]:
     return [Finding("warning", "Skills", text, "Run `hotstove skills sync`.") for text in pending] + [
         Finding("warning", "Skills", text) for text in due.left
     ]
+
+
+def _check_team(settings: Settings, project: str) -> Iterator[Finding]:
+    if settings.server:
+        from hotstove.installing.team_checkup import check_team
+
+        with Memory(wait=5) as memory:
+            yield from check_team(store_of(memory), settings, project)
 
 
 def _check_shared_file(root: str, has_store: bool) -> Iterator[Finding]:

@@ -31,6 +31,14 @@ class ServerError(HotstoveError):
         self.status = status
 
 
+class NoAnswer(ServerError):
+    """The server was not reached, or did not answer in time. That is everyday life for a laptop."""
+
+    def __init__(self, message: str, timed_out: bool = False) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
+
 class Server:
     def __init__(self, url: str, token: str) -> None:
         self.url = url
@@ -63,17 +71,21 @@ class Server:
 
         if seconds > 0:
             thread = threading.Thread(target=work, daemon=True)
-            thread.start()
-            thread.join(seconds)
+            try:
+                thread.start()
+            except RuntimeError:  # Python 3.12 starts no thread at exit, which is when some runs end
+                work()
+            else:
+                thread.join(seconds)
         result = results[0] if results else TimeoutError()
         if not isinstance(result, Exception):
             return result
         reason = getattr(result, "reason", None) or result
         if isinstance(reason, TimeoutError):
-            raise ServerError(f"the server at {self.url} did not answer in time.")
+            raise NoAnswer(f"the server at {self.url} did not answer in time.", timed_out=True)
         if isinstance(result, OSError | HTTPException | UnicodeError):
             why = one_line(str(getattr(reason, "strerror", None) or reason), 200)
-            raise ServerError(f"the server at {self.url} cannot be reached: {why}.")
+            raise NoAnswer(f"the server at {self.url} cannot be reached: {why}.")
         raise result
 
     def _request(self, path: str, data: bytes, seconds: float) -> _Reply:

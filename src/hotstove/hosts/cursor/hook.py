@@ -42,12 +42,14 @@ def handle(payload: Payload) -> Payload | None:
             return _with_context(_briefing(session))
         if event == "beforeSubmitPrompt":
             session.run.user_turn()
+            if session.recall("briefing_due", "startup") == "startup":  # there was no `sessionStart`
+                session.fetch_from_the_team()
         elif event == "preCompact":
             session.keep(briefing_due="compact")
         elif event == "sessionEnd":
             session.end("")
         else:
-            return _with_context(_after(session, payload), _briefing(session))
+            return _with_context(_after(session, payload), _briefing(session, after_a_call=True))
         return None
 
 
@@ -62,12 +64,12 @@ def _workspace(payload: Payload) -> str:
     )
 
 
-def _briefing(session: Session) -> str:
+def _briefing(session: Session, after_a_call: bool = False) -> str:
     """Return the briefing if it is due. After a compaction, or with no `sessionStart`, it follows a call."""
     if not (source := session.recall("briefing_due", "startup")):
         return ""
     session.keep(briefing_due="")
-    return session.start(source)
+    return session.start(source, after_a_call)
 
 
 def _with_context(*texts: str) -> Payload:

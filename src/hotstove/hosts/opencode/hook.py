@@ -28,7 +28,8 @@ def handle(payload: Payload) -> Payload | None:
     is_call = name in (_BEFORE, _AFTER, _PART, _ENDED) and as_text(subject.get("tool"))
     if not session_id or not (is_call or name in (_START, _PROMPT, _IDLE)):
         return None
-    with Session(NAME, session_id, "", as_text(payload.get("cwd"))) as session:
+    cwd, is_subagent = as_text(payload.get("cwd")), bool(payload.get("subagent"))
+    with Session(NAME, session_id, "", cwd, within_a_call=is_subagent) as session:
         reply = _respond(session, name, subject, as_mapping(payload.get("output")))
         return {key: text for key, text in (reply | {"notice": session.notices}).items() if text}
 

@@ -54,13 +54,14 @@ function keyOf(call) {
 }
 
 // Returns a function that gives a session's briefing. The system prompt is built anew for each request.
-function briefer(send, compacted) {
+function briefer(send, compacted, isSubagent) {
   const replies = new Map(); // by session: a promise
   return async (sessionID) => {
     const source = compacted.delete(sessionID) ? "compact" : "startup";
     if (source === "compact" || !replies.has(sessionID)) {
       const input = { sessionID, source };
-      remember(replies, sessionID, send({ hook: "experimental.chat.system.transform", input }));
+      const ask = (subagent) => send({ hook: "experimental.chat.system.transform", input, subagent });
+      remember(replies, sessionID, isSubagent(sessionID).then(ask));
     }
     return (await replies.get(sessionID)).context;
   };
@@ -72,7 +73,8 @@ export const Hotstove = async ({ client, directory }) => {
   const compacted = new Set();
   const running = new Map(); // by call that was let through: the advice given before it
   const failures = new Map(); // by call that ended in an error: a promise of its advice
-  const briefing = briefer(send, compacted);
+  const isSubagent = async (sessionID) => parents.has(sessionID);
+  const briefing = briefer(send, compacted, isSubagent);
   let recorded = Promise.resolve();
 
   const toast = quietly((message) =>
@@ -156,7 +158,7 @@ export const Hotstove = async ({ client, directory }) => {
         compacted.add(properties.sessionID);
       } else if (type === "session.idle") {
         await recorded;
-        await send({ hook: "event", event });
+        await send({ hook: "event", event, subagent: parents.has(properties.sessionID) });
       } else if (type.startsWith("session.") && properties.info?.parentID) {
         remember(parents, properties.info.id, properties.info.parentID);
       }
@@ -187,7 +189,8 @@ async function setup({ tool, session, event: events, location }) {
   if (!tool?.hook) return undefined; // OpenCode 1 calls it too
   const send = (event) => runHook({ ...event, cwd: location.directory });
   const compacted = new Set();
-  const briefing = briefer(send, compacted);
+  const isSubagent = quietly(async (sessionID) => Boolean((await session.get({ sessionID })).parentID));
+  const briefing = briefer(send, compacted, isSubagent);
   const busy = new Set();
   const postponed = new Map(); // by session: advice that came too late for its call
   const running = new Map(); // by call that was let through: its tool, its input and the advice so far
@@ -199,7 +202,8 @@ async function setup({ tool, session, event: events, location }) {
 
   function endRun({ sessionID }) {
     const event = { type: "session.idle", properties: { sessionID } };
-    if (busy.delete(sessionID)) recorded = recorded.then(() => send({ hook: "event", event }));
+    const end = async () => send({ hook: "event", event, subagent: await isSubagent(sessionID) });
+    if (busy.delete(sessionID)) recorded = recorded.then(end);
     return recorded;
   }
 

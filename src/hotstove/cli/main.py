@@ -38,7 +38,7 @@ _SECTIONS = {
         **{name: name for name in ("runs", "protocol", "leaks")},
     },
     "Keep up": {**dict.fromkeys(("consolidate", "merge", "export", "import"), "upkeep"), "forget": "holds"},
-    "Serve": {name: name for name in ("serve", "sync", "mcp", "hook")},
+    "Serve": {name: name for name in ("serve", "token", "sync", "mcp", "hook")},
 }
 _FILES = {name: file for section in _SECTIONS.values() for name, file in section.items()}
 # On Windows, Click expands `*`, `~`, `$NAME` and `%NAME%` in every argument, even a quoted one. That suits

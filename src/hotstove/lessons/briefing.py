@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from hotstove._support.light_typing import NamedTuple
-from hotstove.lessons.choosing import WORTH_A_REMEDY, WORTH_A_WARNING, Chooser
+from hotstove.lessons.choosing import WORTH_A_WARNING, Chooser
 from hotstove.lessons.delivery import (
     is_on_trial,
     is_withheld,
@@ -77,7 +77,7 @@ class _Rules:
     def to_tell(self) -> list[TaughtLesson]:
         """Those that the run's host does not read in AGENTS.md by itself. A subagent may not be given that file."""
         host, _, name = self._run.id.partition(":")
-        if "/" in name or not any(each.source for each in self.active):
+        if "/" in name or not any(each.file for each in self.active):
             return self.active
         from hotstove.lessons.agents_md import read_by
 
@@ -111,7 +111,7 @@ def compose(store: Store, settings: Settings, run: RunRow, live: bool) -> tuple[
     _add_approved(told, store, chooser, run, written)
     lessons = [each for each in likely if not each.causes or not each.cause_ids <= told.causes.keys()]
     for lesson in (each for each in lessons if each.id in untold):
-        told.add(line_of(lesson, run.project), chooser.odds.concerning(lesson.causes, WORTH_A_REMEDY))
+        told.add(line_of(lesson, run.project), chooser.concerning(lesson))
     if rules and len(told.lines) == 1 + rules:
         told.lines[0] = RULES_HEADING
     return Briefing("\n".join(told.lines), tuple(told.causes)) if told.lines[1:] else Briefing(), lessons
@@ -122,7 +122,7 @@ def _add_rules(told: _Lines, rules: list[TaughtLesson], reserved: int) -> int:
     if not rules:
         return 0
     told.lines[0], room = MIXED_HEADING, MAX_LINES - 1 - reserved
-    ordered = sorted(rules, key=lambda each: (bool(each.source), bool(each.source and each.avoid)))
+    ordered = sorted(rules, key=lambda each: (bool(each.file), bool(each.file and each.avoid)))
     words = list(dict.fromkeys(map(words_of_rule, ordered)))
     space = MAX_CHARACTERS - len(MIXED_HEADING) - len(f"\n- {MORE_RULES}") - reserved * RESERVED_CHARACTERS
     fitting = sum(length <= space for length in accumulate(len(f"\n- Rule: {each}") for each in words))
@@ -140,18 +140,21 @@ def _add_approved(told: _Lines, store: Store, chooser: Chooser, run: RunRow, wri
         each for each in store.skills.all("trial", "active") if each.status == "active" or is_on_trial(each)
     ]
     causes = {
-        each.id: found for each in skills if (found := _causes_here(store, chooser, each, run)) is not None
+        each.id: found for each in skills if (found := causes_here(store, chooser, each, run)) is not None
     }
     _add_trials(told, store, run, [(each, causes[each.id]) for each in skills if each.id in causes])
     beliefs = [each for each in store.skills.beliefs(run.project) if not written.replace_skill(each)]
     for belief in beliefs[::-1][:MAX_BELIEFS]:
         told.add(f"Approved belief {belief.id}: {belief.remedy}", [])
     active = [each for each in skills[::-1] if each.status == "active" and each.id in causes]
-    for skill in sorted(
-        active, key=lambda each: -chooser.odds.of_causes({cause.id for cause in causes[each.id]})
-    ):
+    for skill in sorted(active, key=lambda each: -_chance(chooser, each, causes[each.id])):
         if not written.replace_skill(skill) and _add_skill(told, skill, causes[skill.id]):
             note_shown(store, skill, run.id, "late" if run.calls else "briefed")
+
+
+def _chance(chooser: Chooser, skill: Skill, causes: list[Cause]) -> float:
+    copied = chooser.team.skills.get(skill.id) if chooser.team else None
+    return copied.chance if copied else chooser.odds.of_causes({cause.id for cause in causes})
 
 
 def _add_trials(told: _Lines, store: Store, run: RunRow, skills: list[tuple[Skill, list[Cause]]]) -> None:
@@ -164,8 +167,15 @@ def _add_trials(told: _Lines, store: Store, run: RunRow, skills: list[tuple[Skil
             _add_skill(told, skill, causes[skill])
 
 
-def _causes_here(store: Store, chooser: Chooser, skill: Skill, run: RunRow) -> list[Cause] | None:
+def causes_here(store: Store, chooser: Chooser, skill: Skill, run: RunRow) -> list[Cause] | None:
     """The skill's causes that this run may meet, or None if the skill is not for this run."""
+    copied = chooser.team.skills.get(skill.id) if chooser.team else None
+    if copied and copied.here is not None:
+        known = filter(None, map(chooser.catalog.cause, copied.here))
+        left = [cause for cause in known if not chooser.is_over(cause)]
+        return left if left or not copied.here else None
+    if copied:
+        return None
     causes = list(filter(None, map(chooser.catalog.cause, store.skills.causes_of(skill))))
     given = was_given_to(store, skill, run)
     here = [

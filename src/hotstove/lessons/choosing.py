@@ -4,6 +4,7 @@ import os
 import time
 from functools import cached_property
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.calls.programs import is_general_tool
 from hotstove.causes.kinds import kind_of
@@ -22,6 +23,9 @@ from hotstove.settings import Settings
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
 from hotstove.store.store import Store
+
+if TYPE_CHECKING:
+    from hotstove.lessons.team_lessons import TeamLessons
 
 # How likely a run must be to need a lesson for it to be worth the words.
 WORTH_A_WARNING = 0.1
@@ -44,8 +48,23 @@ class Chooser:
     def odds(self) -> Odds:
         return Odds(self._store, self._run)
 
+    @cached_property
+    def team(self) -> "TeamLessons | None":
+        """What last came from the team's server. Its counts include this machine's runs, so its lessons go first."""
+        if (row := self._store.team.copy(self._run.project, self._run.machine)) is None:
+            return None
+        from hotstove.lessons.team_lessons import TeamLessons
+
+        return TeamLessons(self.catalog, row)
+
+    def team_remedies(self, cause: Cause) -> list[Lesson]:
+        return self.team.remedies(cause.id) if self.team else []
+
     def remedy(self, cause: Cause) -> Lesson | None:
         """The best remedy for the cause that this run may be told."""
+        return next(filter(self.may_tell, self.team_remedies(cause)), None) or self._own_remedy(cause)
+
+    def _own_remedy(self, cause: Cause) -> Lesson | None:
         best = next(filter(self.may_tell, self.catalog.remedies(cause, self._run.project)), None)
         return best and self.catalog.whole(best)
 
@@ -59,23 +78,21 @@ class Chooser:
             if each.id in wanted
         ]
         recipes = self.catalog.recipes(self._run.project) if "" in wanted.values() else []
-        return list(
-            {
-                each.id: each for each in (*recipes, *fixes) if each.id in wanted and self.may_tell(each)
-            }.values()
-        )
+        found = [*recipes, *fixes]
+        if team := self.team:
+            found += sorted(team.lessons, key=lambda each: each.kind != "recipe")
+            found += [each for name in sorted(set(wanted.values())) for each in team.remedies(name)]
+        return list({each.id: each for each in found if each.id in wanted and self.may_tell(each)}.values())
 
     def may_tell(self, lesson: Lesson) -> bool:
         run = self._run
         if lesson.status != "active" or not (lesson.approved or self._settings.unreviewed_fixes):
             return False
-        if run.project not in lesson.projects and not may_travel(lesson):
-            return False
-        if lesson.scope == "machine" and run.machine not in lesson.machines and len(lesson.machines) < 2:
+        if not (lesson.team or self._may_tell_its_own(lesson)):
             return False
         if lesson.causes and all(cause.ignored for cause in lesson.causes):
             return False
-        if any(is_kept_from(self._store, run, cause.id) for cause in lesson.causes):
+        if any(map(self.is_kept_back, lesson.causes)):
             return False
         if self.catalog.struck_recipe_with(lesson, run.project):
             return False
@@ -83,8 +100,61 @@ class Chooser:
             self._sees_the_project and any(is_gone(need, run.root) for need in lesson.needs)
         )
 
+    def _may_tell_its_own(self, lesson: Lesson) -> bool:
+        """For a team's lesson, the server has made these checks."""
+        run = self._run
+        if run.project not in lesson.projects and not may_travel(lesson):
+            return False
+        if lesson.scope == "machine" and run.machine not in lesson.machines and len(lesson.machines) < 2:
+            return False
+        return not self._is_withdrawn(lesson)
+
+    def _is_withdrawn(self, lesson: Lesson) -> bool:
+        return self.team is not None and self.team.withdraws(lesson)
+
+    def is_kept_back(self, cause: Cause) -> bool:
+        return is_kept_from(self._store, self._run, cause.id)
+
     def likely(self) -> list[Lesson]:
-        """This project's lessons first, and then those that are worth most."""
+        """The lessons for a briefing: the team's, then those of this store that the server does not know yet."""
+        lessons = self.worthwhile()
+        if not (team := self.team):
+            return [each for each in lessons if not any(is_shown_by(each, other) for other in lessons)]
+        theirs = list(filter(self._is_still_likely, (team.lessons[each.lesson] for each in team.copy.likely)))
+        ids = {each.id for each in theirs}
+        own = [each for each in lessons if not team.copy.covers(each) and not self._is_answered(each)]
+        return [each for each in theirs if ids.isdisjoint(team.likely[each.id].shown_by)] + [
+            each for each in own if not any(is_shown_by(each, other) for other in own)
+        ]
+
+    def concerning(self, lesson: Lesson) -> list[str]:
+        """The ids of the causes that a likely lesson's line stands for."""
+        if lesson.team and self.team:
+            return list(self.team.likely[lesson.id].causes)
+        return self.odds.concerning(lesson.causes, WORTH_A_REMEDY)
+
+    def _is_still_likely(self, lesson: Lesson) -> bool:
+        """Checks a team's lesson against what only this machine knows."""
+        if lesson.kind == "recipe":
+            return self.may_tell(lesson)
+        is_told = lesson.status == "active" if lesson.kind == "warning" else self.may_tell(lesson)
+        stands_for = self.concerning(lesson)
+        return is_told and any(
+            not (self.is_over(cause) or self._store.causes.approved_skills(cause.id))
+            and (lesson.key.startswith("install ") or not has_worked_since(self._store, cause, self._run.machine))
+            and not (lesson.kind == "warning" and self._own_remedy(cause))
+            for cause in lesson.causes
+            if cause.id in stands_for
+        )
+
+    def _is_answered(self, lesson: Lesson) -> bool:
+        """Whether this store has only a warning, where the team has a remedy or has withdrawn the warning."""
+        return lesson.kind == "warning" and (
+            self._is_withdrawn(lesson) or any(map(self.may_tell, self.team_remedies(lesson.causes[0])))
+        )
+
+    def worthwhile(self) -> list[Lesson]:
+        """From this store's own runs: this project's lessons first, and then those that are worth most."""
         found: dict[str, tuple[Lesson, float]] = {}
         for lesson in filter(self.may_tell, self.catalog.recipes(self._run.project)):
             found[lesson.id] = (
@@ -94,7 +164,7 @@ class Chooser:
         for cause in self._candidates():
             if self.is_over(cause) or self._store.causes.approved_skills(cause.id):
                 continue
-            chance, remedy = self.odds.of_cause(cause), self.remedy(cause)
+            chance, remedy = self.odds.of_cause(cause), self._own_remedy(cause)
             installs_it = remedy is not None and remedy.key.startswith(
                 "install "
             )  # a fresh sandbox needs that again
@@ -117,18 +187,20 @@ class Chooser:
                 each[0].id,
             )
         )
-        return _without_repeats([lesson for lesson, _ in worthwhile])
+        return [lesson for lesson, _ in worthwhile]
 
     def is_over(self, cause: Cause) -> bool:
         """Whether a person, a success, the clock or this machine says that the cause is over."""
         store, run = self._store, self._run
-        if cause.ignored or store.memories.is_contradicted(
-            cause.id, (f"project:{run.project}", f"machine:{run.machine}")
+        in_the_team = self.team.copy.last_failures.get(cause.id, 0) if self.team else 0
+        if cause.ignored or (
+            store.memories.is_contradicted(cause.id, (f"project:{run.project}", f"machine:{run.machine}"))
+            and (store.history.disproved_at(cause.id, run.project, run.machine) or in_the_team) >= in_the_team
         ):
             return True
         if not self._live:
             return False
-        last_at = max((each.at for each in store.causes.failures(cause.id, 1)), default=0)
+        last_at = max([in_the_team, *(each.at for each in store.causes.failures(cause.id, 1))])
         kind = kind_of(cause.kind)
         if kind.transient:
             return time.time() - last_at > TRANSIENT_SECONDS
@@ -211,15 +283,10 @@ def warning_of(catalog: Catalog, cause: Cause, project: str | None) -> Lesson | 
     return catalog.decided(warning)
 
 
-def _without_repeats(lessons: list[Lesson]) -> list[Lesson]:
+def is_shown_by(lesson: Lesson, recipe: Lesson) -> bool:
     """A fix is left out if a recipe already shows it, unless it has also served other commands."""
-    recipes = [each for each in lessons if each.kind == "recipe"]
-    return [
-        each
-        for each in lessons
-        if each.kind == "recipe"
-        or not any(
-            each.cause_ids <= recipe.cause_ids and (each.kind == "warning" or each.runs <= recipe.runs)
-            for recipe in recipes
-        )
-    ]
+    return (
+        recipe.kind == "recipe" != lesson.kind
+        and lesson.cause_ids <= recipe.cause_ids
+        and (lesson.kind == "warning" or lesson.runs <= recipe.runs)
+    )

@@ -22,8 +22,13 @@ def is_on_trial(skill: Skill) -> bool:
 def trials_with_room(store: Store, trials: list[Skill]) -> list[Skill]:
     """Of the trials that concern one run: all that have begun, then others in the order of their approval."""
     ordered = sorted(trials, key=lambda each: each.decided_at or 0)
-    begun = [each for each in ordered if store.exposures.has_trial_begun(each.id)]
+    begun = [each for each in ordered if _has_begun(store, each)]
     return begun + [each for each in ordered if each not in begun][: max(0, MAX_TRIALS - len(begun))]
+
+
+def _has_begun(store: Store, skill: Skill) -> bool:
+    """A team's server sends a trial only once it has room."""
+    return store.exposures.has_trial_begun(skill.id) or bool(store.team.server_of(skill.id))
 
 
 def unit_of(run_id: str) -> str:
@@ -59,7 +64,7 @@ def skill_for(store: Store, run: RunRow, cause_id: str) -> Skill | None:
 
 
 def _waits(store: Store, run: RunRow, skill: Skill) -> bool:
-    if store.exposures.has_trial_begun(skill.id):
+    if _has_begun(store, skill):
         return False
     ahead = trials_at(store, {"project": run.project, "machine": run.machine})
     return skill not in trials_with_room(store, list({*ahead, skill}))

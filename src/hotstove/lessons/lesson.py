@@ -49,6 +49,7 @@ class Lesson(NamedTuple):
     example_is_risky: bool = False
     recipe: "Recipe | None" = None
     taught: "TaughtLesson | None" = None  # of a rule
+    team: str = ""  # the address of the server that it came from, or that has withdrawn it
 
     @property
     def place(self) -> str:

@@ -11,12 +11,13 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.proposals import propose_from_corrections
 from hotstove.lessons.shared_names import shared_id, skill_lesson_id
 from hotstove.lessons.taught import words_of
+from hotstove.lessons.team_lessons import TeamLessons
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
 from hotstove.store.lessons import LessonReview
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
-from hotstove.store.taught import TaughtLesson
+from hotstove.store.taught import TEAM, TaughtLesson
 
 if TYPE_CHECKING:
     from hotstove.store.lessons import ReviewedStatus
@@ -37,10 +38,12 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
             project in (None, *lesson.projects) or (not lesson.projects and skill.kind == "skill")
         ):
             found[lesson.id] = lesson
-    for taught in store.taught.all()[::-1]:
+    for taught in sorted(store.taught.all()[::-1], key=lambda each: each.source == TEAM):
         if project is None or taught.project in (project, ""):
             found[taught.id] = lesson_of_taught(taught)
     _leave_to_shared_files(store, found)
+    for row in store.team.copies(project):
+        _add_the_teams(TeamLessons(catalog, row), found)
     return sorted(
         found.values(),
         key=lambda each: (
@@ -78,6 +81,16 @@ def _observed(store: Store, catalog: Catalog, project: str | None) -> dict[str, 
         if not (told or cause.ignored) and (warning := warning_of(catalog, cause, project)):
             found[warning.id] = warning
     return found
+
+
+def _add_the_teams(team: TeamLessons, found: dict[str, Lesson]) -> None:
+    """A lesson that this machine has learnt too is listed once, as the team's."""
+    for name, lesson in found.items():
+        if lesson.taught and lesson.taught.source == TEAM:
+            found[name] = lesson._replace(team=team.server)
+        elif lesson.kind in ("fix", "recipe", "warning") and not lesson.team and team.withdraws(lesson):
+            found[name] = lesson._replace(status="retired", approved=False, team=team.server)
+    found |= {each.id: each for each in team.lessons[::-1]}
 
 
 def _leave_to_shared_files(store: Store, found: dict[str, Lesson]) -> None:
@@ -127,6 +140,8 @@ def _of_skill(catalog: Catalog, skill: Skill) -> Lesson | None:
         return None
     causes = tuple(filter(None, map(catalog.cause, catalog.store.skills.causes_of(skill))))
     projects = [name for cause in causes for name in catalog.store.history.where_met(cause.id, "project")]
+    if copied := catalog.store.team.skills().get(skill.id):
+        projects = [copied.project] if copied.project else []
     return Lesson(
         id=skill_lesson_id(skill.id),
         kind="belief" if skill.kind == "belief" else "skill",
@@ -141,6 +156,7 @@ def _of_skill(catalog: Catalog, skill: Skill) -> Lesson | None:
         risk_reason=skill.risk_reason,
         projects=(skill.project,) if skill.project else tuple(dict.fromkeys(projects)),
         last_at=skill.decided_at or skill.created_at,
+        team=copied.server if copied else "",
     )
 
 
@@ -155,10 +171,19 @@ def find_lesson(store: Store, reference: str) -> Lesson | None:
     return found[0] if found else None
 
 
+def check_may_approve(store: Store, lesson: Lesson) -> None:
+    """Here a person can strike a team's lesson for this machine, and undo that. The rest is decided on the server."""
+    review = store.lessons.all().get(lesson.id)
+    if lesson.team and not (review and review.status != "active"):
+        raise InputError(f"the lesson {lesson.id} is the team's. Decide on it at {lesson.team}/lessons")
+
+
 def decide_on(
     store: Store, lesson: Lesson, status: "ReviewedStatus", note: str, reviewer: str | None = None
 ) -> Lesson:
     """For a lesson that is not a skill. A later decision replaces an earlier one."""
+    if status == "active":
+        check_may_approve(store, lesson)
     review = LessonReview(lesson.id, status, lesson.version, time.time(), redact(plain(note)))
     # An observed lesson is still given as advice after it was shared, so a decision on its copy covers it too.
     for name in store.taught.handed_over(lesson.project or ""):

@@ -13,6 +13,11 @@ class Project(NamedTuple):
 
 
 def this_machine() -> str:
+    """`HOTSTOVE_MACHINE` gives the runners of one image one name, so that they count as one machine."""
+    return " ".join(os.environ.get("HOTSTOVE_MACHINE", "").split())[:200] or host_name()
+
+
+def host_name() -> str:
     """The first label of the host name: a laptop's domain changes with its network."""
     name = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME", "")
     return name.partition(".")[0] or "localhost"

@@ -70,9 +70,10 @@ class Effect(NamedTuple):
 def effect_of(store: Store, skill: Skill) -> Effect | None:
     """Return the skill's effect.
 
-    Return None if it was never approved, or is a belief, which has no cause to count.
+    Return None if it was never approved, or is a belief, which has no cause to count, or if a team's server
+    counts it.
     """
-    if skill.kind != "skill" or skill.status in ("draft", "rejected"):
+    if skill.kind != "skill" or skill.status in ("draft", "rejected") or store.team.server_of(skill.id):
         return None
     causes = causes_of(store, skill)
     exposures = [each for each, calls in store.exposures.of_skill(skill.id) if calls]

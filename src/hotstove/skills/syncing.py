@@ -14,7 +14,7 @@ from hotstove.settings import Settings
 from hotstove.skills.document import checked_name
 from hotstove.skills.folders import Folders
 from hotstove.skills.handwritten import pick_up_drafts
-from hotstove.skills.links import check_links
+from hotstove.skills.links import check_links, users_folders
 from hotstove.store.skills import Skill, SkillFile
 from hotstove.store.store import Store
 
@@ -79,8 +79,13 @@ def _paths(store: Store, folders: Folders, skill: Skill, done: Synced, dry_run: 
         if published or planned:
             kept = [file for file in published if Path(file.path).parent.parent.is_dir()]
             return [Path(file.path) for file in kept + planned]  # the others have gone with their project
+        copied = store.team.skills().get(skill.id)
+        placed = skill._replace(project=copied.project) if copied else skill
+        # A team's skill for one project waits until that project's folder is known here.
+        if copied and (not copied.has_file or (copied.project and folders.destinations(placed) == users_folders())):
+            return []
         try:
-            paths = folders.targets(skill._replace(name=checked_name(skill.text, skill.id)))
+            paths = folders.targets(placed._replace(name=checked_name(skill.text, skill.id)))
         except HotstoveError as error:
             done.left.append(str(error))
             return []

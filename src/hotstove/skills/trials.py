@@ -26,6 +26,9 @@ class Trial(NamedTuple):
 
 
 def trial_of(store: Store, skill: Skill) -> Trial | None:
+    """None if the skill never had a trial, or if a team's server counts it."""
+    if store.team.server_of(skill.id):
+        return None
     arms: dict[str, set[str]] = {"shown": set(), "withheld": set()}
     for exposure, calls in store.exposures.of_skill(skill.id):
         if calls and exposure.arm in arms:

@@ -19,7 +19,14 @@ def move(monkeypatch, tmp_path):
 def test_every_table_is_exported(home):
     with Memory(":memory:") as memory:
         tables = store_of(memory).database.column("SELECT name FROM sqlite_master WHERE type = 'table'")
-    assert set(tables) - set(KEYS) == {"migrations", "chores", "tokens", "sign_ins"}
+    assert set(tables) - set(KEYS) == {
+        "migrations",
+        "chores",
+        "team_copies",
+        "team_skills",
+        "tokens",
+        "sign_ins",
+    }
 
 
 @pytest.mark.parametrize("name", ["all.jsonl", "all.jsonl.gz"])

@@ -95,7 +95,9 @@ def follows_a_remedy(run: ActiveRun, action: Action, cause_id: str, only_if_told
     """
     chooser = _chooser(run)
     cause = chooser.catalog.cause(cause_id)
-    remedies = chooser.team_remedies(cause) + chooser.catalog.remedies(cause, run.row.project) if cause else []
+    remedies = (
+        chooser.team_remedies(cause) + chooser.catalog.remedies(cause, run.row.project) if cause else []
+    )
     remedies = [each for each in remedies if not only_if_told or chooser.may_tell(each)]
     if not remedies:
         return False

@@ -141,7 +141,10 @@ class Chooser:
         stands_for = self.concerning(lesson)
         return is_told and any(
             not (self.is_over(cause) or self._store.causes.approved_skills(cause.id))
-            and (lesson.key.startswith("install ") or not has_worked_since(self._store, cause, self._run.machine))
+            and (
+                lesson.key.startswith("install ")
+                or not has_worked_since(self._store, cause, self._run.machine)
+            )
             and not (lesson.kind == "warning" and self._own_remedy(cause))
             for cause in lesson.causes
             if cause.id in stands_for

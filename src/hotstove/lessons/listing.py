@@ -38,7 +38,7 @@ def all_lessons(store: Store, project: str | None = None) -> list[Lesson]:
             project in (None, *lesson.projects) or (not lesson.projects and skill.kind == "skill")
         ):
             found[lesson.id] = lesson
-    for taught in sorted(store.taught.all()[::-1], key=lambda each: each.source == TEAM):
+    for taught in sorted(store.taught.all(), key=lambda each: (each.source == TEAM, each.at)):
         if project is None or taught.project in (project, ""):
             found[taught.id] = lesson_of_taught(taught)
     _leave_to_shared_files(store, found)

@@ -73,7 +73,20 @@ class TeamCopy(NamedTuple):
 
 _RECORDS: dict[str, Any] = {
     each.__name__: each
-    for each in (TeamCopy, Likely, CopiedSkill, Lesson, Cause, Recipe, Way, Step, Failed, Need, Skill, TaughtLesson)
+    for each in (
+        TeamCopy,
+        Likely,
+        CopiedSkill,
+        Lesson,
+        Cause,
+        Recipe,
+        Way,
+        Step,
+        Failed,
+        Need,
+        Skill,
+        TaughtLesson,
+    )
 }
 
 

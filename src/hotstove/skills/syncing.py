@@ -82,7 +82,9 @@ def _paths(store: Store, folders: Folders, skill: Skill, done: Synced, dry_run: 
         copied = store.team.skills().get(skill.id)
         placed = skill._replace(project=copied.project) if copied else skill
         # A team's skill for one project waits until that project's folder is known here.
-        if copied and (not copied.has_file or (copied.project and folders.destinations(placed) == users_folders())):
+        if copied and (
+            not copied.has_file or (copied.project and folders.destinations(placed) == users_folders())
+        ):
             return []
         try:
             paths = folders.targets(placed._replace(name=checked_name(skill.text, skill.id)))

@@ -123,7 +123,8 @@ class Causes:
     def may_have_a_remedy(self, cause_id: str) -> bool:
         any_row = f"SELECT 1 FROM {{}} WHERE cause_id IN ({_WITH_MERGED})"
         sql = " UNION ALL ".join(map(any_row.format, ("fix_attempts", "skills", "skill_causes")))
-        return self._db.row(f"{sql} LIMIT 1", *[cause_id] * 6) is not None
+        sql += " UNION ALL SELECT 1 FROM team_copies WHERE causes LIKE ?"
+        return self._db.row(f"{sql} LIMIT 1", *[cause_id] * 6, f"%{cause_id}%") is not None
 
     def promote_recurring(self, cause_ids: list[str]) -> None:
         """Widen a cause's scope from run to project once the same change of command has fixed it in two runs."""

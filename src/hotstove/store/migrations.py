@@ -192,6 +192,16 @@ CREATE TABLE former_names (
 );
 CREATE INDEX runs_by_root ON runs (root);
 
+CREATE TABLE team_copies (
+    project TEXT NOT NULL, machine TEXT NOT NULL, server TEXT NOT NULL, version TEXT NOT NULL,
+    causes TEXT NOT NULL, body TEXT NOT NULL,
+    PRIMARY KEY (project, machine)
+);
+
+CREATE TABLE team_skills (
+    skill_id TEXT PRIMARY KEY, server TEXT NOT NULL, project TEXT NOT NULL, has_file INTEGER NOT NULL
+);
+
 CREATE TABLE skill_causes (skill_id TEXT NOT NULL, cause_id TEXT NOT NULL, PRIMARY KEY (cause_id, skill_id))
 """
 

@@ -164,10 +164,11 @@ class Runs:
         )
 
     def has_others(self, run: RunRow) -> bool:
-        """Whether its project or its machine has another run."""
+        """Whether its project or its machine has another run, here or on the team's server."""
         other = "SELECT 1 FROM runs WHERE {} = ? AND id <> ?"
-        sql = f"{other.format('project')} UNION ALL {other.format('machine')} LIMIT 1"
-        return self._db.row(sql, run.project, run.id, run.machine, run.id) is not None
+        copied = "SELECT 1 FROM team_copies WHERE project = ?"
+        sql = f"{other.format('project')} UNION ALL {other.format('machine')} UNION ALL {copied} LIMIT 1"
+        return self._db.row(sql, run.project, run.id, run.machine, run.id, run.project) is not None
 
     def count(self) -> int:
         return int(self._db.column("SELECT COUNT(*) FROM runs")[0])

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from hotstove.store.projects import Projects
     from hotstove.store.skills import Skills
     from hotstove.store.tables import Tables
+    from hotstove.store.team import Team
 
 
 class Store:
@@ -107,6 +108,12 @@ class Store:
         from hotstove.store.skills import Skills
 
         return Skills(self.database)
+
+    @cached_property
+    def team(self) -> "Team":
+        from hotstove.store.team import Team
+
+        return Team(self.database)
 
     def claim(self, chore: str, now: float, interval: float) -> bool:
         """Return true if the chore is due, and note it as done.

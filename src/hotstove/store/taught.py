@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     TaughtOrigin = Literal["taught", "proposed"]
     TaughtStatus = Literal["draft", "active", "rejected", "retired"]
 
+TEAM = "team"  # the source of a rule that is a copy from the team's server
+
 # The starts of names in the table `chores`.
 _READ = "read the shared file "
 _SHARED = "shared the lesson "
@@ -19,7 +21,7 @@ _SHARED = "shared the lesson "
 
 class TaughtLesson(NamedTuple):
     id: str
-    source: str  # the path of the shared file that it was read from, or ""
+    source: str  # the path of the shared file that it was read from, `TEAM`, or ""
     project: str  # "" if it is for every project on `machine`
     machine: str  # "" if it is for `project` on every machine
     origin: "TaughtOrigin"
@@ -32,6 +34,11 @@ class TaughtLesson(NamedTuple):
     risk_reason: str
     at: float
     runs: tuple[str, ...] = ()  # in which a person made the correction that it was proposed from
+
+    @property
+    def file(self) -> str:
+        """The shared file that it was read from, or ""."""
+        return "" if self.source == TEAM else self.source
 
     @property
     def version(self) -> str:
@@ -48,8 +55,10 @@ class TaughtLessons:
 
     def for_run(self, project: str, machine: str, source: str) -> list[TaughtLesson]:
         """Whatever their status, the newest first. `source` is the shared file of the run's own copy of the project."""
-        own = "t.source = '' AND t.project IN (?, '') AND t.machine IN (?, '')"
-        return self._select(f"WHERE ({own}) OR (t.source <> '' AND t.source = ?)", project, machine, source)
+        own = f"t.source IN ('', '{TEAM}') AND t.project IN (?, '') AND t.machine IN (?, '')"
+        found = self._select(f"WHERE ({own}) OR (t.source <> '' AND t.source = ?)", project, machine, source)
+        of_the_team = {each.id for each in found if each.source == TEAM}
+        return [each for each in found if each.source or each.id not in of_the_team]
 
     def save(self, lesson: TaughtLesson) -> None:
         self._db.execute("DELETE FROM taught_lessons WHERE id = ? AND source = ?", lesson.id, lesson.source)
@@ -61,7 +70,8 @@ class TaughtLessons:
 
     def sources(self) -> dict[str, str]:
         """The path of each shared file that has lessons here, with its project."""
-        return dict(self._db.rows("SELECT DISTINCT source, project FROM taught_lessons WHERE source <> ''"))
+        sql = "SELECT DISTINCT source, project FROM taught_lessons WHERE source NOT IN ('', ?)"
+        return dict(self._db.rows(sql, TEAM))
 
     def stamp(self, source: str) -> float | None:
         """The stamp that the shared file had when it was last read."""
@@ -121,6 +131,6 @@ def _decided(row: tuple[Any, ...]) -> TaughtLesson:
     *start, avoid, instead, risk, reason, at, runs, decision, version = row
     in_runs = () if runs == "[]" else tuple(json.loads(runs))
     lesson = TaughtLesson._make((*start, tuple(json.loads(avoid)), instead, risk, reason, at, in_runs))
-    if decision and (decision != "active" or version == lesson.version):
+    if decision and (decision != "active" or (version == lesson.version and lesson.source != TEAM)):
         return lesson._replace(status=decision)
     return lesson

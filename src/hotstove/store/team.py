@@ -7,7 +7,9 @@ from hotstove.store.skills import Skill
 from hotstove.store.taught import TEAM
 
 SEARCHED_RUNS = 1000  # the latest of a project, and of a machine
-_LATEST = "(SELECT id, calls, failures FROM runs WHERE {} = ? AND calls > 0 ORDER BY started_at DESC LIMIT ?) r"
+_LATEST = (
+    "(SELECT id, calls, failures FROM runs WHERE {} = ? AND calls > 0 ORDER BY started_at DESC LIMIT ?) r"
+)
 
 
 class CopyRow(NamedTuple):
@@ -123,8 +125,13 @@ class Team:
                 self._db.rows(f"SELECT id, calls FROM {_LATEST.format(column)} ORDER BY id", value, 150)
                 for column, value in (("project", project), ("machine", machine))
             ),
-            *(self._db.rows(totals.format(each)) for each in ("lesson_reviews", "taught_lessons", "forgotten")),
-            self._db.rows("SELECT id, status, verdict, remedy FROM skills WHERE status <> 'draft' ORDER BY id"),
+            *(
+                self._db.rows(totals.format(each))
+                for each in ("lesson_reviews", "taught_lessons", "forgotten")
+            ),
+            self._db.rows(
+                "SELECT id, status, verdict, remedy FROM skills WHERE status <> 'draft' ORDER BY id"
+            ),
             self._db.rows(
                 "SELECT id, ignored, merged_into FROM causes WHERE ignored = 1 OR merged_into > '' ORDER BY id"
             ),
@@ -132,4 +139,6 @@ class Team:
 
     def _with_ids(self, select: str, ids: list[str]) -> list[Row]:
         chunks = (ids[start : start + 500] for start in range(0, len(ids), 500))
-        return [row for each in chunks for row in self._db.rows(f"{select} WHERE id IN ({marks(each)})", *each)]
+        return [
+            row for each in chunks for row in self._db.rows(f"{select} WHERE id IN ({marks(each)})", *each)
+        ]

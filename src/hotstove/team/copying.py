@@ -79,14 +79,20 @@ def make_copy(store: Store, settings: Settings, asked: Question) -> TeamCopy:
         | {cause.id for each in places for cause in each.causes}
     )
     needed = {*remedies, *(name for each in skills for name in each.causes)}
-    marks = [digest("project", asked.project), *(digest("cause", each) for each in asked.causes), *asked.marks]
+    marks = [
+        digest("project", asked.project),
+        *(digest("cause", each) for each in asked.causes),
+        *asked.marks,
+    ]
     rules = store.taught.for_run(asked.project, asked.machine, "")
     withdrawn = [each for each in rules if each.status in ("rejected", "retired")][:MAX_WITHDRAWN_RULES]
     return TeamCopy(
         lessons=tuple(places),
         likely=likely,
         remedies=remedies,
-        struck=frozenset(struck | {name for name, each in store.lessons.all().items() if each.status != "active"}),
+        struck=frozenset(
+            struck | {name for name, each in store.lessons.all().items() if each.status != "active"}
+        ),
         causes=tuple(each for each in store.causes.get_many(cause_ids) if each.id in needed or each.ignored),
         last_failures=store.team.last_failures(cause_ids),
         forgotten=store.team.forgotten(marks),
@@ -95,7 +101,9 @@ def make_copy(store: Store, settings: Settings, asked: Question) -> TeamCopy:
     )
 
 
-def _remedies(chooser: Chooser, cause_ids: list[str], project: str) -> tuple[dict[str, list[Lesson]], set[str]]:
+def _remedies(
+    chooser: Chooser, cause_ids: list[str], project: str
+) -> tuple[dict[str, list[Lesson]], set[str]]:
     """The remedies of each cause, and the ids of the lessons that no longer stand."""
     catalog, deadline = chooser.catalog, time.monotonic() + SECONDS_FOR_REMEDIES
     found, seen, struck = {}, list(catalog.recipes(project)), set()
@@ -116,9 +124,7 @@ def _trimmed(lesson: Lesson) -> Lesson:
     recipe = lesson.recipe
     if recipe:
         recipe = recipe._replace(reached=(), way=recipe.way._replace(hazards=(), failed=(), error=""))
-    return lesson._replace(
-        recipe=recipe, runs=frozenset(sorted(lesson.runs)[:MAX_RUNS]), machines=()
-    )
+    return lesson._replace(recipe=recipe, runs=frozenset(sorted(lesson.runs)[:MAX_RUNS]), machines=())
 
 
 def _skills(store: Store, chooser: Chooser, run: RunRow, asked: Question) -> list[CopiedSkill]:
@@ -136,7 +142,9 @@ def _skills(store: Store, chooser: Chooser, run: RunRow, asked: Question) -> lis
             continue  # it waits for room, and so changes nothing yet
         causes = here.get(skill.id)
         is_belief_here = skill.kind == "belief" and skill.id in here and skill.project == run.project
-        if not (causes is not None or is_belief_here or skill.id in held or _may_be_met(chooser, skill, here)):
+        if not (
+            causes is not None or is_belief_here or skill.id in held or _may_be_met(chooser, skill, here)
+        ):
             continue
         ids = None if causes is None else tuple(cause.id for cause in causes)
         chance = chooser.odds.of_causes(set(ids or ()))

@@ -55,7 +55,10 @@ def receive(
 def _checked(body: str, server: Server) -> TeamCopy:
     try:
         copy = read_copy(body)
-        for place in (*(each.lesson for each in copy.likely), *(p for one in copy.remedies.values() for p in one)):
+        for place in (
+            *(each.lesson for each in copy.likely),
+            *(p for one in copy.remedies.values() for p in one),
+        ):
             line_of(copy.lessons[place])
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise ServerError(

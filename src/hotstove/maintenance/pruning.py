@@ -18,10 +18,18 @@ RUNS_AS_EVIDENCE = 3  # that stay for each cause and lesson in use, in each proj
 
 
 def prune(store: Store, settings: Settings, now: float) -> int:
-    """Removes the calls of old runs, and very old runs altogether. Returns how many runs it changed."""
+    """Removes the calls of old runs, and very old runs altogether. Returns how many runs it changed.
+
+    A run that waits for the team's server stays whole.
+    """
     kept = settings.keep_days * DAY
     cut_off = now - RUN_LIFETIMES * kept
     old = store.forgetting.old_runs(now - kept, KEPT_CALLS)
+    if old and settings.server:
+        from hotstove.team.sending import unsent_runs
+
+        unsent = {each.run_id for each in unsent_runs(store, settings)}
+        old = [each for each in old if each[0] not in unsent]
     expired = {run_id for run_id, at, _ in old if at < cut_off}
     if expired:
         expired -= _evidence_in_use(store, expired, cut_off)

@@ -28,6 +28,7 @@ _BY_RUN = (
     "predictions",
     "packets",
     "exposures",
+    "sent_runs",
 )
 _BY_CAUSE = ("failures", "fix_attempts", "goal_tries", "skill_causes", "mentions", "memories", "decisions")
 
@@ -46,6 +47,20 @@ class Forgetting:
     def marks(self) -> dict[str, float]:
         """Return when each thing was forgotten, keyed by `digest(kind, name)`."""
         return dict(self._db.rows("SELECT id, at FROM forgotten"))
+
+    def marked_at(self, kind: "Mark", name: str) -> float | None:
+        row = self._db.row("SELECT at FROM forgotten WHERE id = ?", digest(kind, name))
+        return row[0] if row else None
+
+    def covers(self, kind: "Mark", name: str, at: float) -> bool:
+        """Whether the thing was forgotten at that time or later."""
+        marked_at = self.marked_at(kind, name)
+        return marked_at is not None and at <= marked_at
+
+    def _extend_mark(self, kind: "Mark", name: str, times: list[float]) -> None:
+        """A mark must cover all that is deleted, even if that came from a machine whose clock is ahead."""
+        if (marked_at := self.marked_at(kind, name)) is not None:
+            self.mark(kind, name, max([marked_at, *times]))
 
     def delete_taught(self, project: str) -> None:
         """Those of a shared file stay, as the file does."""
@@ -81,6 +96,7 @@ class Forgetting:
             "AND id NOT IN (SELECT lesson_id FROM lesson_reviews)",
             json.dumps(run_id),
         )
+        self._extend_mark("run", run_id, self._db.column("SELECT last_at FROM runs WHERE id = ?", run_id))
         self.prune_run(run_id)
 
     def prune_run(self, run_id: str) -> None:
@@ -95,6 +111,10 @@ class Forgetting:
 
         Its calls lose their text but keep their ids, so that a scan does not record them again.
         """
+        sql = "SELECT at FROM failures WHERE cause_id = ? UNION SELECT at FROM decisions WHERE cause_id = ?"
+        times = self._db.column(sql, cause_id, cause_id)
+        for each in (cause_id, *self._db.column("SELECT id FROM causes WHERE merged_into = ?", cause_id)):
+            self._extend_mark("cause", each, times)
         sql = "SELECT run_id, tool, COUNT(*) FROM failures WHERE cause_id = ? GROUP BY run_id, tool"
         counts = self._db.rows(sql, cause_id)
         for run_id, tool, count in counts:

@@ -21,6 +21,7 @@ def test_every_table_is_exported(home):
         tables = store_of(memory).database.column("SELECT name FROM sqlite_master WHERE type = 'table'")
     assert set(tables) - set(KEYS) == {
         "migrations",
+        "sent_runs",
         "chores",
         "team_copies",
         "team_skills",

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from hotstove.errors import HotstoveError, StoreError
-from hotstove.server import agents, lessons, listings, pages, reviewing, sync_down, traces
+from hotstove.server import agents, lessons, listings, pages, reviewing, sync_down, sync_up, traces
 from hotstove.server.access import Access
 from hotstove.server.bodies import Error
 from hotstove.server.middleware import RequestChecks
@@ -43,7 +43,7 @@ def create_app(stores: Stores, access: Access, timer_seconds: float) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.stores, app.state.access = stores, access
-    for router in (agents.router, listings.router, sync_down.router, traces.router):
+    for router in (agents.router, listings.router, sync_down.router, traces.router, sync_up.router):
         app.include_router(router, responses=_ERRORS)
     for router in (pages.router, reviewing.router, lessons.router):
         app.include_router(router, include_in_schema=False)

@@ -192,6 +192,12 @@ CREATE TABLE former_names (
 );
 CREATE INDEX runs_by_root ON runs (root);
 
+CREATE TABLE sent_runs (
+    run_id TEXT NOT NULL, server TEXT NOT NULL, first_call TEXT NOT NULL, calls INTEGER NOT NULL,
+    seq INTEGER NOT NULL, decision INTEGER NOT NULL, notes INTEGER NOT NULL, refusal TEXT NOT NULL,
+    PRIMARY KEY (run_id, server)
+);
+
 CREATE TABLE team_copies (
     project TEXT NOT NULL, machine TEXT NOT NULL, server TEXT NOT NULL, version TEXT NOT NULL,
     causes TEXT NOT NULL, body TEXT NOT NULL,

@@ -75,7 +75,7 @@ def main():
     target.mkdir()
     with (
         tempfile.TemporaryDirectory() as home,
-        mock.patch("hotstove.skills.folders.this_machine", lambda: "laptop"),
+        mock.patch("hotstove.skills.folders.host_name", lambda: "laptop"),
     ):
         os.environ.update(
             LOGNAME="reviewer", HOME=home, HOTSTOVE_HOME=home, HOTSTOVE_DB="", CLAUDE_CONFIG_DIR=""

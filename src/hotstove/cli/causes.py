@@ -88,6 +88,10 @@ def brief(project: str | None, machine: str | None, as_json: bool) -> None:
         print_json({"text": briefing.text, "causes": briefing.causes})
     elif briefing.text:
         say(briefing.text)
+        if copy := store.team.copy(name, machine):
+            warn(
+                f"This includes the team's lessons from {copy.server}. `hotstove lessons` marks them.", "dim"
+            )
     else:
         others = [short_name(each) for each in store.runs.projects() if each and each != name]
         hint = (

@@ -67,7 +67,7 @@ def resolve_project(store: Store, given: str | None) -> str | None:
         return None
     if os.path.isdir(given):
         adopt_former_names(store, find_project(os.path.abspath(given)), this_machine())
-    known = store.runs.projects()
+    known = list(dict.fromkeys((*store.runs.projects(), *(each.project for each in store.team.copies()))))
     for name in (given, store.projects.current_name(given, this_machine())):
         if name in known:
             return name

@@ -77,7 +77,8 @@ def print_lesson(lesson: Json, with_status: bool = True) -> None:
         for cause in lesson["causes"]:
             say(f"  {cause['id']}  {sentence(cause['summary'])}")
     if runs := lesson["runs"]:
-        more = [f"{len(runs) - SHOWN_RUNS} more"] if len(runs) > SHOWN_RUNS else []
+        others = max(len(runs), lesson["worked"]) - SHOWN_RUNS  # a team's lesson names only a few
+        more = [f"{others} more"] if others > 0 else []
         say("\nEvidence", "bold")
         seen = (
             "You made this correction in"
@@ -92,7 +93,9 @@ def print_lesson(lesson: Json, with_status: bool = True) -> None:
         say("\nHistory", "bold")
         for step in history:
             print_decision(step)
-    if with_status:
+    if with_status and lesson["team"]:
+        say(f"\nIt is the team's. Decide on it at {lesson['team']}/lessons")
+    elif with_status:
         decision = "reject" if lesson["status"] in ("active", "trial") else "approve"
         say(
             f"\nTo {'strike it' if decision == 'reject' else 'have it told'}: `hotstove review {decision} {lesson['id']}`"
@@ -107,6 +110,8 @@ def _where(lesson: Json) -> str:
 
 def _row(lesson: Json) -> tuple[Text | str, ...]:
     text = styled(lesson["text"])
+    if lesson["team"]:
+        text.append(" (team)", "dim")
     if lesson["risk"] == "high":
         text.append(" high risk", RISK_STYLES["high"])
     return Text(lesson["id"], "dim"), _where(lesson).removeprefix("the "), lesson["status"], text

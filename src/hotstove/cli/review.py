@@ -23,7 +23,7 @@ from hotstove.risk.reasons import in_words
 from hotstove.skills.as_read import as_read
 from hotstove.skills.document import with_status
 from hotstove.skills.links import link_problem
-from hotstove.skills.review import ReviewDecision, Reviewer, RiskNotAccepted, check_decision
+from hotstove.skills.review import ReviewDecision, Reviewer, RiskNotAccepted, check_decision, check_is_ours
 from hotstove.skills.trials import waits_for
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
@@ -74,6 +74,9 @@ def review(
             raise click.UsageError("--trial and --to go with a skill, and this is a lesson")
         decide_on_lesson(store, found, decision, note, accept_risk, yes, as_json)
         return
+    server = store.team.server_of(found.id)
+    if decision != "retire":
+        check_is_ours(store, found)
     check_decision(found, decision)
     if decision == "reject":
         skill = reviewer.reject(found, note)
@@ -84,6 +87,8 @@ def review(
     else:
         skill = _approve(reviewer, reviewer.current(found), to, note, trial, accept_risk, yes, as_json)
     print_json(show_skill(store, reviewer.folders, skill)) if as_json else _print_outcome(store, skill)
+    if server:
+        warn(f"That holds only on this machine. Retire it for the team at {server}/review/{skill.id}")
     _warn_of_files(reviewer)
 
 

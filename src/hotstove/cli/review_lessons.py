@@ -8,7 +8,7 @@ from hotstove.cli.output import print_json, say
 from hotstove.cli.teach import print_held_calls
 from hotstove.errors import InputError
 from hotstove.lessons.lesson import Lesson
-from hotstove.lessons.listing import STATUS_AFTER, decide_on
+from hotstove.lessons.listing import STATUS_AFTER, check_may_approve, decide_on
 from hotstove.lessons.shared_names import SHARED_FILE
 from hotstove.lessons.teaching import would_have_held
 from hotstove.reports.listings import show_lesson
@@ -33,6 +33,7 @@ def decide_on_lesson(
     as_json: bool,
 ) -> None:
     if decision == "approve":
+        check_may_approve(store, lesson)
         if not as_json:
             show_for_review(store, lesson)
         if lesson.risk == "high" and not accept_risk:
@@ -60,7 +61,9 @@ def record_decision(
         say(
             f"No agent is told the lesson {lesson.id} again. To undo this: `hotstove review approve {lesson.id}`"
         )
-        if lesson.taught and lesson.taught.source:
+        if lesson.team:
+            say(f"That holds only on this machine. Decide for the team at {lesson.team}/lessons")
+        elif lesson.taught and lesson.taught.file:
             say(
                 f"That holds only on this machine. To remove it for everyone, delete it from {SHARED_FILE}, "
                 "run `hotstove share` if AGENTS.md has it too, and commit."

@@ -101,6 +101,8 @@ def _status(skill: Json) -> str:
 
 def _row(skill: Json) -> tuple[Text | str, ...]:
     effect = styled(skill["effect"]["summary"] if skill["effect"] else "")
+    if skill["team"]:
+        effect.append(f"The team's; see {skill['team']}/skills", "dim")
     if skill["flag"]:
         effect.append(f" Flagged: {skill['flag']}.", "yellow")
     return (
@@ -131,6 +133,8 @@ def _show(shown: Json) -> None:
             say(
                 f"{name.title()} approval it hit {rate['recurrences']} of {count(rate['runs'], 'run')}{cost}."
             )
+    elif shown["team"]:
+        say(f"It is the team's. Its effect and history are at {shown['team']}/review/{shown['id']}", "bold")
     elif shown["status"] == "draft":
         print_proof(shown["proof"])
     for review in shown["reviews"]:

@@ -58,12 +58,13 @@ def trials_at(store: Store, place: dict[str, str]) -> list[Skill]:
 def skill_for(store: Store, run: RunRow, cause_id: str) -> Skill | None:
     """The cause's active skill, or the one on trial. A trial that waits changes nothing for the run."""
     for skill in filter(None, map(store.skills.get, store.causes.approved_skills(cause_id))):
-        if skill.status == "active" or (is_on_trial(skill) and not _waits(store, run, skill)):
+        if skill.status == "active" or (is_on_trial(skill) and not waits(store, run, skill)):
             return skill
     return None
 
 
-def _waits(store: Store, run: RunRow, skill: Skill) -> bool:
+def waits(store: Store, run: RunRow, skill: Skill) -> bool:
+    """Whether other trials leave this one no room in the run."""
     if _has_begun(store, skill):
         return False
     ahead = trials_at(store, {"project": run.project, "machine": run.machine})

@@ -5,7 +5,7 @@ from hotstove.lessons.advice import remedy_for
 from hotstove.lessons.choosing import Chooser
 from hotstove.lessons.delivery import is_on_trial
 from hotstove.lessons.hearsay import is_hearsay
-from hotstove.lessons.sentences import fact_of
+from hotstove.lessons.sentences import fact_of, line_of
 from hotstove.messages.wording import count, sentence
 from hotstove.privacy.redact import redact
 from hotstove.settings import Settings
@@ -45,4 +45,22 @@ def recall(store: Store, settings: Settings, run: RunRow, about: str) -> list[st
             )
         if len(lines) == MAX_RECALLED:
             break
-    return lines
+    listed = {tally.cause.id for _, tally, _ in found}
+    return (lines + _of_the_team(store, chooser, run, wanted, listed))[:MAX_RECALLED]
+
+
+def _of_the_team(
+    store: Store, chooser: Chooser, run: RunRow, wanted: set[str], listed: set[str]
+) -> list[str]:
+    """The team's lessons about causes that this machine has not met."""
+    lines = {
+        each.id: redact(line_of(each, run.project))
+        for each in (chooser.team.lessons[::-1] if chooser.team else ())
+        if each.status == "active"
+        and (each.kind == "warning" or chooser.may_tell(each))
+        and (each.scope == "project" or (chooser.team and each.id in chooser.team.likely))
+        and listed.isdisjoint(each.cause_ids)
+        and not any(is_on_trial(skill) for name in each.cause_ids for skill in store.skills.of_cause(name))
+    }
+    matching = [line for line in list(lines.values())[::-1] if not wanted or wanted & tokens(line)]
+    return sorted(matching, key=lambda line: -len(wanted & tokens(line)))

@@ -100,7 +100,12 @@ def ordered_skills(reviewer: Reviewer, project: str | None) -> list[Skill]:
     if project is None:
         return found
     met = {tally.cause.id for tally in reviewer.store.history.tallies(project)}
-    return [each for each in found if not met.isdisjoint(skills.causes_of(each)) or each.project == project]
+    copied = {name for name, each in reviewer.store.team.skills().items() if each.project in (project, "")}
+    return [
+        each
+        for each in found
+        if not met.isdisjoint(skills.causes_of(each)) or each.project == project or each.id in copied
+    ]
 
 
 def list_skills(store: Store, settings: Settings, project: str | None = None) -> list[Json]:
@@ -135,6 +140,7 @@ def show_skill(store: Store, folders: Folders, skill: Skill) -> Json:
         "kind": skill.kind,
         "has_remedy": skill.has_remedy,
         "revises": skill.revises or None,
+        "team": store.team.server_of(skill.id) or None,
         "flag": skill.flag or None,
         "version": version_of(skill),
     }
@@ -185,6 +191,7 @@ def show_lesson(lesson: Lesson) -> Json:
         "risk_reason": lesson.reason,
         "kind": lesson.kind,
         "approved": lesson.approved,
+        "team": lesson.team or None,
         "skill": lesson.key if lesson.kind in ("skill", "belief") else None,
         "worked": lesson.worked,
         "tried": lesson.tried,

@@ -13,7 +13,7 @@ from hotstove._support.home import data_folder, make_private_folder
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.errors import HotstoveError, InputError
-from hotstove.machine.projects import find_project, this_machine
+from hotstove.machine.projects import find_project, host_name, this_machine
 from hotstove.settings import Settings
 from hotstove.skills.document import MAX_BYTES, with_status
 from hotstove.skills.links import check_links, link_problem, real_place, users_folders
@@ -34,9 +34,8 @@ class Folders:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings
-        self._machine = (
-            f"{this_machine()} {digest(str(Path.home()), size=4)}"  # each user has folders of their own
-        )
+        # Each user of each host has folders of their own, even where several hosts count as one machine.
+        self._machine = f"{host_name()} {digest(str(Path.home()), size=4)}"
 
     def draft_path(self, skill: Skill) -> Path:
         """Return where the draft's file goes. No agent loads skills from that folder."""

@@ -173,6 +173,7 @@ class Reviewer:
 
     def _withdraw(self, skill: Skill, note: str) -> Skill:
         self.store.taught.forget_stamps()
+        self.store.team.make_own(skill.id)
         return self._decide(skill, "retired", "retire", note)
 
     def _spoilt_files(self, skill: Skill) -> list[SkillFile]:
@@ -194,6 +195,7 @@ class Reviewer:
         return skill._replace(project=found.name) if found and Path(found.root) != Path.home() else skill
 
     def _check_approvable(self, skill: Skill, trial: bool, accept_risk: bool) -> None:
+        check_is_ours(self.store, skill)
         check_decision(skill, "trial" if trial else "approve")
         if blocked := blocks(skill):
             way_out = f" {WAY_OUT}" if blocked[0].text.endswith("a secret") else ""
@@ -247,6 +249,12 @@ class Reviewer:
     def _replace(self, old: Skill, new: Skill) -> None:
         if not self.store.skills.replace(old, new):
             raise Conflict(f"someone else has just reviewed or changed the skill {old.id}")
+
+
+def check_is_ours(store: Store, skill: Skill) -> None:
+    """A team's skill can be retired for this machine. Everything else is decided on the server."""
+    if server := store.team.server_of(skill.id):
+        raise Conflict(f"the skill {skill.id} is the team's. Decide on it at {server}/review/{skill.id}")
 
 
 def check_decision(skill: Skill, decision: ReviewDecision | Literal["edit"]) -> None:

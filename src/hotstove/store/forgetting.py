@@ -8,6 +8,7 @@ import json
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.store.database import Database
+from hotstove.store.taught import TEAM
 
 if TYPE_CHECKING:
     from typing import Literal
@@ -68,6 +69,8 @@ class Forgetting:
         for table in ("lesson_reviews", "lesson_history"):
             self._db.execute(f"DELETE FROM {table} WHERE lesson_id IN ({own})", project)
         self._db.execute("DELETE FROM taught_lessons WHERE project = ? AND source = ''", project)
+        self._db.execute("DELETE FROM taught_lessons WHERE project = ? AND source = ?", project, TEAM)
+        self._db.execute("DELETE FROM team_copies WHERE project = ?", project)
         for note in self._db.column("SELECT name FROM chores"):
             if note.startswith("shared the lesson ") and note.split(" ", 4)[4] == project:
                 self._db.execute("DELETE FROM chores WHERE name = ?", note)
@@ -203,6 +206,6 @@ class Forgetting:
         )
 
     def delete_skill(self, skill_id: str) -> None:
-        for table in ("reviews", "skill_files", "skill_causes", "exposures"):
+        for table in ("reviews", "skill_files", "skill_causes", "exposures", "team_skills"):
             self._db.execute(f"DELETE FROM {table} WHERE skill_id = ?", skill_id)
         self._db.execute("DELETE FROM skills WHERE id = ?", skill_id)

@@ -52,6 +52,8 @@ class Tables:
         select = f"SELECT {', '.join(names)} FROM {table}"
         if table == "taught_lessons":  # the rows of a shared file are only a copy of it
             select = f"SELECT * FROM ({select} WHERE source = '') own"
+        elif table == "skills":  # and a team's skills are copies of its server's
+            select = f"SELECT * FROM ({select} WHERE id NOT IN (SELECT skill_id FROM team_skills)) own"
         page = self._db.rows(f"{select} ORDER BY {key} LIMIT {PAGE}")
         while page:
             yield from page

@@ -64,6 +64,10 @@ class Team:
         self._db.save("skills", skill)
         self._db.save("team_skills", note)
 
+    def make_own(self, skill_id: str) -> None:
+        """The server's version no longer replaces a skill that a person has retired here."""
+        self._db.execute("DELETE FROM team_skills WHERE skill_id = ?", skill_id)
+
     def drop_skill(self, skill_id: str) -> None:
         """The rows of its files stay until the files have gone, and the runs that were told it are still sent."""
         self._db.execute("DELETE FROM skills WHERE id = ?", skill_id)

@@ -6,7 +6,7 @@ from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.lessons.briefing import causes_here
 from hotstove.lessons.choosing import WORTH_A_REMEDY, Chooser, is_shown_by
-from hotstove.lessons.delivery import is_on_trial, trials_with_room
+from hotstove.lessons.delivery import is_on_trial, trials_with_room, waits
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.team_copy import CopiedSkill, Likely, TeamCopy
 from hotstove.settings import Settings
@@ -138,9 +138,9 @@ def _skills(store: Store, chooser: Chooser, run: RunRow, asked: Question) -> lis
     with_room = trials_with_room(store, [s for s in decided if is_on_trial(s) and here[s.id] is not None])
     copied, held = [], set(asked.skills)
     for skill in decided:
-        if is_on_trial(skill) and skill not in with_room and not store.exposures.has_trial_begun(skill.id):
-            continue  # it waits for room, and so changes nothing yet
         causes = here.get(skill.id)
+        if is_on_trial(skill) and (waits(store, run, skill) if causes is None else skill not in with_room):
+            continue  # it waits for room, and so changes nothing yet
         is_belief_here = skill.kind == "belief" and skill.id in here and skill.project == run.project
         if not (
             causes is not None or is_belief_here or skill.id in held or _may_be_met(chooser, skill, here)

@@ -12,14 +12,13 @@ from hotstove.machine.projects import find_project, this_machine
 from hotstove.messages.wording import code, count, sentence
 from hotstove.team import exchange
 from hotstove.team.connection import ServerError, is_sent
+from hotstove.team.sending import waiting
 
 
 @click.command()
 @json_option
 def sync(as_json: bool) -> None:
     """Send waiting runs to the team's server, and fetch its lessons."""
-    from hotstove.team.sending import waiting
-
     chosen, store = settings(), open_store()
     try:
         server = exchange.server_for(store, chosen)
@@ -62,8 +61,12 @@ def _tell(result: dict[str, Any]) -> None:
         say(f"Sent {count(sent['proposals'], 'proposed lesson')} for review.")
     if sent["forgotten"]:
         say(f"The server left out {count(sent['forgotten'], 'run')} that a person made it forget.")
-    for project in result["received"]:
-        say(f"The team's lessons for {project} are up to date.")
+    for project, copy in result["received"].items():
+        say(
+            f"The team has {count(copy['lessons'], 'lesson')} and {count(copy['skills'], 'skill')} for {project}."
+        )
+        for text in copy["left"]:
+            warn(text)
     if left["runs"]:
         say(
             f"Still to send: {count(left['calls'], 'call')} of {count(left['runs'], 'run')}. Nothing is lost."

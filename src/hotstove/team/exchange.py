@@ -1,10 +1,12 @@
 """When this machine talks to the team's server: at a run's start and end, and for `hotstove sync`."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Callable
 
 from hotstove._support.light_typing import Any, NamedTuple
+from hotstove._support.plugin_folder import PLUGIN_VARIABLE
 from hotstove.errors import HotstoveError
 from hotstove.messages.fault_log import log_fault
 from hotstove.settings import USER_FILE, Settings
@@ -14,6 +16,7 @@ from hotstove.team.last_exchange import SENDING, Attempt, last_attempt, note_att
 
 START_SECONDS = 1.0
 END_SECONDS = 2.0
+PLUGIN_END_SECONDS = 1.0  # Claude Code gives a plugin's last hook only 1.5 seconds, whatever its timeout
 SYNC_SECONDS = 30.0  # for each try of `hotstove sync`
 QUIET_SECONDS = 60  # after the server was silent, runs do not wait for it again this soon
 STALE_SECONDS = 3600  # a copy this old is renewed at a run's end too
@@ -43,12 +46,11 @@ def at_start(store: Store, settings: Settings, project: str, machine: str) -> st
     return f"the last runs could not be sent: {sending.problem}" if sending.kind == "lasting" else ""
 
 
-def at_end(
-    store: Store, settings: Settings, project: str, machine: str, seconds: float = END_SECONDS
-) -> None:
+def at_end(store: Store, settings: Settings, project: str, machine: str) -> None:
     """Sends what waits. If the run's start brought no copy, the time that is left goes to that."""
     if not is_sent(settings, project) or _was_just_silent(settings, SENDING):
         return
+    seconds = PLUGIN_END_SECONDS if os.environ.get(PLUGIN_VARIABLE) else END_SECONDS
     deadline = time.monotonic() + seconds
     if send_up(store, settings, seconds).attempt.problem:
         return

@@ -1,6 +1,7 @@
 """Laptops with stores of their own send their runs to a real server."""
 
 import copy
+import json
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,10 @@ from hotstove.lessons.teaching import new_lesson
 from hotstove.maintenance import pruning
 from hotstove.maintenance.forgetting import forget_for_good
 from hotstove.maintenance.old_secrets import redact_old_rows
+from hotstove.maintenance.store_export import add_records, all_records
 from hotstove.memory import store_of
+from hotstove.server.arriving_runs import take_in
+from hotstove.server.sync_bodies import RunPiece
 from hotstove.settings import Settings
 from hotstove.skills.effect import effect_of
 from hotstove.store.exposures import Exposure
@@ -186,8 +190,6 @@ def test_two_copies_of_a_store_that_go_on_with_one_run_lose_no_call(laptop, lapt
 
 
 def test_a_run_that_was_imported_on_the_server_is_not_stored_again(laptop, team):
-    from hotstove.maintenance.store_export import add_records, all_records
-
     play(laptop.memory, "run", *PYTHON_THEN_PYTHON3)
     add_records(team, [list(each) if isinstance(each, tuple) else each for each in all_records(laptop.store)])
     play(laptop.memory, "run", ok("ls"))
@@ -335,3 +337,50 @@ def test_evidence_goes_up_and_decisions_do_not(laptop, team, cli):
     reply = laptop.server.post(pieces.PATH, body, 60)
     assert [reply[name][0]["status"] for name in ("runs", "proposals")] == ["stored", "refused"]
     assert sorted(team.causes.met_by("new")) == sorted([first, second])
+
+
+def piece_of_a_held_run(laptop):
+    agent = Agent(laptop.memory)
+    agent.does(*PYTHON_THEN_PYTHON3)
+    agent.is_stuck_on(NO_TARGET)
+    return pieces.next_piece(laptop.store, "run", laptop.server.url).body
+
+
+@pytest.mark.engines("sqlite")
+def test_taking_a_run_in_reads_no_whole_table(laptop, team, monkeypatch):
+    piece, asked, run = RunPiece.model_validate(piece_of_a_held_run(laptop)), {}, team.database.send
+
+    def note(connection, sql, parameters):
+        asked[sql] = parameters
+        return run(connection, sql, parameters)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(team.database, "send", note)
+        assert [take_in(team, piece).calls > 0 for _ in range(2)] == [True, False]
+    plans = [row[3] for sql in asked for row in team.database.rows(f"EXPLAIN QUERY PLAN {sql}", *asked[sql])]
+    assert len(plans) > 10
+    assert [each for each in plans if each.startswith("SCAN") and "CONSTANT ROW" not in each] == []
+
+
+def test_no_odd_value_in_a_run_breaks_the_server(laptop, team, reviewer, cli):
+    good = piece_of_a_held_run(laptop) | {"refusals": [["c", 1, "npm test", False]]}
+    odd = []
+    for table in ("calls", "failures", "causes", "decisions"):
+        for name, value in good[table][0].items():
+            odd.append(copy.deepcopy(good))
+            odd[-1][table][0][name] = "odd" if isinstance(value, str) else 2**30 - 1
+            if table == "causes":  # or the stored cause would be used
+                odd[-1] = json.loads(json.dumps(odd[-1]).replace(good[table][0]["id"], f"cause-{len(odd)}"))
+    odd += [good | {"refusals": [["c", 2**70, "npm test", False]]}, good | {"calls": None}]
+    runs = [each | {"id": f"run-{number}"} for number, each in enumerate(odd)] + [7, None]
+    answers = [laptop.server.post(pieces.PATH, {"runs": [each]}, 60)["runs"][0] for each in runs]
+    assert {each["status"] for each in answers} == {"stored", "refused"}
+    assert len(counts(team)) == sum(each["status"] == "stored" for each in answers)
+    for command in ("consolidate", "causes", "lessons", "score", "export"):
+        cli(command)
+    for run_id, _, _ in counts(team):
+        cli("runs", run_id)
+    for cause_id in team.database.column("SELECT DISTINCT cause_id FROM failures"):
+        cli("causes", cause_id)
+    assert reviewer.get("/").status_code == 200
+    assert laptop.server.post("/api/v1/sync/down", {"project": "shop", "machine": "laptop"}, 60)

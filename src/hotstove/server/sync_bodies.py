@@ -9,13 +9,12 @@ from pydantic import (
     Field,
     GetPydanticSchema,
     StrictBool,
-    StrictInt,
     StrictStr,
     create_model,
 )
 
 from hotstove.pipeline.arguments import MAX_NAME, MAX_TIME, as_name
-from hotstove.runs.refusals import MAX_REFUSALS
+from hotstove.runs.refusals import MAX_REFUSALS, MAX_SCRIPT
 from hotstove.server.bodies import Body
 from hotstove.store.causes import Cause, FailureRow
 from hotstove.store.decisions import DecisionRow
@@ -43,7 +42,9 @@ def _rows(kind: Any, limit: int, /, **stricter: Any) -> GetPydanticSchema:
 
 
 _ExitCode = Annotated[int, Field(gt=-(2**63), lt=2**63)]
-_Refusal = Annotated[tuple[StrictStr, StrictInt, StrictStr, StrictBool], Field(strict=False)]
+_Refusal = Annotated[
+    tuple[StrictStr, Count, Annotated[str, Field(max_length=MAX_SCRIPT)], StrictBool], Field(strict=False)
+]
 _CALLS = _rows(CallRow, MAX_ROWS, at=Time, tool=Name)
 _FAILURES = _rows(FailureRow, MAX_ROWS, at=Time, own_cause_id=Id, exit_code=_ExitCode | None)
 _CAUSES = _rows(Cause, MAX_ROWS, id=Id, kind=Id, scope=Literal["run", "project", "machine"])

@@ -378,8 +378,8 @@ def test_no_odd_value_in_a_run_breaks_the_server(laptop, team, reviewer, cli):
     assert len(counts(team)) == sum(each["status"] == "stored" for each in answers)
     for command in ("consolidate", "causes", "lessons", "score", "export"):
         cli(command)
-    for run_id, _, _ in counts(team):
-        cli("runs", run_id)
+    for hold_id in team.database.column("SELECT DISTINCT id FROM decisions"):
+        cli("why", hold_id)
     for cause_id in team.database.column("SELECT DISTINCT cause_id FROM failures"):
         cli("causes", cause_id)
     assert reviewer.get("/").status_code == 200

@@ -165,3 +165,11 @@ def test_the_person_is_told_when_no_project_is_listed(asked, cli, monkeypatch):
 
 def test_sync_without_a_server_says_how_to_set_one(cli, project):
     assert "HOTSTOVE_SERVER" in cli("sync", code=2).output
+
+
+def test_doctor_does_not_say_that_sending_worked_when_nothing_was_sent(asked, cli):
+    send("claude-code", HOSTS["claude-code"][-1])
+    assert UP not in asked
+    team = [each["text"] for each in cli("doctor", "--json")["findings"] if each["subject"] == "Team"]
+    assert team[0].startswith("sending to")
+    assert team[0].endswith("has not happened yet.")

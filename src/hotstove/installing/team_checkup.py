@@ -13,7 +13,6 @@ from hotstove.team.last_exchange import SENDING, Attempt, last_attempt, subject_
 from hotstove.team.sending import waiting
 
 SUBJECT = "Team"
-_SYNC = "Run `hotstove sync`."
 
 
 def check_team(store: Store, settings: Settings, project: str) -> Iterator[Finding]:
@@ -44,7 +43,7 @@ def check_team(store: Store, settings: Settings, project: str) -> Iterator[Findi
 
 def _last(what: str, attempt: Attempt) -> Finding:
     if not attempt.at:
-        return Finding("warning", SUBJECT, f"{what} has not been tried yet.", _SYNC)
+        return Finding("ok", SUBJECT, f"{what} has not happened yet.")
     if not attempt.problem:
         return Finding("ok", SUBJECT, f"{what} last worked at {_moment(attempt.at)}.")
     before = (

@@ -42,6 +42,7 @@ class NoAnswer(ServerError):
 class Server:
     def __init__(self, url: str, token: str) -> None:
         self.url = url
+        self.has_answered = False
         self._token = token
 
     def post(self, path: str, body: dict[str, Any], seconds: float) -> dict[str, Any]:
@@ -52,6 +53,7 @@ class Server:
         except (ValueError, RecursionError):
             reply = None
         if status == 200 and protocol == str(PROTOCOL) and isinstance(reply, dict):
+            self.has_answered = True
             return reply
         said = reply.get("error") if isinstance(reply, dict) else ""
         said = one_line(redact(said[:2000].replace(self._token, "[token]")), 400) if type(said) is str else ""

@@ -12,7 +12,14 @@ from hotstove.messages.fault_log import log_fault
 from hotstove.settings import USER_FILE, Settings
 from hotstove.store.store import Store
 from hotstove.team.connection import NoAnswer, Server, ServerError, configured_server, is_sent
-from hotstove.team.last_exchange import SENDING, Attempt, last_attempt, note_attempt, subject_of
+from hotstove.team.last_exchange import (
+    SENDING,
+    Attempt,
+    last_attempt,
+    note_attempt,
+    note_nothing_to_do,
+    subject_of,
+)
 
 START_SECONDS = 1.0
 END_SECONDS = 2.0
@@ -114,7 +121,7 @@ def server_for(store: Store, settings: Settings) -> Server:
 def _try(store: Store, settings: Settings, subject: str, work: Callable[[Server], Any]) -> Step:
     """Does the work and notes how it went. It never raises, because an agent may be waiting."""
     try:
-        counts = work(server_for(store, settings))._asdict()
+        counts = work(server := server_for(store, settings))._asdict()
     except NoAnswer as error:
         kind = "silent" if error.timed_out else "unreachable"
         return Step(note_attempt(settings, subject, str(error), kind), {})
@@ -125,6 +132,8 @@ def _try(store: Store, settings: Settings, subject: str, work: Callable[[Server]
         problem = f"a fault in hotstove ({type(error).__name__}). `hotstove doctor` shows it."
         return Step(note_attempt(settings, subject, problem, "lasting"), {})
     left_out = " ".join(counts.pop("problems", ())[:3])
+    if not (left_out or server.has_answered):
+        return Step(note_nothing_to_do(settings, subject), counts)
     return Step(note_attempt(settings, subject, left_out, "lasting" if left_out else ""), counts)
 
 

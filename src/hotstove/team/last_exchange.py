@@ -32,7 +32,17 @@ def last_attempt(settings: Settings, subject: str) -> Attempt:
 
 def note_attempt(settings: Settings, subject: str, problem: str = "", kind: str = "") -> Attempt:
     now = time.time()
-    attempt = Attempt(now, last_attempt(settings, subject).worked_at if problem else now, problem, kind)
+    worked_at = last_attempt(settings, subject).worked_at if problem else now
+    return _save(settings, subject, Attempt(now, worked_at, problem, kind))
+
+
+def note_nothing_to_do(settings: Settings, subject: str) -> Attempt:
+    """No request was needed. So an earlier problem no longer matters, but nothing has been seen to work either."""
+    last = last_attempt(settings, subject)
+    return _save(settings, subject, Attempt(last.worked_at, last.worked_at)) if last.problem else last
+
+
+def _save(settings: Settings, subject: str, attempt: Attempt) -> Attempt:
     path = _path(settings, subject)
     with suppress(OSError):  # on a full disk, the exchange itself has the message that matters
         make_private_folder(os.path.dirname(path))

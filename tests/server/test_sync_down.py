@@ -1,5 +1,6 @@
 """What a machine receives from the team's server, and what its runs are then told."""
 
+import threading
 import time
 
 import pytest
@@ -11,6 +12,7 @@ from hotstove.lessons.recall import recall
 from hotstove.machine.projects import find_project
 from hotstove.maintenance.forgetting import forget_for_good
 from hotstove.memory import store_of
+from hotstove.server import copies
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.life import conclude_trials
@@ -202,6 +204,24 @@ def test_nothing_is_sent_again_until_something_changes(memory, team, laptop, mon
     assert "Keep answers short." not in ada.briefing("b")
 
 
+def test_a_slow_server_answers_without_its_newest_runs_but_never_without_a_decision(
+    memory, team, laptop, monkeypatch
+):
+    play_runs(memory, 3, *MAKE, **WHERE)
+    laptop().receive()
+    may_go_on, make_copy = threading.Event(), copies.make_copy
+    monkeypatch.setattr(copies, "make_copy", lambda *given: may_go_on.wait(30) and make_copy(*given))
+    monkeypatch.setattr("hotstove.team.receiving.SHARE_TO_WAIT", 0)
+    play_runs(memory, 3, *FROB, name="frob", **WHERE)
+    runner = laptop()
+    text = runner.briefing("a")
+    assert ("make dist" in text, "frob3" in text) == (True, False)
+    decide_on(team, lesson_with(team, "make dist"), "retired", "")
+    threading.Timer(0.2, may_go_on.set).start()
+    text = runner.briefing("b")
+    assert ("make dist" in text, "frob3" in text) == (False, True)
+
+
 @pytest.mark.parametrize("copy", ["[]", "{", '{"=":"Other"}', 7])
 def test_the_last_copy_serves_when_a_reply_cannot_be_read(memory, laptop, copy):
     play_runs(memory, 3, *MAKE, **WHERE)
@@ -267,8 +287,8 @@ def test_a_skill_is_written_marked_as_the_teams_and_removed(
     assert url in brief.stderr
     assert [each["team"] for each in cli("lessons", "--json")] == [url] * 3
     assert [each["team"] for each in cli("skills", "--json", "--project", SHOP)] == [url]
-    assert f"{url}/lessons" in cli("review", "approve", lesson.id, "--yes", code=1).output
-    assert f"{url}/review/{skill.id}" in cli("review", "approve", skill.id, "--yes", code=1).output
+    assert f"{url}/lessons" in cli("review", "approve", lesson.id, "--yes", code=2).output
+    assert f"{url}/review/{skill.id}" in cli("review", "approve", skill.id, "--yes", code=2).output
     assert f"{url}/lessons" in cli("review", "reject", lesson.id).output
     assert "frob3" not in cli("brief").stdout
     cli("consolidate")

@@ -121,24 +121,24 @@ class Team:
     def merges(self) -> dict[str, str]:
         return dict(self._db.rows("SELECT id, merged_into FROM causes WHERE merged_into > ''"))
 
-    def signs_of_change(self, project: str, machine: str) -> list[list[Row]]:
-        """A few rows that differ after a new run here, a person's decision, or anything forgotten."""
-        totals = "SELECT COUNT(*), MAX(at) FROM {}"
+    def signs_of_runs(self, project: str, machine: str) -> list[list[Row]]:
+        """Rows that differ once a run of the project or of the machine has made more calls."""
         return [
-            *(
-                self._db.rows(f"SELECT id, calls FROM {_LATEST.format(column)} ORDER BY id", value, 150)
-                for column, value in (("project", project), ("machine", machine))
-            ),
-            *(
-                self._db.rows(totals.format(each))
-                for each in ("lesson_reviews", "taught_lessons", "forgotten")
-            ),
-            self._db.rows(
-                "SELECT id, status, verdict, remedy FROM skills WHERE status <> 'draft' ORDER BY id"
-            ),
-            self._db.rows(
-                "SELECT id, ignored, merged_into FROM causes WHERE ignored = 1 OR merged_into > '' ORDER BY id"
-            ),
+            self._db.rows(f"SELECT id, calls FROM {_LATEST.format(column)} ORDER BY id", value, 150)
+            for column, value in (("project", project), ("machine", machine))
+        ]
+
+    def signs_of_decisions(self) -> list[list[Row]]:
+        """Rows that differ once a person has decided anything, a trial has ended, or something is forgotten."""
+        return [
+            self._db.rows(sql)
+            for sql in (
+                "SELECT COUNT(*), MAX(at) FROM lesson_reviews",
+                "SELECT COUNT(*), MAX(at) FROM taught_lessons WHERE status <> 'draft'",
+                "SELECT COUNT(*), MAX(at) FROM forgotten",
+                "SELECT id, status, verdict, remedy FROM skills WHERE status <> 'draft' ORDER BY id",
+                "SELECT id, ignored, merged_into FROM causes WHERE ignored = 1 OR merged_into > '' ORDER BY id",
+            )
         ]
 
     def _with_ids(self, select: str, ids: list[str]) -> list[Row]:

@@ -20,17 +20,31 @@ MAX_CAUSES = 150  # for which remedies are looked up
 MAX_REMEDIES = 3  # of one cause
 MAX_RUNS = 5  # that are named as a lesson's evidence
 MAX_WITHDRAWN_RULES = 200
-SECONDS_FOR_REMEDIES = 0.3  # after that, those of the rarer causes are left out
+SECONDS_FOR_REMEDIES = 0.25  # after that, those of the rarer causes are left out
 SECONDS_OF_A_VERSION = 3600  # runs of other projects on other machines change a copy too, but seldom
 
 
-class Question(NamedTuple):
+class Place(NamedTuple):
+    """Whom a copy is for."""
+
     project: str
     machine: str
     unreviewed_fixes: bool
-    skills: list[str]  # ids of those that the machine has
+
+
+class State(NamedTuple):
+    """Two hashes that change when a copy would."""
+
+    decisions: str
+    runs: str
+
+
+class Held(NamedTuple):
+    """What the machine has of its own, and asks the server about."""
+
+    skills: list[str]  # ids
     causes: list[str]  # ids of those that it has met in the project
-    marks: list[str]  # hashes of its runs, to learn which were forgotten
+    marks: list[str]  # hashes of its runs
 
 
 class _ForAnyRun(Chooser):
@@ -39,16 +53,35 @@ class _ForAnyRun(Chooser):
         return False
 
 
-def version_of(store: Store, settings: Settings, asked: Question) -> str:
-    signs = store.team.signs_of_change(asked.project, asked.machine)
+def state_of(store: Store, place: Place) -> State:
+    runs = store.team.signs_of_runs(place.project, place.machine)
     age = time.time() // SECONDS_OF_A_VERSION
-    return digest(repr((asked, signs, age, settings.unreviewed_fixes)))
+    return State(digest(repr(store.team.signs_of_decisions())), digest(repr((runs, age))))
 
 
-def make_copy(store: Store, settings: Settings, asked: Question) -> TeamCopy:
+def with_answers(store: Store, copy: TeamCopy, place: Place, held: Held, is_current: bool) -> TeamCopy:
+    """Adds what has become of the machine's own skills, causes and runs. Unlike `make_copy`, this is quick."""
+    unlisted = set(held.skills) - {each.skill.id for each in copy.skills}
+    skills = [
+        _copied(store, each, None, 0)
+        for each in store.skills.all("active", "trial", "rejected", "retired")
+        if each.id in unlisted and (not is_on_trial(each) or store.exposures.has_trial_begun(each.id))
+    ]
+    ignored = (each for each in store.causes.get_many(held.causes) if each.ignored)
+    marks = [digest("project", place.project), *(digest("cause", each) for each in held.causes), *held.marks]
+    return copy._replace(
+        skills=(*copy.skills, *skills),
+        causes=tuple(dict.fromkeys((*copy.causes, *ignored))),
+        # The machine takes these times to say which of its failures the lessons were worked out from.
+        last_failures=copy.last_failures | store.team.last_failures(held.causes if is_current else []),
+        forgotten=store.team.forgotten(marks),
+    )
+
+
+def make_copy(store: Store, settings: Settings, asked: Place) -> TeamCopy:
     """Only lessons that may be told are in it, so nothing unreviewed of high risk leaves the server."""
     run = RunRow("", asked.project, asked.machine, "", 0, 0)
-    settings = settings._replace(unreviewed_fixes=settings.unreviewed_fixes and asked.unreviewed_fixes)
+    settings = settings._replace(unreviewed_fixes=asked.unreviewed_fixes)
     chooser = _ForAnyRun(store, settings, run, live=False)
     places: dict[Lesson, int] = {}
 
@@ -72,18 +105,9 @@ def make_copy(store: Store, settings: Settings, asked: Question) -> TeamCopy:
     found, struck = _remedies(chooser, list(dict.fromkeys(wanted))[:MAX_CAUSES], asked.project)
     remedies = {name: tuple(map(place_of, lessons)) for name, lessons in found.items()}
     remedies |= {name: remedies[into] for name, into in store.team.merges().items() if into in remedies}
-    skills = _skills(store, chooser, run, asked)
-    cause_ids = sorted(
-        {*remedies, *asked.causes}
-        | {name for each in skills for name in each.causes}
-        | {cause.id for each in places for cause in each.causes}
-    )
+    skills = _skills(store, chooser, run)
     needed = {*remedies, *(name for each in skills for name in each.causes)}
-    marks = [
-        digest("project", asked.project),
-        *(digest("cause", each) for each in asked.causes),
-        *asked.marks,
-    ]
+    cause_ids = sorted(needed | {cause.id for each in places for cause in each.causes})
     rules = store.taught.for_run(asked.project, asked.machine, "")
     withdrawn = [each for each in rules if each.status in ("rejected", "retired")][:MAX_WITHDRAWN_RULES]
     return TeamCopy(
@@ -93,9 +117,9 @@ def make_copy(store: Store, settings: Settings, asked: Question) -> TeamCopy:
         struck=frozenset(
             struck | {name for name, each in store.lessons.all().items() if each.status != "active"}
         ),
-        causes=tuple(each for each in store.causes.get_many(cause_ids) if each.id in needed or each.ignored),
+        causes=tuple(store.causes.get_many(sorted(needed))),
         last_failures=store.team.last_failures(cause_ids),
-        forgotten=store.team.forgotten(marks),
+        forgotten={},
         skills=tuple(skills),
         rules=tuple(each._replace(runs=()) for each in rules if each.status == "active" or each in withdrawn),
     )
@@ -127,36 +151,37 @@ def _trimmed(lesson: Lesson) -> Lesson:
     return lesson._replace(recipe=recipe, runs=frozenset(sorted(lesson.runs)[:MAX_RUNS]), machines=())
 
 
-def _skills(store: Store, chooser: Chooser, run: RunRow, asked: Question) -> list[CopiedSkill]:
-    """The approved skills that a run here may be told, and what has become of those that the machine has."""
-    decided = store.skills.all("active", "trial", "rejected", "retired")
-    here = {
-        each.id: causes_here(store, chooser, each, run)
-        for each in decided
-        if each.status == "active" or is_on_trial(each)
-    }
-    with_room = trials_with_room(store, [s for s in decided if is_on_trial(s) and here[s.id] is not None])
-    copied, held = [], set(asked.skills)
-    for skill in decided:
-        causes = here.get(skill.id)
+def _skills(store: Store, chooser: Chooser, run: RunRow) -> list[CopiedSkill]:
+    """The approved skills and beliefs that a run here may be told."""
+    approved = [
+        each for each in store.skills.all("active", "trial") if each.status == "active" or is_on_trial(each)
+    ]
+    here = {each.id: causes_here(store, chooser, each, run) for each in approved}
+    trials = [each for each in approved if is_on_trial(each) and here[each.id] is not None]
+    with_room, copied = trials_with_room(store, trials), []
+    for skill in approved:
+        causes = here[skill.id]
         if is_on_trial(skill) and (waits(store, run, skill) if causes is None else skill not in with_room):
             continue  # it waits for room, and so changes nothing yet
-        is_belief_here = skill.kind == "belief" and skill.id in here and skill.project == run.project
-        if not (
-            causes is not None or is_belief_here or skill.id in held or _may_be_met(chooser, skill, here)
-        ):
-            continue
-        ids = None if causes is None else tuple(cause.id for cause in causes)
-        chance = chooser.odds.of_causes(set(ids or ()))
-        home = _project_of(store, skill)
-        copied.append(CopiedSkill(skill, tuple(store.skills.causes_of(skill)), ids, chance, home))
+        if causes is not None:
+            ids = tuple(cause.id for cause in causes)
+            copied.append(_copied(store, skill, ids, chooser.odds.of_causes(set(ids))))
+        elif skill.project == run.project or _may_be_met(store, chooser, skill, run):
+            copied.append(_copied(store, skill, None, 0))
     return copied
 
 
-def _may_be_met(chooser: Chooser, skill: Skill, approved: dict[str, list[Cause] | None]) -> bool:
+def _may_be_met(store: Store, chooser: Chooser, skill: Skill, run: RunRow) -> bool:
     """Any machine may meet another machine's cause. It is told the skill only after that failure."""
-    cause = chooser.catalog.cause(skill.cause_id) if skill.id in approved else None
-    return cause is not None and (cause.scope == "machine" or chooser.odds.was_met_here({cause.id}))
+    causes = filter(None, map(chooser.catalog.cause, store.skills.causes_of(skill)))
+    return any(
+        each.scope == "machine" or store.exposures.concerns(each.id, "project", run.project)
+        for each in causes
+    )
+
+
+def _copied(store: Store, skill: Skill, here: tuple[str, ...] | None, chance: float) -> CopiedSkill:
+    return CopiedSkill(skill, tuple(store.skills.causes_of(skill)), here, chance, _project_of(store, skill))
 
 
 def _project_of(store: Store, skill: Skill) -> str:

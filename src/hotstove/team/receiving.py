@@ -12,6 +12,8 @@ from hotstove.team.connection import Server, ServerError
 
 PATH = "/api/v1/sync/down"
 MAX_ASKED = 1000  # ids of each kind
+SHARE_TO_WAIT = 0.4  # of the time allowed; after that the server may answer without its newest runs
+MAX_WAIT = 10.0  # seconds
 
 
 class Received(NamedTuple):
@@ -36,6 +38,7 @@ def receive(
         "skills": skill_ids,
         "causes": causes,
         "marks": [digest("run", each) for each in runs],
+        "wait": max(0.0, min(seconds * SHARE_TO_WAIT, MAX_WAIT)),
         "version": old.version if old and old.server == server.url else "",
     }
     reply: dict[str, Any] = server.post(PATH, question, seconds)

@@ -382,5 +382,5 @@ def test_no_odd_value_in_a_run_breaks_the_server(laptop, team, reviewer, cli):
         cli("why", hold_id)
     for cause_id in team.database.column("SELECT DISTINCT cause_id FROM failures"):
         cli("causes", cause_id)
-    assert reviewer.get("/").status_code == 200
+    assert (overview := reviewer.get("/")).status_code == 200, overview.text
     assert laptop.server.post("/api/v1/sync/down", {"project": "shop", "machine": "laptop"}, 60)

@@ -112,7 +112,7 @@ class _Arrival:
         state = json.loads(run.state) | ({"undated": True} if piece.undated else {})
         store.runs.save(
             run._replace(
-                started_at=min(run.started_at, piece.started_at),
+                started_at=min(run.started_at, piece.started_at, *(each.at for each in calls)),
                 last_at=max([run.last_at, *(each.at for each in calls)]),
                 calls=run.calls + len(calls),
                 failures=run.failures + len(failures),
@@ -123,8 +123,12 @@ class _Arrival:
 
     def _rows(self, sent: list[CallRow]) -> tuple[list[CallRow], list[FailureRow]]:
         """The calls and failures as they are stored here. It stores their causes."""
-        run, seqs = self.run, {each.seq for each in sent}
-        failed: dict[int, FailureRow] = {each.seq: each for each in self._piece.failures if each.seq in seqs}
+        run, times = self.run, {each.seq: each.at for each in sent}
+        failed = {
+            each.seq: each._replace(at=times[each.seq], cost=1, recovered=0)  # learning works out the cost
+            for each in self._piece.failures
+            if each.seq in times
+        }
         kept = {seq for seq, each in failed.items() if not self._is_forgotten(each.own_cause_id, each.at)}
         wanted = {failed[seq].own_cause_id for seq in kept}
         # In the order of their ids, so that two requests never wait for each other.

@@ -8,7 +8,7 @@ import json
 from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.runs.active_run import RunState
-from hotstove.store.causes import Cause, FailureRow
+from hotstove.store.causes import Cause
 from hotstove.store.decisions import DecisionRow
 from hotstove.store.exposures import Exposure
 from hotstove.store.runs import CallRow
@@ -82,7 +82,7 @@ def _piece(store: Store, run_id: str, server: str, limit: int) -> Piece | None:
         "undated": state.undated,
         "refusals": state.refusals,
         "calls": [each._asdict() for each in calls],
-        "failures": [_unlearnt(each)._asdict() for each in failures],
+        "failures": [each._asdict() for each in failures],
         "causes": [as_evidence(each)._asdict() for each in causes],
         # The breaker's notices quote failed calls without naming their cause, so `forget` could not keep them out.
         "decisions": [each for each in decisions if each["kind"] != "breaker"],
@@ -90,8 +90,3 @@ def _piece(store: Store, run_id: str, server: str, limit: int) -> Piece | None:
         "exposures": sent.rows("exposures", Exposure, run_id, "skill_id", "", MAX_TOLD) if is_last else [],
     }
     return Piece(body, len(json.dumps(body)), before, after)
-
-
-def _unlearnt(failure: FailureRow) -> FailureRow:
-    """The server works out for itself what a failure cost, and follows its own merges."""
-    return failure._replace(cause_id=failure.own_cause_id, cost=1, recovered=0)

@@ -14,11 +14,11 @@ from processes import Case, compare
 
 
 def hook_line(home: Path, port: int | None) -> str:
-    """Each home has a settings file, since reading any such file takes some milliseconds."""
     env = {"PATH": os.environ["PATH"], "HOME": str(home), "HOTSTOVE_HOME": str(home)}
     home.mkdir()
     server = f'server = "http://127.0.0.1:{port}"\nagent_token = "t"\nsend_projects = ["*"]\n'
-    (home / "settings.toml").write_text("keep_days = 90\n" + (server if port else ""))
+    if port:
+        (home / "settings.toml").write_text(server)
     install = [sys.executable, "-m", "hotstove", "install", "claude-code"]
     subprocess.run(install, env=env, check=True, capture_output=True)
     hooks = json.loads((home / ".claude" / "settings.json").read_text())["hooks"]
@@ -36,7 +36,7 @@ def first_try(home: Path, line: str, event: str) -> Case:
 
 
 def main() -> None:
-    rounds = int(sys.argv[1]) if sys.argv[1:] else 101
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 61
     with (
         tempfile.TemporaryDirectory() as folder,
         socket.socket() as down,

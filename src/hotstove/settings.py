@@ -165,25 +165,30 @@ def _winner(choice: Choice, stronger: list[Choice]) -> str:
 def _read(path: str, problems: list[str]) -> dict[str, Any]:
     if not os.path.isfile(path):
         return {}
-    import tomllib
+    from hotstove._support.simple_toml import read_simple_toml
 
-    from hotstove._support.files import read_text
-
-    try:
-        document = tomllib.loads(read_text(path, MAX_BYTES))
-    except InputError as error:
-        problems.append(str(error))
-        return {}
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        problems.append(f"{path}: not valid TOML: {error}")
-        return {}
+    document = read_simple_toml(path)
     values = {}
-    for key, value in document.items():
+    for key, value in (_read_any_toml(path, problems) if document is None else document).items():
         if problem := _problem(key, value):
             problems.append(f"{path}: {problem}")
         else:
             values[key] = tuple(value) if isinstance(value, list) else value
     return values
+
+
+def _read_any_toml(path: str, problems: list[str]) -> dict[str, Any]:
+    import tomllib
+
+    from hotstove._support.files import read_text
+
+    try:
+        return tomllib.loads(read_text(path, MAX_BYTES))
+    except InputError as error:
+        problems.append(str(error))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        problems.append(f"{path}: not valid TOML: {error}")
+    return {}
 
 
 def _problem(key: str, value: object) -> str:

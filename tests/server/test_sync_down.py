@@ -243,6 +243,19 @@ def test_an_agent_that_asks_hears_of_the_teams_lessons(memory, laptop):
     assert recall(bob.store, Settings(), run, "frob") == []
 
 
+def test_forgetting_a_project_on_the_laptop_deletes_its_copy(memory, team, laptop):
+    play_runs(memory, 3, *MAKE, **WHERE)
+    play_runs(memory, 3, *FROB, name="frob", **WHERE)
+    memory.teach("Keep answers short.", project=SHOP)
+    approve(team, "make dist")
+    ada = laptop()
+    assert {each.kind for each in all_lessons(ada.store)} == set()
+    ada.receive()
+    assert {each.kind for each in all_lessons(ada.store)} == {"fix", "rule", "skill"}
+    forget_for_good(ada.store, Settings(), "project", SHOP)
+    assert all_lessons(ada.store) == []
+
+
 def clone(folder, url):
     (folder / ".git").mkdir(parents=True)
     (folder / ".git/config").write_text(f'[remote "origin"]\n\turl = {url}\n')

@@ -55,9 +55,10 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
         if kind == "project":
             store.forgetting.delete_former_names(name, time.time())
             store.forgetting.delete_taught(name)
-        for belief in store.skills.all() if kind == "project" else ():
-            if belief.project == name:
-                kept += _delete_skill(store, settings, belief)
+        copied = {each.skill_id for each in store.team.skills().values() if each.project == name}
+        for skill in store.skills.all() if kind == "project" else ():
+            if skill.project == name or skill.id in copied:
+                kept += _delete_skill(store, settings, skill)
     for skill in traces.remedies_that_are_gone():
         with store.transaction("skills"):
             kept += _delete_skill(store, settings, skill)

@@ -8,7 +8,16 @@ from hotstove.calls.records import Outcome
 from hotstove.guard.decisions import Decision
 from hotstove.machine.projects import this_machine
 from hotstove.pipeline import flow
-from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_output, as_time
+from hotstove.pipeline.arguments import (
+    as_exit_code,
+    as_folder,
+    as_label,
+    as_name,
+    as_output,
+    as_seconds,
+    as_time,
+    as_tokens,
+)
 from hotstove.pipeline.flow import Result
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.calls import Report
@@ -89,6 +98,8 @@ class Run:
         at: "datetime | float | str | None" = None,
         call_id: str | None = None,
         turn: str | int | None = None,
+        seconds: float | None = None,
+        tokens: int | None = None,
     ) -> Result:
         """Learns from a call that has run. Returns a `Result`: the `cause` if it failed, and `advice` for the agent.
 
@@ -102,6 +113,8 @@ class Run:
             at: When the call ended. The default is the present time.
             call_id: The host's id for the call. Each id is recorded only once.
             turn: A label that is shared by calls that were issued together. They count as one attempt.
+            seconds: How long the call ran.
+            tokens: The tokens of the model's request that issued the call. Calls issued together share them.
         """
         tool = as_name(tool, "tool")
         declared = self._stored.context.tools.get(tool)
@@ -116,6 +129,8 @@ class Run:
             as_label(call_id, "call_id"),
             as_label(turn, "turn"),
             declared=declared.applied_to if declared else None,
+            seconds=as_seconds(seconds),
+            tokens=as_tokens(tokens),
         )
         return flow.record(self._stored, report)
 

@@ -12,6 +12,8 @@ from hotstove.privacy.terminal import plain
 
 MAX_NAME = 1000
 MAX_TIME = 253_402_300_799  # the end of the year 9999
+MAX_SECONDS = 10**9
+MAX_TOKENS = 10**12
 
 
 def as_name(value: object, field: str, empty: bool = False) -> str:
@@ -67,6 +69,20 @@ def as_exit_code(value: object) -> int | None:
     if value is None or (isinstance(value, int) and abs(value) < 2**63):
         return None if value is None else int(value)
     raise InputError(f"`exit_code` must be a whole number or None, not {value!r:.60}")
+
+
+def as_seconds(value: object) -> float | None:
+    if value is None:
+        return None
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= MAX_SECONDS:
+        return float(value)
+    raise InputError(f"`seconds` must be a number from 0 to {MAX_SECONDS:,} or None, not {value!r:.60}")
+
+
+def as_tokens(value: object) -> int | None:
+    if value is None or (isinstance(value, int) and not isinstance(value, bool) and 0 <= value <= MAX_TOKENS):
+        return value
+    raise InputError(f"`tokens` must be a whole number from 0 to {MAX_TOKENS:,} or None, not {value!r:.60}")
 
 
 def as_output(value: object) -> str:

@@ -27,6 +27,9 @@ def call_row(run: ActiveRun, analysed: AnalysedCall, attempt: int, cause: Cause 
         effects=dump_effects(analysed.effects),
         cause_id=cause.id if cause else None,
         detail=_detail(run, analysed),
+        seconds=report.seconds,
+        tokens=report.tokens,
+        timed=int(report.at is not None),
     )
 
 

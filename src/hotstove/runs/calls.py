@@ -35,6 +35,8 @@ class Report(NamedTuple):
     turn: str | None
     user_turn: bool = False  # a person spoke just before
     declared: Callable[[Action], Action] | None = None  # adds what the tool's author says
+    seconds: float | None = None
+    tokens: int | None = None
 
 
 class AnalysedCall(NamedTuple):

@@ -141,6 +141,9 @@ CREATE TABLE transcripts (
 # `calls.detail` is NULL for the calls of format 1, which are learnt from their text.
 _LESSONS = """
 ALTER TABLE calls ADD COLUMN detail TEXT;
+ALTER TABLE calls ADD COLUMN seconds DOUBLE PRECISION;
+ALTER TABLE calls ADD COLUMN tokens BIGINT;
+ALTER TABLE calls ADD COLUMN timed INTEGER NOT NULL DEFAULT 1;
 
 ALTER TABLE fix_attempts ADD COLUMN seq INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE fix_attempts ADD COLUMN program TEXT NOT NULL DEFAULT '';

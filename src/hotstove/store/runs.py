@@ -35,6 +35,9 @@ class CallRow(NamedTuple):
     effects: str  # JSON, or "" for none
     cause_id: str | None
     detail: str | None = ""  # JSON: what learning needs; "" for nothing; None for a call of store format 1
+    seconds: float | None = None  # how long it ran; None if unknown
+    tokens: int | None = None  # its share of the model's request; None if unknown
+    timed: int = 1  # 0 if it came without a time, so that `at` is only when hotstove read it
 
 
 class Runs:

@@ -23,6 +23,8 @@ class RecordedCall(NamedTuple):
     user_turn: bool = False  # a person spoke just before
     start: str | None = None  # the directory where the run began
     refused: bool = False  # it never ran, because a person said no
+    seconds: float | None = None  # how long it ran
+    tokens: int | None = None  # its share of the model's request
 
 
 class Skip(NamedTuple):

@@ -12,7 +12,15 @@ from hotstove.calls.records import Outcome
 from hotstove.errors import InputError
 from hotstove.machine.projects import find_repository, this_machine
 from hotstove.memory import Memory, context_of, store_of
-from hotstove.pipeline.arguments import as_exit_code, as_folder, as_label, as_name, as_time
+from hotstove.pipeline.arguments import (
+    as_exit_code,
+    as_folder,
+    as_label,
+    as_name,
+    as_seconds,
+    as_time,
+    as_tokens,
+)
 from hotstove.pipeline.flow import record_calls, record_refusal
 from hotstove.pipeline.projects import recorded_project
 from hotstove.pipeline.stored_run import StoredRun
@@ -175,7 +183,18 @@ def with_safe_labels(call: RecordedCall) -> RecordedCall:
 def report_of(call: RecordedCall) -> Report:
     outcome = Outcome(call.ok, as_exit_code(call.exit_code), call.output)
     tool, cwd = as_name(call.tool, "tool"), as_folder(call.cwd)
-    return Report(tool, call.input, cwd, outcome, as_time(call.at), call.call_id, call.turn, call.user_turn)
+    return Report(
+        tool,
+        call.input,
+        cwd,
+        outcome,
+        as_time(call.at),
+        call.call_id,
+        call.turn,
+        call.user_turn,
+        seconds=as_seconds(call.seconds),
+        tokens=as_tokens(call.tokens),
+    )
 
 
 def _stamp(path: Path) -> str:

@@ -72,10 +72,10 @@ def _redact_page(store: Store, settings: Settings, until: list[Any]) -> list[Any
     texts, (table, *after) = Texts(store.database), until
     page = texts.page(table, after)
     # The search takes no lock, so that it holds up no hook.
-    if keys := [key_of(table, row) for row in page if _secrets_in(table, row)]:
+    if keys := [key_of(table, row) for row in page if secrets_in(table, row)]:
         with store.transaction():
             for row in filter(None, (texts.get(table, key) for key in keys)):
-                secrets = _secrets_in(table, row)
+                secrets = secrets_in(table, row)
                 _redact_row(store, table, row, secrets)
                 # A cause's subject can be the secret alone, with no word beside it to give it away.
                 for cause_id in {row["cause_id"], row["own_cause_id"]} if table == "failures" else ():
@@ -88,7 +88,8 @@ def _redact_page(store: Store, settings: Settings, until: list[Any]) -> list[Any
     return [(*_TABLES, "erase")[_TABLES.index(table) + 1]]
 
 
-def _redact_row(store: Store, table: str, row: Row, secrets: set[str]) -> None:
+def without_secrets(table: str, row: Row, secrets: set[str]) -> dict[str, str]:
+    """The columns that change when the row is redacted, with their new text."""
     # A password such as `postgres` is removed only where it is the password.
     distinctive = [each for each in secrets if len(each) >= 6 and not (each.isalpha() and each.islower())]
 
@@ -98,10 +99,16 @@ def _redact_row(store: Store, table: str, row: Row, secrets: set[str]) -> None:
             text = text.replace(secret, MARKER)
         return MARKER if text in secrets and table == "failures" else text
 
+    return {
+        name: new for name, text in texts_in(table, row).items() if (new := rewritten(text, clean)) != text
+    }
+
+
+def _redact_row(store: Store, table: str, row: Row, secrets: set[str]) -> None:
     changes = {
         name: new
-        for name, text in texts_in(table, row).items()
-        if not is_a_persons(store, table, row, name) and (new := rewritten(text, clean)) != text
+        for name, new in without_secrets(table, row, secrets).items()
+        if not is_a_persons(store, table, row, name)
     }
     if (
         table == "memories"
@@ -113,7 +120,7 @@ def _redact_row(store: Store, table: str, row: Row, secrets: set[str]) -> None:
         Texts(store.database).change(table, row, changes)
 
 
-def _secrets_in(table: str, row: Row) -> set[str]:
+def secrets_in(table: str, row: Row) -> set[str]:
     """What `redact` removes from any column. Other columns may repeat it, such as a command's list of words."""
     found: set[str] = set()
     for value in map(parsed, texts_in(table, row).values()):

@@ -6,13 +6,16 @@ Every look-up is by key, so a piece costs the same however large the store is.
 import json
 from collections import Counter
 from functools import cache
+from typing import Any
 
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import load_effects
 from hotstove.errors import InputError
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.delivery import unit_of
+from hotstove.maintenance.old_secrets import secrets_in, without_secrets
 from hotstove.maintenance.traces import FORGOTTEN
+from hotstove.privacy.redact import redact
 from hotstove.runs.active_run import RunState
 from hotstove.server.sync_bodies import Answer, RunPiece
 from hotstove.store.causes import FailureRow
@@ -23,6 +26,7 @@ from hotstove.team.pieces import as_evidence, fingerprint
 
 
 def take_in(store: Store, piece: RunPiece) -> Answer:
+    piece = _redacted(piece)
     with store.transaction(piece.id):
         run_id, run = _find_run(store, piece)
         if run is None and _was_forgotten(store, piece, run_id):
@@ -36,6 +40,29 @@ def take_in(store: Store, piece: RunPiece) -> Answer:
             # Inside the transaction, so that calls which cannot be learnt from are never stored.
             catch_up(store, [run_id])
     return Answer(status="stored", calls=len(calls))
+
+
+def _redacted(piece: RunPiece) -> RunPiece:
+    """The machine has redacted it already, but an older hotstove there may know fewer kinds of secret."""
+    found_for: dict[object, set[str]] = {}  # by a call's number, and by a cause's id
+
+    def clean(table: str, row: Any, *keys: object) -> Any:
+        values = row._asdict()
+        secrets = secrets_in(table, values).union(*(found_for.get(key, ()) for key in keys))
+        for key in keys:
+            found_for[key] = secrets
+        return row._replace(**without_secrets(table, values, secrets)) if secrets else row
+
+    # In this order, because a failure or its cause can repeat a call's secret with no word to give it away.
+    return piece.model_copy(
+        update={
+            "calls": [clean("calls", each, each.seq) for each in piece.calls],
+            "failures": [clean("failures", each, each.seq, each.own_cause_id) for each in piece.failures],
+            "causes": [clean("causes", each, each.id) for each in piece.causes],
+            "decisions": [clean("decisions", each) for each in piece.decisions],
+            "refusals": [(tool, seq, redact(script), flag) for tool, seq, script, flag in piece.refusals],
+        }
+    )
 
 
 def _find_run(store: Store, piece: RunPiece) -> tuple[str, RunRow | None]:

@@ -316,3 +316,11 @@ def test_a_skill_is_written_marked_as_the_teams_and_removed(
         forget_for_good(team, Settings(), "cause", cause.id)
     assert "make dist" not in ada.briefing()
     assert not list(folder.rglob("SKILL.md"))
+
+
+def test_another_projects_skill_is_not_counted_for_this_one(memory, team, laptop):
+    play_runs(memory, 3, *MAKE, **WHERE)
+    approve(team, "make")
+    here = laptop()
+    assert here.receive().skills == 1
+    assert receive(here.store, Settings(), here.server, "example.com/team/blog", "ci", 30).skills == 0

@@ -51,7 +51,8 @@ def receive(
             _replace(store, settings, row, copy, set(skill_ids))
     left = _sync_files(store, settings, [*held, *(each.skill.id for each in copy.skills)])
     lessons = {each.id for each in copy.lessons} | {each.id for each in copy.rules if each.status == "active"}
-    skills = sum(each.skill.status in ("active", "trial") for each in copy.skills)
+    for_here = (each.skill for each in copy.skills if each.here is not None or each.project == project)
+    skills = sum(each.status in ("active", "trial") for each in for_here)
     return Received(old is None or old.body != body, len(lessons), skills, left)
 
 

@@ -384,3 +384,52 @@ def test_no_odd_value_in_a_run_breaks_the_server(laptop, team, reviewer, cli):
         cli("causes", cause_id)
     assert (overview := reviewer.get("/")).status_code == 200, overview.text
     assert laptop.server.post("/api/v1/sync/down", {"project": "shop", "machine": "laptop"}, 60)
+
+
+def lose_runs(team, *run_ids):
+    """As a backup from before those runs would."""
+    for run_id in run_ids:
+        for table in KEYS:
+            if "run_id" in team.database.columns_of(table):
+                team.database.execute(f"DELETE FROM {table} WHERE run_id = ?", run_id)
+        team.database.execute("DELETE FROM runs WHERE id = ?", run_id)
+
+
+@pytest.mark.parametrize("lost", [["c"], ["b", "c"], ["a", "b", "c"]])
+@pytest.mark.parametrize("has_new_run", [True, False])
+def test_a_restored_server_gets_finished_runs_again(laptop, team, lost, has_new_run):
+    for run_id in "abc":
+        play(laptop.memory, run_id, *PYTHON_THEN_PYTHON3)
+        assert laptop.send() == Sent(runs=1, calls=2)
+    lose_runs(team, *lost)
+    if has_new_run:
+        play(laptop.memory, "new", ok("ls"))
+    sent = send(laptop.store, laptop.settings, laptop.server, 60, always_ask=not has_new_run)
+    assert (sent.calls, sent.problems) == (2 * len(lost) + has_new_run, ())
+    assert counts(team) == counts(laptop.store)
+    assert laptop.waiting() == Waiting()
+
+
+def test_the_server_is_not_asked_about_a_project_that_is_no_longer_shared(laptop):
+    play(laptop.memory, "run", ok("ls"))
+    laptop.send()
+    send(laptop.store, laptop.settings._replace(send_projects=("other",)), laptop.server, 60, always_ask=True)
+    assert len(laptop.server.bodies) == 1
+
+
+def test_the_server_redacts_what_an_older_laptop_missed(laptop, team):
+    secret = "Zq81hhTk20xWp"
+    play(laptop.memory, "run", ok("deploy --password PLACE"), no_file("PLACE"))
+    for table in ("calls", "failures", "causes"):
+        for row in list(Texts(laptop.store.database).rows(table)):
+            word = secret if row.get("seq") == 1 else f"API_TOKEN={secret}"
+            changes = {
+                name: each.replace("PLACE", word) for name, each in row.items() if isinstance(each, str)
+            }
+            if row.get("seq") == 1:
+                changes["text"] = f"deploy --password {secret}"
+            Texts(laptop.store.database).change(table, row, changes)
+    assert laptop.send() == Sent(runs=1, calls=2)
+    assert secret in str(laptop.server.bodies)
+    assert secret not in str(everything(team))
+    assert laptop.send_again().calls == 0

@@ -57,6 +57,22 @@ class SentRuns:
             if self._db.row("SELECT 1 FROM runs WHERE id = ?", progress.run_id):
                 self._db.insert("sent_runs", progress)
 
+    def last_confirmed(self, server: str) -> list[tuple[str, str]]:
+        """The ids and projects of the runs that the server has confirmed most recently, the latest first."""
+        rows = self._db.rows(
+            "SELECT s.run_id, r.project FROM sent_runs s JOIN runs r ON r.id = s.run_id "
+            "WHERE s.server = ? AND s.calls > 0 AND s.refusal = '' ORDER BY s.rowid DESC LIMIT 100",
+            server,
+        )
+        return [(run_id, project) for run_id, project in rows]
+
+    def start_again(self, server: str) -> None:
+        """Makes every run and proposal wait again."""
+        with self._db.transaction():
+            sql = "UPDATE sent_runs SET calls = 0, seq = 0, decision = 0, notes = -1 WHERE server = ?"
+            self._db.execute(sql, server)
+            self._db.execute("DELETE FROM chores WHERE name LIKE ?", f"{_PROPOSAL}%")
+
     def count_notes(self, run_id: str) -> int:
         return int(self._db.column(f"SELECT {_NOTES} FROM runs r WHERE id = ?", run_id)[0])
 

@@ -73,7 +73,7 @@ def sync(store: Store, settings: Settings, projects: list[str], machine: str) ->
     totals: Counter[str] = Counter()
     left = waiting(store, settings)
     while True:
-        sent = send_up(store, settings, SYNC_SECONDS)
+        sent = send_up(store, settings, SYNC_SECONDS, always_ask=True)
         totals.update(sent.counts)
         before, left = left, waiting(store, settings)
         if sent.attempt.problem or not left.runs or (left.runs >= before.runs and left.calls >= before.calls):
@@ -86,11 +86,11 @@ def sync(store: Store, settings: Settings, projects: list[str], machine: str) ->
     return Step(sent.attempt, dict(totals)), received
 
 
-def send_up(store: Store, settings: Settings, seconds: float) -> Step:
+def send_up(store: Store, settings: Settings, seconds: float, always_ask: bool = False) -> Step:
     def work(server: Server) -> Any:
         from hotstove.team.sending import send
 
-        return send(store, settings, server, seconds)
+        return send(store, settings, server, seconds, always_ask)
 
     return _try(store, settings, SENDING, work)
 

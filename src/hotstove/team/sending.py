@@ -2,6 +2,9 @@
 
 A piece counts as sent only once the server has confirmed it. The server stores a call once however often it
 arrives, so a process may be killed at any point, and two may send at the same time.
+
+The first request also names the run that the server confirmed last. If the server lacks it, its store was emptied
+or restored from a backup, and everything is sent again.
 """
 
 import time
@@ -39,12 +42,17 @@ class Waiting(NamedTuple):
     problems: tuple[str, ...] = ()
 
 
-def send(store: Store, settings: Settings, server: Server, seconds: float) -> Sent:
-    """Sends for at most that long, the latest runs first. After a `ServerError`, what was confirmed stays sent."""
+def send(store: Store, settings: Settings, server: Server, seconds: float, always_ask: bool = False) -> Sent:
+    """Sends for at most that long, the latest runs first. After a `ServerError`, what was confirmed stays sent.
+
+    If nothing waits, it makes a request only with `always_ask`.
+    """
     deadline = time.monotonic() + seconds
     if _has_old_secrets(store):
         return Sent(problems=(NOT_REDACTED,))
     sender = _Sender(store, settings, server)
+    if always_ask or sender.queue or sender.proposals:
+        sender.ask_about_last_run()
     longest = 0.0  # of a request so far. One that would run out of time is not begun.
     while sender.queue or sender.proposals:
         began = time.monotonic()
@@ -91,20 +99,32 @@ def _refusal(run_id: str, why: str) -> str:
 class _Sender:
     def __init__(self, store: Store, settings: Settings, server: Server) -> None:
         self._store, self._server, self._sent = store, server, SentRuns(store.database)
-        self._restarted: set[str] = set()
-        self.queue = deque(each.run_id for each in _unsent(store, settings, server.url))
-        self.proposals = [
-            each
-            for each in store.taught.all()
-            if (each.origin, each.status, each.source, each.runs) == ("proposed", "draft", "", ())
-            and each.project
-            and is_sent(settings, each.project)
-            and not self._sent.has_proposal(self._key(each))
-        ]
+        self._settings = settings
+        self._asked_about, self._has_started_again = "", False
+        self._find_what_waits()
         self.taken: set[str] = set()
         self.forgotten: set[str] = set()
         self.calls = self.proposed = 0
         self.problems: list[str] = []
+
+    def _find_what_waits(self) -> None:
+        self.queue = deque(each.run_id for each in _unsent(self._store, self._settings, self._server.url))
+        self.proposals = [
+            each
+            for each in self._store.taught.all()
+            if (each.origin, each.status, each.source, each.runs) == ("proposed", "draft", "", ())
+            and each.project
+            and is_sent(self._settings, each.project)
+            and not self._sent.has_proposal(self._key(each))
+        ]
+
+    def ask_about_last_run(self) -> None:
+        """Its piece has no rows, and the server answers "gap" if it lacks the run's calls."""
+        for run_id, project in self._sent.last_confirmed(self._server.url):
+            if is_sent(self._settings, project) and run_id not in self.queue:
+                self._asked_about = run_id
+                self.queue.appendleft(run_id)
+                return
 
     def send_some(self, seconds: float) -> None:
         """Makes one request."""
@@ -126,6 +146,12 @@ class _Sender:
         reply = self._server.post(PATH, body, seconds)
         if not all(_are_answers(reply.get(name), len(asked)) for name, asked in body.items()):
             raise ServerError(f"the server at {self._server.url} did not say what it has stored.")
+        if not self._has_started_again and any(each["status"] == "gap" for each in reply["runs"]):
+            self._sent.start_again(self._server.url)
+            self._asked_about, self._has_started_again = "", True
+            self._find_what_waits()
+            self.calls += sum(each["calls"] for each in reply["runs"])
+            return
         for piece, answer in zip(pieces, reply["runs"], strict=True):
             self._note_run(piece, answer)
         for lesson, answer in zip(proposals, reply["proposals"], strict=True):
@@ -147,7 +173,12 @@ class _Sender:
                     self._sent.progress(run_id, self._server.url), "its rows in the store are damaged"
                 )
                 continue
-            if piece and piece.size > MAX_BYTES:
+            if piece and run_id == self._asked_about:
+                no_rows: dict[str, Any] = {
+                    name: [] for name, each in piece.body.items() if isinstance(each, list)
+                }
+                pieces.append(piece._replace(body=piece.body | no_rows))
+            elif piece and piece.size > MAX_BYTES:
                 self._refuse(piece.before, f"one of its calls is larger than {MAX_BYTES:,} bytes")
             elif piece:
                 pieces.append(piece)
@@ -156,11 +187,9 @@ class _Sender:
 
     def _note_run(self, piece: Piece, answer: dict[str, Any]) -> None:
         run_id, status = piece.after.run_id, answer["status"]
-        if status == "gap" and run_id not in self._restarted:  # the server was restored from a backup
-            self._restarted.add(run_id)
-            self._sent.save(Progress(run_id, self._server.url, piece.after.first_call))
-            self.queue.append(run_id)
-        elif status in ("stored", "forgotten"):
+        if run_id == self._asked_about:
+            return
+        if status in ("stored", "forgotten"):
             self._sent.save(piece.after)
             (self.taken if status == "stored" else self.forgotten).add(run_id)
             self.calls += answer["calls"]

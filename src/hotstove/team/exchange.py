@@ -46,7 +46,10 @@ def at_start(store: Store, settings: Settings, project: str, machine: str) -> st
     if not is_sent(settings, project):
         return "" if settings.send_projects else NONE_LISTED
     if not _was_just_silent(settings, subject_of(project)):
+        before = last_attempt(settings, subject_of(project)).problem
         attempt = bring_down(store, settings, project, machine, START_SECONDS).attempt
+        if before and not attempt.problem and before == last_attempt(settings, SENDING).problem:
+            return ""  # what stopped both directions, such as a wrong token, has been mended
         if attempt.kind == "lasting":
             return attempt.problem
     sending = last_attempt(settings, SENDING)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
 from hotstove.lessons.proposals import waiting_lessons
-from hotstove.reports import views
+from hotstove.reports import run_views, views
 from hotstove.reports.listings import show_skill
 from hotstove.server.access import COOKIE, SESSION_SECONDS, Access, caller_of, end_session
 from hotstove.server.bodies import Offset
@@ -137,7 +137,8 @@ async def runs(request: Request, project: str = "", offset: Offset = 0) -> Respo
         request,
         "runs.html",
         lambda store: (
-            views.runs(store, project or None, offset) | {"offset": offset, "projects": store.runs.projects()}
+            run_views.runs(store, project or None, offset)
+            | {"offset": offset, "projects": store.runs.projects()}
         ),
     )
 
@@ -147,7 +148,7 @@ async def run(request: Request, id: str, offset: Offset = 0) -> Response:
     return await show(
         request,
         "run.html",
-        lambda store: views.run(store, id, offset) | {"offset": offset, "step": views.TIMELINE_PAGE},
+        lambda store: run_views.run(store, id, offset) | {"offset": offset, "step": run_views.TIMELINE_PAGE},
     )
 
 

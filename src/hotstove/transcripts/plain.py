@@ -6,6 +6,7 @@ from typing import Any
 from zlib import crc32
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_time
+from hotstove.pipeline.arguments import MAX_SECONDS, MAX_TOKENS
 from hotstove.transcripts.reader import BadRecordError, Reader, Record
 from hotstove.transcripts.records import RecordedCall
 
@@ -60,6 +61,8 @@ class PlainReader(Reader):
             None if at is None else _time(at),
             _name(record, "turn"),
             user_turn is True,
+            seconds=_amount(record, "seconds", MAX_SECONDS),
+            tokens=_tokens(record),
         )
         return (call,)
 
@@ -104,3 +107,17 @@ def _time(value: object) -> float | None:
     if at is None and value != "":
         raise BadRecordError("`at` must be ISO 8601 text, such as 2026-01-31T09:30:00Z, or an epoch number")
     return at
+
+
+def _amount(record: Record, key: str, most: int) -> float | None:
+    value = record.get(key)
+    if value is None or value == "":
+        return None
+    if type(value) not in (int, float) or not 0 <= value <= most:
+        raise BadRecordError(f"`{key}` must be a number from 0 to {most:,}")
+    return float(value)
+
+
+def _tokens(record: Record) -> int | None:
+    tokens = _amount(record, "tokens", MAX_TOKENS)
+    return None if tokens is None else round(tokens)

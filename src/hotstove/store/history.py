@@ -3,6 +3,7 @@
 from hotstove._support.light_typing import NamedTuple
 from hotstove.store.causes import Cause
 from hotstove.store.database import Database, columns, marks
+from hotstove.store.spending import Spent
 
 DAY = 86400
 
@@ -25,6 +26,14 @@ class Tally(NamedTuple):
     project: str  # one of them
     first_at: float
     last_at: float
+    seconds: float | None = None  # of the calls in `cost` that have a figure; None if none has
+    tokens: int | None = None
+    calls_with_seconds: int = 0
+    calls_with_tokens: int = 0
+
+    @property
+    def spent(self) -> Spent:
+        return Spent(self.cost, self.seconds, self.tokens, self.calls_with_seconds, self.calls_with_tokens)
 
 
 class Sighting(NamedTuple):

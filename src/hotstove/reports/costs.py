@@ -1,0 +1,94 @@
+"""What failures cost and what hotstove costs: the one ranking, the figures, and their wording.
+
+The command line and the pages both take them from here. docs/costs.md has the method.
+"""
+
+from collections.abc import Iterable
+
+from hotstove._support.light_typing import Any
+from hotstove.messages.wording import count, listed
+from hotstove.store.history import Tally
+from hotstove.store.spending import Spent, total
+
+Json = dict[str, Any]
+
+# Only for ranking; no figure that is shown rests on them.
+SECONDS_TO_WRITE_A_CALL = 3.0
+TOKENS_WORTH_A_SECOND = 20_000
+USUAL_SECONDS, USUAL_TOKENS = 1.0, 20_000  # of a call, where none of its cause's calls has a figure
+
+UNKNOWN = "unknown"
+TOKENS_NOTE = "Tokens include cached input, which is usually most of them and costs far less."
+
+
+def weight(spent: Spent) -> float:
+    """One number for calls, time and tokens. A call without a figure counts as the mean of those with one."""
+    seconds = (spent.seconds or 0) / spent.calls_with_seconds if spent.calls_with_seconds else USUAL_SECONDS
+    tokens = (spent.tokens or 0) / spent.calls_with_tokens if spent.calls_with_tokens else USUAL_TOKENS
+    return spent.calls * (SECONDS_TO_WRITE_A_CALL + seconds + tokens / TOKENS_WORTH_A_SECOND)
+
+
+def ranked(tallies: Iterable[Tally]) -> list[Tally]:
+    """The costliest first."""
+    return sorted(tallies, key=lambda each: (-weight(each.spent), -each.runs, each.cause.id))
+
+
+def figures(spent: Spent) -> Json:
+    """The cost as JSON. The functions below word this, or any JSON that includes it, such as a listed cause."""
+    return {
+        "calls_spent": spent.calls,
+        "seconds_spent": None if spent.seconds is None else round(spent.seconds, 3),
+        "tokens_spent": spent.tokens,
+        "calls_with_seconds": spent.calls_with_seconds,
+        "calls_with_tokens": spent.calls_with_tokens,
+    }
+
+
+def figures_of(tallies: Iterable[Tally]) -> Json:
+    return figures(total([each.spent for each in tallies]))
+
+
+def time_spent(cost: Json, at_least: str = "at least ") -> str:
+    """Such as `49 s`, `at least 3 min` or `unknown`."""
+    if cost["seconds_spent"] is None:
+        return UNKNOWN
+    is_partial = cost["calls_with_seconds"] < cost["calls_spent"]
+    return at_least * is_partial + duration(cost["seconds_spent"], round_down=is_partial)
+
+
+def tokens_spent(cost: Json, at_least: str = "at least ") -> str:
+    """Such as `48k`, `at least 1.2M` or `unknown`."""
+    if cost["tokens_spent"] is None:
+        return UNKNOWN
+    is_partial = cost["calls_with_tokens"] < cost["calls_spent"]
+    return at_least * is_partial + amount(cost["tokens_spent"], round_down=is_partial)
+
+
+def in_words(cost: Json) -> str:
+    """Such as `6 calls, 49 s and at least 48k tokens`, or `6 calls (time and tokens unknown)`."""
+    time, tokens = time_spent(cost), tokens_spent(cost)
+    known = [count(cost["calls_spent"], "call")]
+    known += [time] * (time != UNKNOWN) + [f"{tokens} tokens"] * (tokens != UNKNOWN)
+    unknown = ["time"] * (time == UNKNOWN) + ["tokens"] * (tokens == UNKNOWN)
+    return listed(known) + (f" ({listed(unknown)} unknown)" if unknown and cost["calls_spent"] else "")
+
+
+def duration(seconds: float, round_down: bool = False) -> str:
+    if seconds < 1:
+        return f"{_short(seconds * 1000, round_down)} ms"
+    size, unit = (1, "s") if seconds < 120 else (60, "min") if seconds < 7200 else (3600, "h")
+    return f"{_short(seconds / size, round_down)} {unit}"
+
+
+def amount(number: float, round_down: bool = False) -> str:
+    for size, unit in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
+        if number >= size * (1 if round_down or unit == "k" else 0.9995):
+            return _short(number / size, round_down) + unit
+    return _short(number, round_down)
+
+
+def _short(number: float, round_down: bool) -> str:
+    """One decimal below ten, and none above. What follows "at least" must not be rounded up."""
+    scale = 10 if number < 10 else 1
+    steps = int(number * scale + 1e-9) if round_down else round(number * scale)
+    return f"{steps / scale:,.1f}".removesuffix(".0")

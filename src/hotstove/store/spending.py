@@ -1,0 +1,79 @@
+"""The calls, seconds and tokens that each failure cost.
+
+They are kept on the failure's row, so they outlast its calls and a report never has to read those.
+"""
+
+from hotstove._support.light_typing import Any, NamedTuple
+from hotstove.store.database import Database
+
+# Over rows of `failures`, in the order of the fields of `Spent`.
+SUMS = "SUM(cost), SUM(seconds), SUM(tokens), SUM(calls_with_seconds), SUM(calls_with_tokens)"
+
+
+class Spent(NamedTuple):
+    calls: int = 0
+    seconds: float | None = None  # of the calls that have a figure; None if none has
+    tokens: int | None = None
+    calls_with_seconds: int = 0
+    calls_with_tokens: int = 0
+
+
+class OwnCost(NamedTuple):
+    """What hotstove itself took from some runs."""
+
+    characters_told: int
+    hook_seconds: float
+    hook_events: int
+
+
+def spent_from(sums: tuple[Any, ...]) -> Spent:
+    """Read the columns of `SUMS`. PostgreSQL gives the sum of large integers as a decimal."""
+    calls, seconds, tokens, with_seconds, with_tokens = sums
+    return Spent(
+        int(calls), seconds, None if tokens is None else int(tokens), int(with_seconds), int(with_tokens)
+    )
+
+
+def spent_on_call(seconds: float | None, tokens: int | None) -> Spent:
+    return Spent(1, seconds, tokens, int(seconds is not None), int(tokens is not None))
+
+
+def total(parts: list[Spent]) -> Spent:
+    seconds = [each.seconds for each in parts if each.seconds is not None]
+    tokens = [each.tokens for each in parts if each.tokens is not None]
+    return Spent(
+        sum(each.calls for each in parts),
+        sum(seconds) if seconds else None,
+        sum(tokens) if tokens else None,
+        sum(each.calls_with_seconds for each in parts),
+        sum(each.calls_with_tokens for each in parts),
+    )
+
+
+def add_up_failures(database: Database, run_id: str, after: int = 0, last: int = 2**31 - 1) -> None:
+    """Work out the cost of the run's failures. Do it whenever a recovery or a call's figures change.
+
+    A call that served two recoveries goes to the later failure, so that no total has it twice.
+    """
+    failures = database.rows(
+        "SELECT seq, recovery, cost, seconds, tokens, calls_with_seconds, calls_with_tokens FROM failures "
+        "WHERE run_id = ? AND seq > ? AND seq <= ? ORDER BY seq DESC",
+        *(run_id, after, last),
+    )
+    if not failures:
+        return
+    sql = "SELECT seq, seconds, tokens FROM calls WHERE run_id = ? AND seq >= ? AND seq <= ?"
+    unclaimed = {seq: figures for seq, *figures in database.rows(sql, run_id, failures[-1][0], last)}
+    for seq, recovery, *stored in failures:
+        if seq not in unclaimed:
+            continue  # its calls were pruned, and its figures stay
+        own = [seq, *(seq + int(step) for step in recovery.split())]
+        spent = total([spent_on_call(*unclaimed.pop(each)) for each in own if each in unclaimed])
+        if not recovery:
+            spent = spent._replace(calls=stored[0])  # store format 1 kept only the number of calls
+        if spent != tuple(stored):
+            database.execute(
+                "UPDATE failures SET cost = ?, seconds = ?, tokens = ?, calls_with_seconds = ?, "
+                "calls_with_tokens = ? WHERE run_id = ? AND seq = ?",
+                *(*spent, run_id, seq),
+            )

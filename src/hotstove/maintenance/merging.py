@@ -13,7 +13,7 @@ Row = dict[str, Any]
 
 BATCH = 200
 # For a run that the store has, these are worked out again from its calls.
-_DERIVED = ("tool_use", "fix_attempts", "learnt", "goal_tries")
+_DERIVED = ("tool_use", "hourly_calls", "fix_attempts", "learnt", "goal_tries")
 
 
 class _KnownRun:
@@ -74,7 +74,7 @@ class Merger:
         if table == "causes":
             self._causes += rows
             return
-        if table not in ("runs", "calls", "tool_use", "failures"):
+        if table not in ("runs", "calls", "tool_use", "hourly_calls", "failures"):
             self._add_causes()
         self._insert(table, [kept for row in rows if (kept := self._admit(table, row))])
 
@@ -162,6 +162,7 @@ class Merger:
         run = known.row
         for call in new:
             self._store.runs.add_tool_use(run.id, call["tool"], 1, int(call["cause_id"] is not None))
+        self._store.runs.add_to_hours(run.id, [call["at"] if call.get("timed", 1) else None for call in new])
         self._store.runs.save(
             run._replace(
                 started_at=min(run.started_at, *(call["at"] for call in new)),

@@ -44,6 +44,8 @@ def prune(store: Store, settings: Settings, now: float) -> int:
             if run_id in expired:
                 store.forgetting.mark("pruned", run_id, at)
                 store.forgetting.prune_run(run_id)
+                if row.calls:
+                    store.forgetting.note_pruned(at)
             else:
                 _delete_calls(store, settings, row)
     for cause_id in store.forgetting.unused_causes() if due else ():

@@ -37,7 +37,7 @@ def store_call(run: ActiveRun, call: CallRow, analysed: AnalysedCall, cause: Cau
     """Stores the call and, if it failed, the failure. Both count towards the run's totals."""
     failed = analysed.failed
     run.store.runs.add_call(call)
-    run.count_call(call.tool, failed is not None, call.at)
+    run.count_call(call.tool, failed is not None, call.at, call.timed)
     if failed and cause:
         run.store.causes.add_failure(_failure_row(run, call, analysed.report.outcome, failed, cause))
         if failed.cause.scope != "run" or cause.kind == "unknown":
@@ -74,4 +74,5 @@ def _failure_row(run: ActiveRun, call: CallRow, outcome: Outcome, failed: Failed
         cost=1,
         recovered=0,
         excerpt=failed.excerpt,
+        timed=call.timed,
     )

@@ -121,6 +121,7 @@ class ActiveRun:
         self.state = RunState.load(row.state)
         self.flags: list[DecisionRow] = []  # scores of 0.0, to be reported once the change is stored
         self._use: dict[str, tuple[int, int]] = {}
+        self._times: list[float | None] = []  # of the calls since the last `save`
 
     @property
     def host(self) -> str:
@@ -131,12 +132,13 @@ class ActiveRun:
     def folder_name(self) -> str:
         return self.row.root.rpartition("/")[2]
 
-    def count_call(self, tool: str, failed: bool, at: float) -> None:
+    def count_call(self, tool: str, failed: bool, at: float, timed: int) -> None:
         row = self.row
         first, last = min(row.started_at, at), max(row.last_at, at) if row.calls else at
         self.row = RunRow(*row[:4], first, last, row.calls + 1, row.failures + failed, row.state)
         calls, failures = self._use.get(tool, (0, 0))
         self._use[tool] = (calls + 1, failures + failed)
+        self._times.append(at if timed else None)
 
     def person_spoke(self) -> None:
         state = self.state
@@ -151,4 +153,6 @@ class ActiveRun:
         self.store.runs.save(self.row)
         for tool, (calls, failures) in self._use.items():
             self.store.runs.add_tool_use(self.row.id, tool, calls, failures)
+        self.store.runs.add_to_hours(self.row.id, self._times)
         self._use.clear()
+        self._times.clear()

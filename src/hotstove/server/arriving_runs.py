@@ -136,6 +136,7 @@ class _Arrival:
         failed = Counter(each.tool for each in failures)
         for tool, count in Counter(each.tool for each in calls).items():
             store.runs.add_tool_use(run.id, tool, count, failed[tool])
+        store.runs.add_to_hours(run.id, [each.at if each.timed else None for each in calls])
         state = json.loads(run.state) | ({"undated": True} if piece.undated else {})
         store.runs.save(
             run._replace(
@@ -171,7 +172,7 @@ class _Arrival:
                 cause_id = counts_for[failure.own_cause_id]
                 row = row._replace(cause_id=cause_id)
                 failure = failure._replace(run_id=run.id, seq=seq, cause_id=cause_id, tool=call.tool)
-                failures.append(failure._replace(project=run.project, machine=run.machine))
+                failures.append(failure._replace(project=run.project, machine=run.machine, timed=call.timed))
             elif failure:
                 row = row._replace(text=FORGOTTEN, detail="", effects="")
             calls.append(row)

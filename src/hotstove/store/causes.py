@@ -46,6 +46,7 @@ class FailureRow(NamedTuple):
     recovered: int
     excerpt: str
     reading: str = ""  # JSON: the commands of a call of store format 1
+    timed: int = 1  # 0 if `at` is only when hotstove read the call
 
 
 class FixAttempt(NamedTuple):

@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     Forgettable = Literal["run", "cause", "project"]
     Mark = Forgettable | Literal["pruned"]
 
+_PRUNED = "pruned whole runs"  # a name in the table `chores`
 _BY_RUN = (
     "calls",
     "tool_use",
+    "hourly_calls",
     "failures",
     "fix_attempts",
     "goal_tries",
@@ -108,6 +110,17 @@ class Forgetting:
         for table in _BY_RUN:
             self._db.execute(f"DELETE FROM {table} WHERE run_id = ?", run_id)
         self._db.execute("DELETE FROM runs WHERE id = ?", run_id)
+
+    def note_pruned(self, at: float) -> None:
+        """Notes that whole runs up to this time are gone. Those that stay from then are no fair sample."""
+        self._db.execute(
+            "INSERT INTO chores (name, at) VALUES (?, ?) "
+            "ON CONFLICT (name) DO UPDATE SET at = excluded.at WHERE chores.at < excluded.at",
+            *(_PRUNED, at),
+        )
+
+    def pruned_until(self) -> float | None:
+        return next(iter(self._db.column("SELECT at FROM chores WHERE name = ?", _PRUNED)), None)
 
     def delete_cause(self, cause_id: str) -> set[str]:
         """Delete the cause, and return the runs that had it.

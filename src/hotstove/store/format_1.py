@@ -2,6 +2,7 @@
 
 from hotstove.calls.digest import digest
 from hotstove.store.database import Database
+from hotstove.store.runs import hour_of
 
 # The start of a name in the table `chores`. The rest says how far maintenance/old_secrets.py has got.
 TO_REDACT = "redact old rows after "
@@ -35,14 +36,33 @@ _RISK_REASONS = {
 
 
 def convert_rows(database: Database) -> None:
-    """A hook may be the caller, so this reads no large table. Redacting those is only noted as due."""
+    """A hook may be the caller, so this reads little of the large tables. Redacting those is only noted as due."""
     _convert_risk_reasons(database)
     _hash_transcript_paths(database)
+    _count_calls_by_hour(database)
     if any(
         database.row(f"SELECT 1 FROM {table} LIMIT 1") for table in ("runs", "skills", "memories", "causes")
     ):
         database.execute("DELETE FROM chores WHERE name LIKE ?", f"{TO_REDACT}%")
         database.execute("INSERT INTO chores (name, at) VALUES (?, 0)", f"{TO_REDACT}[]")
+
+
+def _count_calls_by_hour(database: Database) -> None:
+    """Only the runs that went on into another hour need their calls read.
+
+    If those were pruned, each failure counts in its own hour, and the other calls in the run's first.
+    """
+    first, last = hour_of("r.started_at"), hour_of("r.last_at")
+    uncounted = "r.calls > 0 AND NOT EXISTS (SELECT 1 FROM hourly_calls h WHERE h.run_id = r.id)"
+    for rows in (
+        f"SELECT r.id, {first} AS hour, r.calls FROM runs r WHERE {uncounted} AND {first} = {last}",
+        f"SELECT r.id, {hour_of('c.at')} AS hour, 1 AS calls FROM runs r CROSS JOIN calls c WHERE c.run_id = r.id AND {uncounted}",
+        f"SELECT r.id, {first} AS hour, r.calls - r.failures AS calls FROM runs r WHERE {uncounted} UNION ALL "
+        f"SELECT r.id, {hour_of('f.at')}, 1 FROM runs r CROSS JOIN failures f WHERE f.run_id = r.id AND {uncounted}",
+    ):
+        database.execute(
+            f"INSERT INTO hourly_calls (run_id, hour, calls) SELECT id, hour, SUM(calls) FROM ({rows}) t GROUP BY id, hour"
+        )
 
 
 def _hash_transcript_paths(database: Database) -> None:

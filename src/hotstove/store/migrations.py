@@ -145,6 +145,13 @@ ALTER TABLE calls ADD COLUMN seconds DOUBLE PRECISION;
 ALTER TABLE calls ADD COLUMN tokens BIGINT;
 ALTER TABLE calls ADD COLUMN timed INTEGER NOT NULL DEFAULT 1;
 
+ALTER TABLE failures ADD COLUMN timed INTEGER NOT NULL DEFAULT 1;
+DROP INDEX failures_by_cause;
+CREATE INDEX failures_by_cause ON failures (cause_id, at, run_id, project, cost, timed);
+CREATE TABLE hourly_calls (
+    run_id TEXT NOT NULL, hour BIGINT NOT NULL, calls INTEGER NOT NULL, PRIMARY KEY (run_id, hour)
+);
+
 ALTER TABLE fix_attempts ADD COLUMN seq INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE fix_attempts ADD COLUMN program TEXT NOT NULL DEFAULT '';
 ALTER TABLE fix_attempts ADD COLUMN detail TEXT NOT NULL DEFAULT '';

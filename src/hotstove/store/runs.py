@@ -9,6 +9,14 @@ if TYPE_CHECKING:
     Channel = Literal["briefing", "advice", "check", "lesson"]
 
 MADE_UP_ID = "unnamed:"
+HOUR = 3600
+NO_HOUR = -1  # in the table `hourly_calls`, for the calls that came without a time
+
+
+def hour_of(column: str) -> str:
+    """SQL for the whole hours since 1970. A cast to an integer rounds down in SQLite, but may round up in PostgreSQL."""
+    whole = f"CAST({column} AS BIGINT)"
+    return f"(({whole} - CASE WHEN {whole} > {column} THEN 1 ELSE 0 END) / {HOUR})"
 
 
 class RunRow(NamedTuple):
@@ -64,6 +72,19 @@ class Runs:
             calls,
             failures,
         )
+
+    def add_to_hours(self, run_id: str, times: list[float | None]) -> None:
+        """Count new calls by the hour, given the time of each. These counts stay when the calls are pruned."""
+        hours: dict[int, int] = {}
+        for at in times:
+            hour = NO_HOUR if at is None else int(at // HOUR)
+            hours[hour] = hours.get(hour, 0) + 1
+        for hour, calls in hours.items():
+            self._db.execute(
+                "INSERT INTO hourly_calls (run_id, hour, calls) VALUES (?, ?, ?) "
+                "ON CONFLICT (run_id, hour) DO UPDATE SET calls = hourly_calls.calls + excluded.calls",
+                *(run_id, hour, calls),
+            )
 
     def find_call(self, run_id: str, call_id: str) -> CallRow | None:
         sql = f"SELECT {columns(CallRow)} FROM calls WHERE run_id = ? AND call_id = ?"

@@ -12,6 +12,7 @@ KEYS = {
     "runs": ("id",),
     "calls": ("run_id", "seq"),
     "tool_use": ("run_id", "tool"),
+    "hourly_calls": ("run_id", "hour"),
     "causes": ("id",),
     "failures": ("run_id", "seq"),
     "fix_attempts": ("cause_id", "fix_key", "run_id"),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hotstove.store.goals import Goals
     from hotstove.store.history import History
     from hotstove.store.lessons import LessonReviews
+    from hotstove.store.over_time import OverTime
     from hotstove.store.overview import Overview
     from hotstove.store.projects import Projects
     from hotstove.store.skills import Skills
@@ -60,6 +61,12 @@ class Store:
         from hotstove.store.exposures import Exposures
 
         return Exposures(self.database)
+
+    @cached_property
+    def over_time(self) -> "OverTime":
+        from hotstove.store.over_time import OverTime
+
+        return OverTime(self.database)
 
     @cached_property
     def overview(self) -> "Overview":

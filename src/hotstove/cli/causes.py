@@ -12,12 +12,14 @@ from hotstove.cli.common import (
     project_option,
     resolve_project,
 )
+from hotstove.cli.cost_columns import CostColumns
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.briefing import compose
 from hotstove.machine.projects import find_project, short_name, this_machine
 from hotstove.messages.wording import count, sentence
 from hotstove.privacy.terminal import one_line
+from hotstove.reports import costs
 from hotstove.reports.listings import Json, find_cause, list_causes, show_cause
 from hotstove.settings import load_settings
 from hotstove.store.runs import RunRow
@@ -39,7 +41,7 @@ _SCOPES = {
 @project_option
 @json_option
 def causes(cause_id: str | None, everything: bool, project: str | None, as_json: bool) -> None:
-    """List the causes of failures, or show one with its examples."""
+    """List the causes of failures, the costliest first, or show one with its examples."""
     store = open_store()
     catch_up(store)
     if cause_id is not None:
@@ -53,6 +55,7 @@ def causes(cause_id: str | None, everything: bool, project: str | None, as_json:
     if not tallies:
         say("No failure has been recorded. `hotstove scan` learns from your agents' transcripts.")
         return
+    tallies = costs.ranked(tallies)
     lasting = [tally for tally in tallies if tally.cause.scope != "run" and not tally.cause.ignored]
     shown = tallies if everything else (lasting or tallies)[:SHOWN_CAUSES]
     print_causes(list_causes(store, shown), project is None and len(store.runs.projects()) > 1)
@@ -103,19 +106,21 @@ def brief(project: str | None, machine: str | None, as_json: bool) -> None:
 def print_causes(listed: list[Json], several_projects: bool) -> None:
     """Print a table of causes. A long fix that several of them share is written out once."""
     first_with = {cause["fix"]["text"]: cause["id"] for cause in reversed(listed) if cause["fix"]}
+    cost = CostColumns(listed)
     print_table(
-        ("ID=", "Cause", "Runs>", "Calls\nspent>", "What fixed it"),
+        ("ID=", "Cause", "Runs>", *cost.headers, "What fixed it"),
         (
             (
                 Text(cause["id"], "dim"),
                 _summary(cause, several_projects),
                 cause["runs"],
-                cause["calls_spent"],
+                *cost.cells(cause),
                 _fix(cause, first_with) if cause["fix"] else Text("none known", "dim"),
             )
             for cause in listed
         ),
     )
+    cost.print_note()
 
 
 def _summary(cause: Json, with_project: bool) -> Text:
@@ -141,9 +146,11 @@ def _print_cause(cause: Json) -> None:
     say(sentence(cause["summary"]), "bold")
     where = f" of {short_name(cause['project'])}" if cause["project"] else ""
     say(
-        f"{count(cause['failures'], 'failure')} in {count(cause['runs'], 'run')}{where}; "
-        f"{count(cause['calls_spent'], 'call')} spent. It is {cause['state']}, and {_SCOPES[cause['scope']]}."
+        f"{count(cause['failures'], 'failure')} in {count(cause['runs'], 'run')}{where}. "
+        f"It is {cause['state']}, and {_SCOPES[cause['scope']]}.\nIt cost {costs.in_words(cause)}."
     )
+    if cause["tokens_spent"] is not None:
+        say(costs.TOKENS_NOTE, "dim")
     if cause["merged_into"]:
         say(f"It is merged into {cause['merged_into']}, which counts its failures.")
     if cause["merged"]:

@@ -18,6 +18,7 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.listing import find_lesson, lesson_of_taught
 from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.messages.wording import count
+from hotstove.reports.costs import review_queue
 from hotstove.reports.listings import show_proof, show_skill
 from hotstove.risk.reasons import in_words
 from hotstove.skills.as_read import as_read
@@ -97,7 +98,7 @@ def _print_queue(reviewer: Reviewer) -> None:
     print_json(
         [
             show_skill(store, reviewer.folders, each) | {"proof": show_proof(store, each)}
-            for each in reviewer.queue()
+            for each in review_queue(reviewer)
         ]
     )
 
@@ -165,7 +166,7 @@ def _review_queue(reviewer: Reviewer, to: Path | None) -> None:
 
 
 def _review_drafts(reviewer: Reviewer, to: Path | None) -> None:
-    drafts = reviewer.queue()
+    drafts = review_queue(reviewer)
     queue, without_remedy = (
         [each for each in drafts if each.has_remedy],
         [each for each in drafts if not each.has_remedy],

@@ -1,4 +1,4 @@
-"""`hotstove scan` learns from transcripts, and reports the mistakes that cost the most calls."""
+"""`hotstove scan` learns from transcripts, and reports the mistakes that cost the most."""
 
 import os
 import shlex
@@ -24,6 +24,7 @@ from hotstove.machine.projects import find_project, short_name, this_machine
 from hotstove.memory import store_of
 from hotstove.messages.wording import count
 from hotstove.pipeline.projects import unite_projects
+from hotstove.reports import costs
 from hotstove.reports.listings import list_causes
 from hotstove.skills.drafting import draft_skills
 from hotstove.store.store import Store
@@ -64,7 +65,7 @@ def _print_causes(store: Store) -> str | None:
     """Print the costliest causes, and return the id of the first."""
     tallies = store.history.tallies()
     lasting = [tally for tally in tallies if tally.cause.scope != "run" and not tally.cause.ignored]
-    recurring = [tally for tally in lasting if tally.runs > 1]
+    recurring = costs.came_back(tallies)
     if not lasting:
         if tallies:
             say("Every failure was work in progress, such as a red test. There is nothing to learn from yet.")
@@ -72,11 +73,11 @@ def _print_causes(store: Store) -> str | None:
     if recurring:
         say(
             f"{store.history.repeats():,} of {count(sum(t.failures for t in tallies), 'failure')} repeated a "
-            f"mistake of an earlier run. These mistakes cost {count(sum(t.cost for t in recurring), 'call')}:"
+            f"mistake of an earlier run. These mistakes cost {costs.in_words(costs.figures_of(recurring))}:"
         )
     else:
         say("No mistake has come back in a second run. These were made once:")
-    shown = sorted(recurring or lasting, key=lambda tally: (-tally.cost, -tally.runs))[:SHOWN_CAUSES]
+    shown = costs.ranked(recurring or lasting)[:SHOWN_CAUSES]
     say()
     print_causes(list_causes(store, shown), several_projects=len(store.runs.projects()) > 1)
     say()

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 
 from hotstove._support.light_typing import Any
 from hotstove.messages.wording import count, listed
+from hotstove.skills.review import Reviewer
 from hotstove.store.history import Tally
+from hotstove.store.skills import Skill
 from hotstove.store.spending import Spent, total
 
 Json = dict[str, Any]
@@ -33,6 +35,20 @@ def ranked(tallies: Iterable[Tally]) -> list[Tally]:
     return sorted(tallies, key=lambda each: (-weight(each.spent), -each.runs, each.cause.id))
 
 
+def review_queue(reviewer: Reviewer) -> list[Skill]:
+    """The drafts that wait: those with a remedy first, then those whose causes have cost most."""
+    store = reviewer.store
+    weights = {each.cause.id: weight(each.spent) for each in store.history.tallies(lasting=True)}
+    return sorted(
+        reviewer.queue(),
+        key=lambda draft: (
+            draft.has_remedy,
+            sum(weights.get(each, 0) for each in store.skills.causes_of(draft)),
+        ),
+        reverse=True,
+    )
+
+
 def figures(spent: Spent) -> Json:
     """The cost as JSON. The functions below word this, or any JSON that includes it, such as a listed cause."""
     return {
@@ -46,6 +62,13 @@ def figures(spent: Spent) -> Json:
 
 def figures_of(tallies: Iterable[Tally]) -> Json:
     return figures(total([each.spent for each in tallies]))
+
+
+def came_back(tallies: Iterable[Tally]) -> list[Tally]:
+    """The lasting causes that more than one run met, except those that a person has silenced."""
+    return [
+        each for each in tallies if each.runs > 1 and each.cause.scope != "run" and not each.cause.ignored
+    ]
 
 
 def time_spent(cost: Json, at_least: str = "at least ") -> str:

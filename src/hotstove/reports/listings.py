@@ -9,6 +9,7 @@ from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import fact_of, line_of, remedy_of
 from hotstove.lessons.states import state_of
+from hotstove.reports.costs import figures, review_queue
 from hotstove.risk.reasons import in_words
 from hotstove.settings import Settings
 from hotstove.skills.effect import effect_of, note_following
@@ -36,8 +37,13 @@ def find_cause(store: Store, reference: str) -> Cause:
     raise NotFound(f"no cause has the id `{reference}`. `hotstove causes` lists them.")
 
 
-def list_causes(store: Store, tallies: list[Tally]) -> list[Json]:
+def learn_latest(store: Store) -> None:
+    """Do this before counting what causes cost, since learning finds the calls that were spent recovering."""
     catch_up(store, store.goals.unlearnt()[-RUNS_LEARNT_FOR_A_LISTING:])
+
+
+def list_causes(store: Store, tallies: list[Tally]) -> list[Json]:
+    learn_latest(store)
     catalog, tried = Catalog(store), store.causes.with_fix_attempts()
     return [
         _cause(
@@ -52,8 +58,8 @@ def list_causes(store: Store, tallies: list[Tally]) -> list[Json]:
 
 def show_cause(store: Store, cause: Cause) -> Json:
     """The cause with its fixes, the rules that grouped it, and examples that differ."""
+    learn_latest(store)
     tally = next(iter(store.history.tallies(cause_id=cause.id)), Tally(cause, 0, 0, 0, 0, "", 0, 0))
-    catch_up(store, store.goals.unlearnt()[-RUNS_LEARNT_FOR_A_LISTING:])
     catalog = Catalog(store)
     fixes = catalog.remedies(cause)
     failures = store.causes.failures(cause.id, 200)
@@ -96,7 +102,12 @@ def show_cause(store: Store, cause: Cause) -> Json:
 def ordered_skills(reviewer: Reviewer, project: str | None) -> list[Skill]:
     """Return the approved skills, then the drafts in review order, then the retired and rejected ones."""
     skills = reviewer.store.skills
-    found = skills.all("active") + skills.all("trial") + reviewer.queue() + skills.all("retired", "rejected")
+    found = (
+        skills.all("active")
+        + skills.all("trial")
+        + review_queue(reviewer)
+        + skills.all("retired", "rejected")
+    )
     if project is None:
         return found
     met = {tally.cause.id for tally in reviewer.store.history.tallies(project)}
@@ -174,7 +185,7 @@ def _cause(tally: Tally, fixes: list[Lesson]) -> Json:
         "project": tally.project if tally.projects == 1 else None,
         "failures": tally.failures,
         "runs": tally.runs,
-        "calls_spent": tally.cost,
+        **figures(tally.spent),
         "fix": _fix(fixes[0]) if fixes else None,
     }
 

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.responses import RedirectResponse, Response
 
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
-from hotstove.reports import listings, views
+from hotstove.reports import costs, listings, views
 from hotstove.server.access import caller_of
 from hotstove.server.bodies import ReviewBody
 from hotstove.server.pages import reviewers_form, show
@@ -154,7 +154,7 @@ def _unchanged_skill(reviewer: Reviewer, reference: str, version: str | None) ->
 
 
 def _view(reviewer: Reviewer, reference: str, refused: dict[str, str] | None = None) -> views.View:
-    store, drafts = reviewer.store, reviewer.queue()
+    store, drafts = reviewer.store, costs.review_queue(reviewer)
     view: views.View = {
         "skill": None,
         "saved": False,

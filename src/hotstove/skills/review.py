@@ -50,21 +50,11 @@ class Reviewer:
         self.left: list[str] = []  # the files that the last decision could not write or remove, each with why
 
     def queue(self) -> list[Skill]:
-        """Return the drafts to review: those with a remedy first, then by what their cause has cost across runs."""
-        tallies = self.store.history.tallies(lasting=True)
-        value = {t.cause.id: (t.runs > 1, t.cost * t.runs) for t in tallies}
+        """Return the drafts that wait for a decision. `reports.costs.review_queue` puts them in order."""
         drafts = self.store.skills.all("draft")
         causes = self.store.causes.get_many([skill.cause_id for skill in drafts])
         silent = {cause.id for cause in causes if cause.ignored or cause.merged_into}
-        drafts = [skill for skill in drafts if skill.cause_id not in silent]
-        return sorted(
-            drafts,
-            key=lambda s: (
-                s.has_remedy,
-                max(value.get(name, (False, 0)) for name in self.store.skills.causes_of(s)),
-            ),
-            reverse=True,
-        )
+        return [skill for skill in drafts if skill.cause_id not in silent]
 
     def find(self, reference: str) -> Skill:
         skills = self.store.skills.matching(reference) if reference else []

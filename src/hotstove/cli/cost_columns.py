@@ -1,0 +1,27 @@
+"""The columns of a table that say what each cause cost."""
+
+from rich.text import Text
+
+from hotstove.cli.output import say
+from hotstove.reports import costs
+
+_COLUMNS = (("Time", "seconds_spent", costs.time_spent), ("Tokens", "tokens_spent", costs.tokens_spent))
+
+
+class CostColumns:
+    """A column that would be unknown in every row is left out, and the note says so."""
+
+    def __init__(self, causes: list[costs.Json]) -> None:
+        self._words = {
+            name: words for name, key, words in _COLUMNS if any(each[key] is not None for each in causes)
+        }
+        self.headers = ("Calls\nspent>", *(f"{name}>" for name in self._words))
+
+    def cells(self, cause: costs.Json) -> list[Text | int]:
+        texts = (words(cause, "at least\n") for words in self._words.values())
+        return [cause["calls_spent"], *(Text(text, "dim" if text == costs.UNKNOWN else "") for text in texts)]
+
+    def print_note(self) -> None:
+        unknown = " and ".join(name.lower() for name, _, _ in _COLUMNS if name not in self._words)
+        notes = [f"The cost in {unknown} is unknown: it was not recorded."] if unknown else []
+        say("\n" + " ".join(notes + [costs.TOKENS_NOTE] * ("Tokens" in self._words)), "dim")

@@ -72,7 +72,7 @@ def exchange(style, result):
 )
 def test_a_command_and_its_result(style, result, expected, tmp_path):
     calls, skips = read(task(tmp_path, *exchange(style, result)))
-    assert ([(c.ok, c.exit_code, c.output, c.refused) for c in calls], skips) == (expected, [])
+    assert ([(c.ok, c.exit_code, c.output, c.stopped == "refused") for c in calls], skips) == (expected, [])
     for call in calls:
         assert (call.run, call.input) == ("cline:1760000000000", {"command": "rg x"})
         assert (call.cwd, call.at) == ("/srv/my (old) shop", 1760000000)

@@ -52,5 +52,5 @@ def test_calls_that_never_ran_and_vs_codes_commands_are_not_counted(tmp_path):
     path = tmp_path / "events.jsonl"
     path.write_text("".join(json.dumps({"type": kind, "data": data}) + "\n" for kind, data in records))
     calls, (skip,) = read(path)
-    assert [(call.call_id, call.refused) for call in calls] == [("1", True)]
+    assert [(call.call_id, call.stopped == "refused") for call in calls] == [("1", True)]
     assert "VS Code does not save" in skip.reason

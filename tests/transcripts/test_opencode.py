@@ -149,7 +149,9 @@ def test_outcomes_in_an_export_of_version_2(tmp_path):
     messages = [{"type": "user", "text": "Go"}, {"id": "msg_1", "type": "assistant", "content": content}]
     calls = calls_of(tmp_path, {"info": info, "messages": messages})
     (saved,) = tmp_path.glob("*.jsonl")
-    assert [call.call_id for call in read_with_refusals(saved, print) if call.refused] == ["declined"]
+    assert [call.call_id for call in read_with_refusals(saved, print) if call.stopped == "refused"] == [
+        "declined"
+    ]
     assert outcomes(calls) == [
         ("ok", True, 0, ""),
         ("bad", False, 3, "boom"),

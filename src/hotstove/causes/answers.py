@@ -1,9 +1,15 @@
 """Non-zero exits that are not failures: `grep` found nothing, or someone stopped the call."""
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls import programs
 from hotstove.calls.known_programs import has_trait, known
 from hotstove.calls.programs import is_own_script, names
 from hotstove.calls.records import Action, Command
+
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Stop = Literal["refused", "interrupted", "cancelled"]
 
 _GIT_SAYS_NO = names("grep diff diff-index diff-files check-ignore merge-base show-ref config")
 _HOOK_PREFIXES = (" hook error: ", " hook: ", "Tool execution blocked: ")
@@ -37,6 +43,18 @@ REFUSED_BY_A_PERSON = (
     "The user rejected permission",
     "The user rejected this tool call",
 )
+_WAYS_TO_STOP: "tuple[tuple[str, Stop], ...]" = (
+    ("user rejected", "refused"),
+    ("rejected by", "refused"),
+    ("user denied", "refused"),
+    ("user did not allow", "refused"),
+    ("doesn't want to proceed", "refused"),
+    ("interrupted", "interrupted"),
+    ("aborted", "interrupted"),
+    ("cancel", "cancelled"),
+    ("sibling tool call", "cancelled"),
+    ("doesn't want to", "cancelled"),
+)
 _INTERRUPT, _XARGS_CHILD = 130, 123
 _BROKEN_PIPE = (141, 120)  # the second is Python's
 
@@ -52,12 +70,29 @@ def was_stopped(text: str, exit_code: int | None) -> bool:
     return any(phrase in first for phrase in _STOPPED) or text.endswith("\nKeyboardInterrupt")
 
 
+def says_only_stopped(text: str) -> bool:
+    """Whether a result that was reported as a success opens with a host's words for a stopped call."""
+    return text[:200].lstrip().removeprefix("Error: ").lower().startswith(_STOPPED) or was_refused(text)
+
+
 def was_refused(text: str) -> bool:
     """Whether a person was asked about the call, and said no."""
     opening = text[:5000].lstrip().removeprefix("<tool_use_error>").removeprefix("Error: ")
     if opening.startswith("exec_command failed"):
         return 'Rejected("rejected by user' in opening.replace("\\", "")
     return opening.startswith(REFUSED_BY_A_PERSON)
+
+
+def how_stopped(text: str, exit_code: int | None = None) -> "Stop | None":
+    """How a call was stopped, going by the host's words for it. A denial by a hook or a rule is none of these."""
+    first = text[:200].lstrip().lower().partition("\n")[0]
+    if "hotstove:" in first:
+        return None
+    if exit_code in (_INTERRUPT, -2) or text.endswith("\nKeyboardInterrupt"):
+        return "interrupted"
+    if was_refused(text):
+        return "refused"
+    return next((how for word, how in _WAYS_TO_STOP if word in first), None)
 
 
 def deciders(action: Action) -> tuple[Command, ...]:

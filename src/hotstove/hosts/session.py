@@ -3,7 +3,7 @@
 import os
 import time
 
-from hotstove._support.light_typing import Any, Self
+from hotstove._support.light_typing import TYPE_CHECKING, Any, Self
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
 from hotstove.causes.answers import REFUSED_BY_A_PERSON
@@ -12,11 +12,14 @@ from hotstove.lessons.shared_names import SHARED_FILE
 from hotstove.lessons.taught import written_for
 from hotstove.memory import Memory, context_of
 from hotstove.pipeline.arguments import as_label
-from hotstove.pipeline.flow import record_refusal
+from hotstove.pipeline.flow import record_stop
 from hotstove.pipeline.stored_run import LockedRun, StoredRun
 from hotstove.run import Run, fetch_from_the_team, has_a_server, without_network
 from hotstove.runs.calls import Report
 from hotstove.settings import PROJECT_FILE, read_choices
+
+if TYPE_CHECKING:
+    from hotstove.causes.answers import Stop
 
 # Seconds to wait for another writer. Past it, the call runs unguarded, and a later scan picks it up.
 WAIT = 1.0
@@ -111,12 +114,14 @@ class Session:
             tool, input, ok=ok, exit_code=exit_code, output=output, cwd=where, call_id=call_id, turn=turn
         ).advice
 
-    def refused(self, tool: str, input: object, call_id: str) -> None:
-        """Notes a call that a person did not allow."""
+    def stopped(self, tool: str, input: object, call_id: str, how: "Stop | None") -> None:
+        """Notes a call that was refused, interrupted or cancelled. With None, it does nothing."""
+        if how is None:
+            return
         report = Report(tool, input, self.cwd, Outcome(False), None, as_label(call_id, "call_id"), None)
         with self._store.transaction(self.run.id):
             run = self._stored.load()
-            if record_refusal(run, report):
+            if record_stop(run, report, how):
                 self._stored.save(run)
 
     def end(self, transcript: str) -> None:

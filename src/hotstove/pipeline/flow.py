@@ -20,10 +20,11 @@ from hotstove.pipeline.analysing import analyse_action, analyse_calls
 from hotstove.pipeline.rows import call_row, store_call
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
-from hotstove.runs.calls import AnalysedCall, Report
+from hotstove.runs.calls import AnalysedCall, Report, describe
 from hotstove.store.causes import Cause
 
 if TYPE_CHECKING:
+    from hotstove.causes.answers import Stop
     from hotstove.guard.breaker import BreakerEvent
 
 
@@ -112,12 +113,15 @@ def record(stored: StoredRun, report: Report) -> Result:
     return Result(recorded.cause, advice)
 
 
-def record_refusal(run: ActiveRun, report: Report) -> bool:
-    """Notes a call that never ran because a person refused it. Returns true if the caller must save the run."""
+def record_stop(run: ActiveRun, report: Report, how: "Stop") -> bool:
+    """Notes a call that was stopped, and so has no outcome. Returns true if the caller must save the run."""
     from hotstove.runs.refusals import note_refusal
+    from hotstove.runs.stops import note_stop
 
     action = analyse_action(run.row, report.tool, report.input, report.cwd)
-    return note_refusal(run, action, report.call_id or "", report.at)
+    call_id = report.call_id or ""
+    is_new = note_stop(run, how, describe(action, run.row.root), call_id, report.at)
+    return (how == "refused" and note_refusal(run, action, call_id, report.at)) or is_new
 
 
 def record_calls(

@@ -7,7 +7,7 @@ from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.effects import Effect
 from hotstove.calls.paths import rebase
 from hotstove.calls.records import Action, Outcome
-from hotstove.causes.answers import was_stopped
+from hotstove.causes.answers import how_stopped, says_only_stopped, was_stopped
 from hotstove.causes.records import Diagnosis
 from hotstove.privacy.terminal import one_line
 from hotstove.store.causes import Cause
@@ -59,6 +59,16 @@ class AnalysedCall(NamedTuple):
         outcome = self.report.outcome
         # Some hosts and frameworks report a refusal as a call's ordinary result.
         return self.failed is None and outcome.ok and not was_stopped(outcome.output[:200], outcome.exit_code)
+
+    @property
+    def ending(self) -> str:
+        """The value of `CallRow.ending`."""
+        ok, exit_code, output = self.report.outcome[:3]
+        if self.failed or (ok and not exit_code and not says_only_stopped(output)):
+            return ""
+        if not (was_stopped(output, exit_code) or says_only_stopped(output)):
+            return "answered"
+        return how_stopped(output, exit_code) or ("answered" if "hotstove" in self.action.script else "held")
 
 
 def describe(action: Action, root: str) -> str:

@@ -21,8 +21,13 @@ if TYPE_CHECKING:
         "changed",  # a prediction took another way than the one that had failed
         "probe",  # the call was let through, to see whether it still fails
         "retry",  # the call was let through on request
+        "refused",  # this and the next two are no decisions of the guard; see `hotstove.runs.stops`
+        "interrupted",
+        "cancelled",
     ]
     Requester = Literal["person", "agent"]
+
+STOPS = ("refused", "interrupted", "cancelled")
 
 
 class DecisionRow(NamedTuple):
@@ -76,7 +81,8 @@ class Decisions:
         last = "ORDER BY at DESC, number DESC LIMIT 1"
         if decision_id is not None:
             return next(iter(self._select(f"WHERE id = ? {last}", decision_id)), None)
-        return next(iter(self._select(f"WHERE would <> 'allow' {last}") or self._select(last)), None)
+        found = self._select(f"WHERE would <> 'allow' {last}")
+        return next(iter(found or self._select(f"WHERE kind NOT IN (?, ?, ?) {last}", *STOPS)), None)
 
     def last_about(self, memory_id: str, since: float) -> DecisionRow | None:
         rest = "WHERE memory_id = ? AND at > ? ORDER BY at DESC, number DESC LIMIT 1"

@@ -117,7 +117,7 @@ class ClineReader(Reader):
                 call = _as_mcp_call(call)._replace(at=at or call.at)
                 if text.startswith(_DENIED):
                     self._prompts.add()
-                    yield call._replace(ok=False, refused=True)
+                    yield call._replace(ok=False, stopped="refused")
                 elif outcome := _outcome(call, text, block.get("is_error") is True):
                     ok, code, output = outcome.ok, outcome.exit_code, outcome.output
                     spoke = self._prompts.claim(prompts)

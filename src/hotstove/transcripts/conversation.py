@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from hotstove._support.fields import NOT_A_PERSON, as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove.calls.records import Outcome
+from hotstove.causes.answers import how_stopped, says_only_stopped
 from hotstove.transcripts.identity import as_id, checksum
 from hotstove.transcripts.reader import Pairing, Prompts, Recent, Record
 from hotstove.transcripts.records import RecordedCall
@@ -129,6 +130,8 @@ class Conversation:
             outcome = outcome._replace(output="\n".join(filter(None, (raw, problem))))
         if outcome:
             yield self._call(request, outcome, at)
+        elif says_only_stopped(text) and (how := how_stopped(text)):
+            yield self._call(request._replace(prompts=0), Outcome(False), at)._replace(stopped=how)
 
     def _call(self, request: Request, outcome: Outcome, at: float | None) -> RecordedCall:
         self._run = self._run or f"{self._name}:{self._history}"

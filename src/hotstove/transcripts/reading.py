@@ -24,13 +24,13 @@ def read_transcript(
     path: Path, skipped: Callable[[Skip], None], advance: Callable[[int], None] | None = None
 ) -> Iterator[RecordedCall]:
     """Yield only the calls that ran."""
-    return (call for call in read_with_refusals(path, skipped, advance) if not call.refused)
+    return (call for call in read_with_refusals(path, skipped, advance) if not call.stopped)
 
 
 def read_with_refusals(
     path: Path, skipped: Callable[[Skip], None], advance: Callable[[int], None] | None = None
 ) -> Iterator[RecordedCall]:
-    """Yield the calls that ran or that a person refused, in the order of their outcomes. Bad input never raises.
+    """Yield the calls that ran or were stopped, in the order of their outcomes. Bad input never raises.
 
     `skipped` hears of each line or file that cannot be read. `advance` is given the bytes on disk
     consumed since it was last called; they add up to the file's size.

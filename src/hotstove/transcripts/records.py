@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
-from hotstove._support.light_typing import Any, NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from hotstove.causes.answers import Stop
 
 
 class RecordedCall(NamedTuple):
@@ -22,7 +25,7 @@ class RecordedCall(NamedTuple):
     turn: str | None = None  # shared by the calls of a run that were issued together
     user_turn: bool = False  # a person spoke just before
     start: str | None = None  # the directory where the run began
-    refused: bool = False  # it never ran, because a person said no
+    stopped: "Stop | None" = None  # why it has no outcome: a person said no, or it was cut short
     seconds: float | None = None  # how long it ran
     tokens: int | None = None  # its share of the model's request
 

@@ -21,7 +21,7 @@ from hotstove.pipeline.arguments import (
     as_time,
     as_tokens,
 )
-from hotstove.pipeline.flow import record_calls, record_refusal
+from hotstove.pipeline.flow import record_calls, record_stop
 from hotstove.pipeline.projects import recorded_project
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
@@ -79,29 +79,30 @@ class Scan:
 
     def read_refusals(self, path: Path) -> None:
         """For a hook, which has recorded the calls that ran."""
-        self.add(path, (call for call in read_with_refusals(path, self.skips.add) if call.refused))
+        self.add(path, (call for call in read_with_refusals(path, self.skips.add) if call.stopped))
 
     def add(self, source: Path, found: Iterable[RecordedCall]) -> None:
         for batch in _batches(found):
             with self._store.transaction():
-                for _, calls in groupby(batch, key=lambda call: (call.run, call.refused)):
+                for _, calls in groupby(batch, key=lambda call: (call.run, call.stopped)):
                     self._record(source, list(calls))
 
     def _record(self, path: Path, calls: list[RecordedCall]) -> None:
         try:
-            (self._record_refusals if calls[0].refused else self._record_together)(calls)
+            (self._record_stops if calls[0].stopped else self._record_together)(calls)
         except (InputError, RecursionError) as error:
             if len(calls) == 1:
                 self.skips.add(Skip(path, None, f"call {calls[0].call_id} of {calls[0].run[:80]}: {error}"))
             for call in calls if len(calls) > 1 else ():
                 self._record(path, [call])
 
-    def _record_refusals(self, calls: list[RecordedCall]) -> None:
+    def _record_stops(self, calls: list[RecordedCall]) -> None:
         for call in map(with_safe_labels, calls):
+            assert call.stopped
             stored, report = run_of(self._memory, call), report_of(call)
             with self._store.transaction(stored.id):
                 run = stored.load(report.input, report.cwd)
-                if self._is_forgotten(run.row, report.at, "") or not record_refusal(run, report):
+                if self._is_forgotten(run.row, report.at, "") or not record_stop(run, report, call.stopped):
                     continue
                 if not run.row.calls and report.at is not None:
                     run.row = run.row._replace(started_at=report.at, last_at=report.at)

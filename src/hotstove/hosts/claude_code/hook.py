@@ -12,7 +12,7 @@ from hotstove._support.fields import (
 )
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
-from hotstove.causes.answers import was_refused
+from hotstove.causes.answers import how_stopped, was_refused
 from hotstove.hosts.claude_code import NAME, element
 from hotstove.hosts.claude_code.scheduled import SCHEDULING_TOOLS, is_automatic, note_schedule
 from hotstove.hosts.hook import Payload, call_of, is_for_us, permission, session_of, tail_of, with_context
@@ -66,6 +66,7 @@ def _after(session: Session, payload: Payload) -> str:
     response = payload.get("tool_response")
     details = as_mapping(response)
     if payload.get("is_interrupt") or details.get("interrupted"):
+        session.stopped(*call_of(payload), "interrupted")
         return ""
     if details.get("backgroundTaskId"):
         _note_job(session, payload, details)
@@ -107,10 +108,12 @@ def _batch(session: Session, calls: list[Payload]) -> str:
     for call in calls:
         text = content_text(call.get("tool_response"))
         if was_refused(text):
-            session.refused(*call_of(call))
+            session.stopped(*call_of(call), "refused")
         elif text.startswith("<tool_use_error>") and as_text(call.get("tool_name")):
             output, exit_code = unwrap_tool_result(text, failed=True)
-            if not output.startswith(_NEVER_RAN):
+            if output.startswith(_NEVER_RAN):
+                session.stopped(*call_of(call), how_stopped(output))
+            else:
                 advice.append(_record(session, call, Outcome(False, exit_code, output)))
     session.keep(batch=(str(time.time()), []))
     return "\n".join(filter(None, advice))

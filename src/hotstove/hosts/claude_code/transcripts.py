@@ -15,7 +15,7 @@ from hotstove._support.fields import (
     content_text,
     unwrap_tool_result,
 )
-from hotstove.causes.answers import was_refused
+from hotstove.causes.answers import how_stopped
 from hotstove.hosts.claude_code import NAME, element, user_folder
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
@@ -30,6 +30,8 @@ _NOT_A_PROMPT = (
     "wakeupSource",
 )
 _REJECTED = "The user doesn't want to"
+# Of `_NEVER_RAN`, those that no hook or rule has denied.
+_STOPPED = ("The user ", "Error: The user ", "User ", "[", "Interrupted", "Cancelled", "Sibling")
 _NEVER_RAN = re.compile(
     rf"{_REJECTED}|\[Request interrupted by user|\[Tool (?:use|call) (?:was )?interrupted|Interrupted by user"
     r"|(?:Error: )?PreToolUse:\S+ hook |Hook PreToolUse:|\S+ operation blocked by hook|User rejected"
@@ -184,10 +186,11 @@ class ClaudeCodeReader(Reader):
         if failed and _never_ran(record, output, exit_code):
             if output.startswith(_REJECTED):
                 self._prompts.add()
-            if was_refused(output):
-                yield issued.call._replace(ok=False, refused=True, at=as_time(record.get("timestamp")))
+            if output.startswith(_STOPPED) and (how := how_stopped(output)):
+                yield issued.call._replace(ok=False, stopped=how, at=as_time(record.get("timestamp")))
             return
         if details.get("interrupted") is True and not failed:
+            yield issued.call._replace(ok=False, stopped="interrupted", at=as_time(record.get("timestamp")))
             return
         call = issued.call._replace(at=as_time(record.get("timestamp")) or issued.call.at)
         if call.tool in _SHELLS and not failed:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, as_time, content_text
 from hotstove.calls.places import leaving
-from hotstove.causes.answers import was_refused
+from hotstove.causes.answers import how_stopped, was_refused
 from hotstove.hosts.codex import NAME, user_folder
 from hotstove.hosts.codex.text import directory_of, patch_from, patches_in, script_of
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
@@ -139,7 +139,7 @@ class CodexReader(Reader):
         return issued.call._replace(ok=ok, output=output, exit_code=exit_code, at=self._at, user_turn=spoke)
 
     def _refused(self, issued: _Issued) -> RecordedCall:
-        return issued.call._replace(ok=False, refused=True, at=self._at)
+        return issued.call._replace(ok=False, stopped="refused", at=self._at)
 
     def _request(self, payload: Record) -> None:
         call_id = as_text(payload.get("call_id"))
@@ -209,6 +209,9 @@ class CodexReader(Reader):
         stopped = issued or self._declined.pop(as_text(payload.get("call_id")), None)
         if stopped and was_refused(text):
             yield self._refused(stopped)
+        elif stopped and never_ran(text) and "PreToolUse hook" not in text[:100]:
+            how = how_stopped(text.partition("\n")[2] if text.startswith("Wall time") else text)
+            yield stopped.call._replace(ok=False, stopped=how or "cancelled", at=self._at)
         if issued is None or never_ran(text):
             return
         reply, tool = parse_reply(text), issued.call.tool

@@ -4,6 +4,7 @@ import os
 
 from hotstove._support.fields import as_exit_code, as_text
 from hotstove.calls.records import Outcome
+from hotstove.causes.answers import was_refused
 from hotstove.hosts.copilot import NAME, user_folder
 from hotstove.hosts.copilot.calls import (
     POLLS,
@@ -64,6 +65,7 @@ def _after(session: Session, event: Payload) -> str:
     if status == "success" and tool == TERMINAL:
         return _after_the_terminal(session, event, text)
     if status in ("denied", "rejected") or tool in POLLS:
+        session.stopped(*call_of(event), "refused" if was_refused(text) else None)
         return ""
     return session.after(*call_of(event), Outcome(status == "success", None, text))
 

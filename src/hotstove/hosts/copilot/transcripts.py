@@ -97,7 +97,7 @@ class CopilotReader(Reader):
         if data.get("success") is False:
             message = as_text(error.get("message"))
             if was_refused(message):
-                yield issued.call._replace(ok=False, refused=True, at=at)
+                yield issued.call._replace(ok=False, stopped="refused", at=at)
             elif error.get("code") not in ("denied", "rejected") and tool not in POLLS:
                 yield self._finish(issued, Outcome(False, None, message), at)
         elif tool == TERMINAL:

@@ -114,6 +114,8 @@ def _after(session: Session, payload: Payload) -> str:
     tool, arguments, call_id = _call(payload)
     if payload["hook_event_name"] == "postToolUseFailure":
         outcome = _failure(payload)
+        if payload.get("is_interrupt"):
+            session.stopped(tool, arguments, call_id, "interrupted")
     else:
         text, result = _result(payload.get("tool_output"))
         if tool == "Shell" and "shell_id" in result:

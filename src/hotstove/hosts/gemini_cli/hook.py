@@ -3,7 +3,7 @@
 from hotstove._support.fields import as_mapping, as_text, content_text
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
-from hotstove.causes.answers import was_refused
+from hotstove.causes.answers import how_stopped
 from hotstove.hosts.gemini_cli import NAME, NEVER_RAN, SHELL, shell_outcome, unwrap, went_to_background
 from hotstove.hosts.hook import Payload, is_for_us, session_of, with_context
 from hotstove.hosts.session import Session
@@ -67,8 +67,9 @@ def _after(session: Session, payload: Payload) -> str:
     error = as_mapping(response.get("error"))
     text = as_text(error.get("message")) or unwrap(content_text(response.get("llmContent")))
     if text.startswith(NEVER_RAN):
-        if was_refused(text):
-            session.refused(payload["tool_name"], payload.get("tool_input"), _call_id(payload))
+        is_by_a_rule = text.startswith("Tool execution")
+        how = None if is_by_a_rule else how_stopped(text)
+        session.stopped(payload["tool_name"], payload.get("tool_input"), _call_id(payload), how)
         return ""
     outcome = Outcome(not error, None, text)
     if payload["tool_name"] == SHELL and not error:

@@ -14,7 +14,8 @@ from hotstove._support.fields import (
     content_text,
     without_trailing,
 )
-from hotstove.causes.answers import was_refused
+from hotstove._support.light_typing import TYPE_CHECKING
+from hotstove.causes.answers import how_stopped
 from hotstove.hosts.gemini_cli import (
     NAME,
     NEVER_RAN,
@@ -28,6 +29,9 @@ from hotstove.hosts.gemini_cli import (
 )
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
+
+if TYPE_CHECKING:
+    from hotstove.causes.answers import Stop
 
 _NOT_A_PERSON = ("<session_context>", "<state_snapshot>", "System: Please continue")
 _REWRITE_NOTE = "\n\n[System] Tool input parameters were modified by a hook"
@@ -111,14 +115,18 @@ class GeminiCliReader(Reader):
             self.pairing.asked(call_id, self._run)
             if call.get("status") in _STATUSES:
                 self.pairing.answered(call_id)
-            refused = call.get("status") in ("cancelled", "error") and was_refused(_response(call)[1])
-            if not (refused or call.get("status") in ("success", "error")) or not self._is_new(call_id):
+            if call.get("status") not in ("success", "error", "cancelled") or not self._is_new(call_id):
                 continue
             if not tool:
                 raise BadRecordError("an item of `toolCalls` needs a `name`")
             ok, output = _response(call)
-            if (not ok or tool == SHELL) and output.startswith(NEVER_RAN) and not refused:
-                continue
+            stopped: Stop | None = None
+            if call["status"] == "cancelled":
+                ok, stopped = False, how_stopped(output) or "cancelled"
+            elif (not ok or tool == SHELL) and output.startswith(NEVER_RAN):
+                if output.startswith("Tool execution") or not (stopped := how_stopped(output)):
+                    continue
+                ok = False
             exit_code = None
             if ok and tool == SHELL:
                 if went_to_background(output) or lost_its_end(output):
@@ -135,8 +143,8 @@ class GeminiCliReader(Reader):
                 cwd=self._directory,
                 at=as_time(call.get("timestamp") or message.get("timestamp")),
                 turn=turn or None,
-                user_turn=not refused and self._prompts.claim(self._prompts.count),
-                refused=refused,
+                user_turn=not stopped and self._prompts.claim(self._prompts.count),
+                stopped=stopped,
                 start=self._directory,
             )
 

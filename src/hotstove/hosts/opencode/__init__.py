@@ -1,14 +1,19 @@
 """OpenCode: how the state of a tool call gives its outcome, for both the hook and the transcript reader."""
 
 from hotstove._support.fields import as_exit_code, as_mapping, as_text, without_trailing
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.records import Outcome
+from hotstove.causes.answers import how_stopped, was_refused
+
+if TYPE_CHECKING:
+    from hotstove.causes.answers import Stop
 
 NAME = "opencode"
 _SHELLS = ("bash", "shell")  # in versions 1 and 2
 _UNKNOWN_TOOL = "invalid"
+_STOPPED = ("The user rejected permission", "Tool execution aborted", "Cancelled", "Aborted")
 _NEVER_RAN = (
-    "hotstove:", "The user rejected permission", "The user has specified a rule", "The user dismissed",
-    "Tool execution aborted", "Cancelled", "Aborted",
+    *_STOPPED, "hotstove:", "The user has specified a rule", "The user dismissed",
 )  # fmt: skip
 _COULD_NOT_START = (
     "invalid arguments", "Invalid arguments", "Invalid timeout", "Working directory", "ENOENT", "ENOTDIR", "EACCES",
@@ -47,6 +52,14 @@ def _errored(tool: str, error: str) -> Outcome | None:
     if tool in _SHELLS and not any(sign in error for sign in _COULD_NOT_START):
         return None
     return Outcome(False, None, error)
+
+
+def stop_of(state: dict[str, object]) -> "Stop | None":
+    """How a call without an outcome was stopped, if it was."""
+    error = as_text(state.get("error"))
+    if was_refused(error) or error.removeprefix("Error: ").startswith(_STOPPED):
+        return how_stopped(error)
+    return "interrupted" if "User aborted the command" in as_text(state.get("output")) else None
 
 
 def outcome_of(tool: str, state: dict[str, object]) -> Outcome | None:

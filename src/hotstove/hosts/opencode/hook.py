@@ -9,7 +9,7 @@ from hotstove._support.fields import as_mapping, as_text, without_trailing
 from hotstove.calls.records import Outcome
 from hotstove.causes.answers import was_refused
 from hotstove.hosts.hook import Payload
-from hotstove.hosts.opencode import NAME, completed, in_background, is_spoken, outcome_of
+from hotstove.hosts.opencode import NAME, completed, in_background, is_spoken, outcome_of, stop_of
 from hotstove.hosts.opencode.version2 import old_state
 from hotstove.hosts.session import Session
 
@@ -52,6 +52,8 @@ def _respond(session: Session, name: str, subject: Payload, output: Payload) -> 
         return {"deny" if decision.held else "context": decision.reason}
     if name == _AFTER and (outcome := _outcome(subject["tool"], output)):
         return {"context": session.after(subject["tool"], subject.get("args"), call_id, outcome)}
+    if name == _AFTER:
+        session.stopped(subject["tool"], subject.get("args"), call_id, stop_of(output))
     state = as_mapping(subject.get("state"))
     if name == _ENDED:
         if in_background(state.get("metadata")):
@@ -59,9 +61,11 @@ def _respond(session: Session, name: str, subject: Payload, output: Payload) -> 
         state = old_state(subject["tool"], state)
     if name == _ENDED or (name == _PART and state.get("status") == "error"):
         if was_refused(as_text(state.get("error"))):
-            session.refused(subject["tool"], state.get("input"), call_id)
+            session.stopped(subject["tool"], state.get("input"), call_id, "refused")
         elif outcome := outcome_of(subject["tool"], state):
             return {"context": session.after(subject["tool"], state.get("input"), call_id, outcome)}
+        else:
+            session.stopped(subject["tool"], state.get("input"), call_id, stop_of(state))
     elif name == _PROMPT and is_spoken(output.get("parts")):
         session.run.user_turn()
     elif name == _IDLE:

@@ -9,7 +9,7 @@ from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_t
 from hotstove._support.host_registry import configured_folder
 from hotstove.calls.records import Outcome
 from hotstove.causes.answers import was_refused
-from hotstove.hosts.opencode import NAME, is_spoken, outcome_of
+from hotstove.hosts.opencode import NAME, is_spoken, outcome_of, stop_of
 from hotstove.hosts.opencode.database import database_entries, is_database
 from hotstove.hosts.opencode.version2 import old_message
 from hotstove.transcripts.reader import BadRecordError, Entry, Prompts, Reader, Record
@@ -76,7 +76,9 @@ class OpenCodeReader(Reader):
             if state.get("status") not in ("completed", "error", "pending", "streaming", "running"):
                 self.pairing.asked(call_id, self._run)  # its result is in a shape that we do not know
             refused = was_refused(as_text(state.get("error")))
-            if outcome := Outcome(False) if refused else outcome_of(tool, state):
+            outcome = None if refused else outcome_of(tool, state)
+            stopped = None if outcome else stop_of(state)
+            if outcome := Outcome(False) if stopped else outcome:
                 yield RecordedCall(
                     self._run,
                     call_id,
@@ -88,8 +90,8 @@ class OpenCodeReader(Reader):
                     cwd=as_text(as_mapping(message.get("path")).get("cwd")) or start,
                     at=_time(state, "end") or _time(message, "created"),
                     turn=as_text(message.get("id")) or None,
-                    user_turn=not refused and self._prompts.claim(self._prompts.count),
-                    refused=refused,
+                    user_turn=not stopped and self._prompts.claim(self._prompts.count),
+                    stopped=stopped,
                     start=start,
                 )
 

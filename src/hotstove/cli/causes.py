@@ -13,11 +13,11 @@ from hotstove.cli.common import (
     resolve_project,
 )
 from hotstove.cli.cost_columns import CostColumns
-from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
+from hotstove.cli.output import RISK_STYLES, moment, print_example, print_json, print_table, say, styled, warn
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.briefing import compose
 from hotstove.machine.projects import find_project, short_name, this_machine
-from hotstove.messages.wording import count, sentence
+from hotstove.messages.wording import count, sentence, short_title
 from hotstove.privacy.terminal import one_line
 from hotstove.reports import costs
 from hotstove.reports.listings import Json, find_cause, list_causes, show_cause
@@ -124,7 +124,7 @@ def print_causes(listed: list[Json], several_projects: bool) -> None:
 
 
 def _summary(cause: Json, with_project: bool) -> Text:
-    text = styled(sentence(one_line(cause["summary"], 130)))
+    text = styled(sentence(short_title(cause["summary"], 130)))
     if with_project and cause["project"] and cause["scope"] != "machine":
         text.append(styled(f" ({short_name(cause['project'])})", "dim"))
     if cause["state"] in ("resolved", "regressed", "ignored"):
@@ -167,8 +167,7 @@ def _print_cause(cause: Json) -> None:
             in_all = f"{fix['worked_in_all']} of {count(fix['tried_in_all'], 'run')}"
             say(f"    With the runs that used it without meeting this cause, it worked in {in_all}.")
         say(f"    {sentence(fix['risk'])} risk: it {fix['reason']}.", RISK_STYLES[fix["risk"]])
-        if fix["next_call"]:
-            say(f"    failed: {fix['failed_call']}\n    worked: {fix['next_call']}", "dim")
+        print_example(fix["text"], fix["failed_call"], fix["next_call"], indent=4)
     if not cause["fixes"]:
         say("  No fix is known.")
     say("\nExamples", "bold")

@@ -4,7 +4,7 @@ import click
 from rich.text import Text
 
 from hotstove.cli.common import json_option, open_store_with_shared_lessons, project_option, resolve_project
-from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled
+from hotstove.cli.output import RISK_STYLES, moment, print_example, print_json, print_table, say, styled
 from hotstove.cli.skills import print_decision
 from hotstove.errors import NotFound
 from hotstove.lessons.listing import all_lessons, find_lesson
@@ -87,8 +87,7 @@ def print_lesson(lesson: Json, with_status: bool = True) -> None:
         )
         say(f"  {seen} {count(lesson['tried'], 'run')}, last seen {moment(lesson['last_at'])}.")
         say(f"  Runs: {listed(runs[:SHOWN_RUNS] + more)}", "dim")
-        if lesson["worked_call"]:
-            say(f"  failed: {lesson['failed_call']}\n  worked: {lesson['worked_call']}", "dim")
+        print_example("", lesson["failed_call"] or "", lesson["worked_call"] or "", indent=2)
     if history := lesson.get("history"):
         say("\nHistory", "bold")
         for step in history:

@@ -69,6 +69,13 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     print("\n".join(line.rstrip() for line in capture.get().splitlines()))
 
 
+def print_example(fix: str, failed: str, worked: str, indent: int) -> None:
+    from hotstove.lessons.examples import example_of
+
+    for label, line in example_of(fix, failed, worked):
+        say(f"{' ' * indent}{label and label + ':':7} {line}", "dim")
+
+
 def moment(at: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
 

@@ -12,7 +12,7 @@ from hotstove.cli.output import moment, print_json, print_table, say
 from hotstove.cli.skills import print_drafts_without_remedy
 from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.machine.projects import find_project, this_machine
-from hotstove.messages.wording import code, count, percent, sentence
+from hotstove.messages.wording import code, count, percent, sentence, short_title
 from hotstove.privacy.terminal import one_line
 from hotstove.reports.listings import Json, list_causes
 from hotstove.reports.score import flags
@@ -122,7 +122,7 @@ def _print(report: Json) -> None:
         print_table(
             ("ID=", "Commonest errors", "Failures>", "Runs>"),
             (
-                (e["id"], sentence(one_line(e["summary"], 100)), e["failures"], e["runs"])
+                (e["id"], sentence(short_title(e["summary"], 100)), e["failures"], e["runs"])
                 for e in report["errors"]
             ),
         )

@@ -25,7 +25,11 @@ class Decision(NamedTuple):
 
 
 def hold_id(run: ActiveRun, subject: str) -> str:
-    return digest(run.row.id, subject, size=3)
+    return hold_id_in(run.row.id, subject)
+
+
+def hold_id_in(run_id: str, subject: str) -> str:
+    return digest(run_id, subject, size=3)
 
 
 def decide(

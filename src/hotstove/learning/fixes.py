@@ -25,20 +25,23 @@ class Found(NamedTuple):
     attempts: list[FixAttempt]
     # A cause's last failure before it was past, and the calls that it cost.
     recoveries: list[tuple[FailureRow, int]]
+    # Each attempt that worked, with the series of failures that it ended.
+    mended: list[tuple[FixAttempt, list[Try], Remedy]]
 
 
 def find_fixes(run: RunRow, timeline: Timeline) -> Found:
-    found = Found([], [])
-    first_of: dict[int, Try] = {}  # for a repeated failure, the first of its series
+    found = Found([], [], [])
+    earlier: dict[int, list[Try]] = {}  # for a repeated failure, those before it in its series
     for failed in timeline.tries:
         if not (failed.failed and failed.cause and failed.failure) or _is_the_runs_own(failed, timeline):
             continue
-        first = first_of.get(failed.index, failed)
+        series = [*earlier.get(failed.index, ()), failed]
+        first = series[0]
         if (remedy := _next_remedy(timeline, first, failed)) is None:
             continue
         again = remedy.later.cause == failed.cause
         if again:
-            first_of[remedy.later.index] = first
+            earlier[remedy.later.index] = series
         else:
             found.recoveries.extend(
                 [(failed.failure, _cost(timeline, failed, remedy.later))] * (not failed.in_progress)
@@ -47,6 +50,8 @@ def find_fixes(run: RunRow, timeline: Timeline) -> Found:
         # After an order in tool output, what the agent did next may be just what that asked for.
         if remedy.changes and (remedy.certainty or not again) and not reads_as_instruction(failed.error):
             found.attempts.append(attempt_of(run, timeline, first, remedy, worked=not again))
+            if not again:
+                found.mended.append((found.attempts[-1], series, remedy))
     return found
 
 

@@ -20,6 +20,15 @@ def command_code(text: str) -> str:
     return code(text, MAX_COMMAND)
 
 
+def short_title(title: str, limit: int) -> str:
+    """The title on one line, cut at about `limit` characters. A code span that the cut would split is kept whole."""
+    line = one_line(title, len(title))
+    end = limit - 1
+    if line.count("`", 0, end) % 2:
+        end = line.find("`", end) + 1 or end
+    return line if len(line) <= end + 1 else line[:end].rstrip() + "…"
+
+
 def listed(items: list[str]) -> str:
     """Join items as in `a, b and c`."""
     return " and ".join((", ".join(items[:-1]), items[-1])) if len(items) > 1 else "".join(items)

@@ -9,6 +9,7 @@ from hotstove.cli.common import json_option, open_store, project_option, resolve
 from hotstove.cli.output import RISK_STYLES, moment, print_json, print_table, say, styled, warn
 from hotstove.errors import InputError
 from hotstove.messages.wording import count, sentence
+from hotstove.reports import costs
 from hotstove.reports.listings import Json, list_skills, skill_in_full
 from hotstove.skills.handwritten import pick_up_drafts
 from hotstove.skills.review import Reviewer
@@ -101,6 +102,8 @@ def _status(skill: Json) -> str:
 
 def _row(skill: Json) -> tuple[Text | str, ...]:
     effect = styled(skill["effect"]["summary"] if skill["effect"] else "")
+    if skill["effect"] and skill["effect"]["savings"]:
+        effect.append(f" {skill['effect']['savings']}")
     if skill["team"]:
         effect.append(f"The team's; see {skill['team']}/skills", "dim")
     if skill["flag"]:
@@ -125,14 +128,14 @@ def _show(shown: Json) -> None:
         )
         for name in ("before", "after"):
             rate = effect[name]
-            cost = (
-                f", and took {rate['calls_to_recover']:g} calls to recover from"
-                if rate["recurrences"]
-                else ""
-            )
+            cost = f", and cost {costs.in_words(rate)}" if rate["recurrences"] else ""
             say(
                 f"{name.title()} approval it hit {rate['recurrences']} of {count(rate['runs'], 'run')}{cost}."
             )
+        if effect["savings"]:
+            say(effect["savings"])
+        if any(effect[name]["tokens_spent"] for name in ("before", "after")):
+            say(costs.TOKENS_NOTE, "dim")
     elif shown["team"]:
         say(f"It is the team's. Its effect and history are at {shown['team']}/review/{shown['id']}", "bold")
     elif shown["status"] == "draft":

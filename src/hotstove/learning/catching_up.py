@@ -5,12 +5,13 @@ quick and a failure can be judged by what followed it.
 """
 
 from hotstove.learning.details import Detail
-from hotstove.learning.fixes import find_fixes
+from hotstove.learning.fixes import RECOVERY_WINDOW, find_fixes
 from hotstove.learning.old_calls import cannot_be_learnt_again, rebuilt_detail
 from hotstove.learning.timeline import WINDOW, Timeline
 from hotstove.learning.tries import Try, tries_of
 from hotstove.learning.ways import find_ways
 from hotstove.store.runs import RunRow
+from hotstove.store.spending import add_up_failures
 from hotstove.store.store import Store
 
 CALLS_AT_A_TIME = 400
@@ -27,7 +28,8 @@ def catch_up(store: Store, run_ids: list[str] | None = None) -> None:
 def _learn(store: Store, run: RunRow, done: int, last: int) -> None:
     """A failure among the last calls that were learnt may have been mended since, so those are learnt again."""
     since = max(0, done - WINDOW)
-    tries = read_tries(store, run, max(0, since - CALLS_BEFORE), last)
+    first = max(0, since - CALLS_BEFORE)
+    tries = read_tries(store, run, first, last)
     timeline = Timeline(tries)
     fixes = find_fixes(run, timeline)
     ways = [row for row in find_ways(run, timeline) if row.seq > since]
@@ -40,8 +42,9 @@ def _learn(store: Store, run: RunRow, done: int, last: int) -> None:
         for attempt in fixes.attempts:
             if attempt.seq > since:
                 store.causes.add_fix_attempt(attempt)
-        for failure, cost in fixes.recoveries:
-            store.causes.mark_recovered(failure, cost)
+        for failure, calls in fixes.recoveries:
+            store.causes.mark_recovered(failure, calls)
+        add_up_failures(store.database, run.id, first - RECOVERY_WINDOW, last)
         store.goals.replace(run.id, since, ways, last)
         store.causes.promote_recurring(sorted({each.cause_id for each in fixes.attempts}))
 

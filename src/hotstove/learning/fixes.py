@@ -23,8 +23,8 @@ RECOVERY_WINDOW = 8  # past this many calls the agent was doing other work, not 
 
 class Found(NamedTuple):
     attempts: list[FixAttempt]
-    # A cause's last failure before it was past, and the calls that it cost.
-    recoveries: list[tuple[FailureRow, int]]
+    # A cause's last failure before it was past, and the numbers of the calls spent recovering.
+    recoveries: list[tuple[FailureRow, list[int]]]
     # Each attempt that worked, with the series of failures that it ended.
     mended: list[tuple[FixAttempt, list[Try], Remedy]]
 
@@ -44,7 +44,7 @@ def find_fixes(run: RunRow, timeline: Timeline) -> Found:
             earlier[remedy.later.index] = series
         else:
             found.recoveries.extend(
-                [(failed.failure, _cost(timeline, failed, remedy.later))] * (not failed.in_progress)
+                [(failed.failure, _recovery(timeline, failed, remedy.later))] * (not failed.in_progress)
             )
             remedy = _as_it_ended(timeline, first, remedy)
         # After an order in tool output, what the agent did next may be just what that asked for.
@@ -192,13 +192,12 @@ def _got_past(first: Try, remedy: Remedy, steps: list[Try]) -> bool:
     return all(each.tied for each in remedy.changes) and not is_refused
 
 
-def _cost(timeline: Timeline, failed: Try, later: Try) -> int:
-    """The failed call, and the calls between it and its recovery. Other failures pay for themselves."""
-    calls = later.call.seq - failed.call.seq - 1
-    between = {each.call.seq: each.call for each in timeline.between(failed, later)}.values()
-    others = sum(
-        failed.call.seq < call.seq < later.call.seq
-        and (call.cause_id is not None or call.attempt in (failed.call.attempt, later.call.attempt))
-        for call in between
-    )
-    return 1 + (calls - others if calls <= RECOVERY_WINDOW else 0)
+def _recovery(timeline: Timeline, failed: Try, later: Try) -> list[int]:
+    """The numbers of the calls between a failure and its recovery. Other failures pay for themselves."""
+    calls = range(failed.call.seq + 1, later.call.seq)
+    others = {
+        each.call.seq
+        for each in timeline.between(failed, later)
+        if each.call.cause_id is not None or each.call.attempt in (failed.call.attempt, later.call.attempt)
+    }
+    return [seq for seq in calls if seq not in others] if len(calls) <= RECOVERY_WINDOW else []

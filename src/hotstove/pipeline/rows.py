@@ -75,4 +75,8 @@ def _failure_row(run: ActiveRun, call: CallRow, outcome: Outcome, failed: Failed
         recovered=0,
         excerpt=failed.excerpt,
         timed=call.timed,
+        seconds=call.seconds,
+        tokens=call.tokens,
+        calls_with_seconds=int(call.seconds is not None),
+        calls_with_tokens=int(call.tokens is not None),
     )

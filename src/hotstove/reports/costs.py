@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from hotstove._support.light_typing import Any
 from hotstove.messages.wording import count, listed
+from hotstove.skills.effect import Effect, Rate
 from hotstove.skills.review import Reviewer
 from hotstove.store.history import Tally
 from hotstove.store.skills import Skill
@@ -94,6 +95,28 @@ def in_words(cost: Json) -> str:
     known += [time] * (time != UNKNOWN) + [f"{tokens} tokens"] * (tokens != UNKNOWN)
     unknown = ["time"] * (time == UNKNOWN) + ["tokens"] * (tokens == UNKNOWN)
     return listed(known) + (f" ({listed(unknown)} unknown)" if unknown and cost["calls_spent"] else "")
+
+
+def effect_figures(effect: Effect) -> Json:
+    """What a skill's causes cost before and after its approval, and an estimate of what it has saved."""
+    before = effect.before
+    # The runs that it kept from the cause, as a share of the runs that met the cause before.
+    share = effect.prevented / before.recurrences if effect.prevented and round(effect.prevented) > 0 else None
+    seconds = round(share * before.spent.seconds, 1) if share and before.spent.seconds else None
+    tokens = round(share * before.spent.tokens) if share and before.spent.tokens else None
+    saved = [duration(seconds)] if seconds else []
+    saved += [f"{amount(tokens)} tokens (cached input included)"] if tokens else []
+    return {
+        "before": _rate_figures(before),
+        "after": _rate_figures(effect.after),
+        "seconds_saved": seconds,
+        "tokens_saved": tokens,
+        "savings": f"It has saved an estimated {listed(saved)}." if saved else None,
+    }
+
+
+def _rate_figures(rate: Rate) -> Json:
+    return {name: value for name, value in rate._asdict().items() if name != "spent"} | figures(rate.spent)
 
 
 def duration(seconds: float, round_down: bool = False) -> str:

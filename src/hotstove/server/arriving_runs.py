@@ -4,7 +4,7 @@ Every look-up is by key, so a piece costs the same however large the store is.
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from typing import Any
 
@@ -21,6 +21,7 @@ from hotstove.server.sync_bodies import Answer, RunPiece
 from hotstove.store.causes import FailureRow
 from hotstove.store.exposures import Exposure
 from hotstove.store.runs import CallRow, RunRow
+from hotstove.store.spending import renew_figures
 from hotstove.store.store import Store
 from hotstove.team.pieces import as_evidence, fingerprint
 
@@ -101,6 +102,7 @@ class _Arrival:
     def __init__(self, store: Store, piece: RunPiece, run: RunRow) -> None:
         self._store, self._piece, self.run = store, piece, run
         self.pruned_until = RunState.load(run.state).pruned_until
+        self._new_figures: dict[int, tuple[float | None, int | None]] = {}  # of calls that it has already
         self._forgotten_at = cache(lambda cause_id: store.forgetting.marked_at("cause", cause_id))
 
     def new_calls(self) -> list[CallRow]:
@@ -115,10 +117,14 @@ class _Arrival:
         stored = runs.calls_after(self.run.id, after, len(sent))
         if list(map(fingerprint, stored)) != list(map(fingerprint, sent[: len(stored)])):
             stored = runs.calls_after(self.run.id, after)
-        unmatched, new = Counter(map(fingerprint, stored)), []
+        unmatched, new = defaultdict(list), []
+        for call in reversed(stored):
+            unmatched[fingerprint(call)].append(call)
         for call in sent:
             if unmatched[fingerprint(call)]:
-                unmatched[fingerprint(call)] -= 1
+                known = unmatched[fingerprint(call)].pop()
+                if (call.seconds, call.tokens) != (known.seconds, known.tokens):
+                    self._new_figures[known.seq] = (call.seconds, call.tokens)
             elif not (
                 call.call_id and self.run.calls and (twin := runs.find_call(self.run.id, call.call_id))
             ):
@@ -147,13 +153,14 @@ class _Arrival:
                 state=json.dumps(state | ({"refusals": piece.refusals} if piece.refusals else {})),
             )
         )
+        renew_figures(store.database, run.id, self._new_figures)
         self._add_what_it_was_told()
 
     def _rows(self, sent: list[CallRow]) -> tuple[list[CallRow], list[FailureRow]]:
         """The calls and failures as they are stored here. It stores their causes."""
         run, times = self.run, {each.seq: each.at for each in sent}
         failed = {
-            each.seq: each._replace(at=times[each.seq], cost=1, recovered=0)  # learning works out the cost
+            each.seq: each._replace(at=times[each.seq], cost=1, recovered=0, recovery="")  # learning works these out
             for each in self._piece.failures
             if each.seq in times
         }

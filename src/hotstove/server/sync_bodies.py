@@ -13,7 +13,7 @@ from pydantic import (
     create_model,
 )
 
-from hotstove.pipeline.arguments import MAX_NAME, MAX_TIME, as_name
+from hotstove.pipeline.arguments import MAX_NAME, MAX_SECONDS, MAX_TIME, MAX_TOKENS, as_name
 from hotstove.runs.refusals import MAX_REFUSALS, MAX_SCRIPT
 from hotstove.server.bodies import Body
 from hotstove.store.causes import Cause, FailureRow
@@ -45,8 +45,11 @@ _ExitCode = Annotated[int, Field(gt=-(2**63), lt=2**63)]
 _Refusal = Annotated[
     tuple[StrictStr, Count, Annotated[str, Field(max_length=MAX_SCRIPT)], StrictBool], Field(strict=False)
 ]
-_CALLS = _rows(CallRow, MAX_ROWS, at=Time, tool=Name)
-_FAILURES = _rows(FailureRow, MAX_ROWS, at=Time, own_cause_id=Id, exit_code=_ExitCode | None)
+_Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
+_Tokens = Annotated[int, Field(ge=0, le=MAX_TOKENS)]
+_Sum = Annotated[int, Field(ge=0, lt=2**63)]
+_CALLS = _rows(CallRow, MAX_ROWS, at=Time, tool=Name, seconds=_Seconds | None, tokens=_Tokens | None)
+_FAILURES = _rows(FailureRow, MAX_ROWS, at=Time, own_cause_id=Id, exit_code=_ExitCode | None, tokens=_Sum | None)
 _CAUSES = _rows(Cause, MAX_ROWS, id=Id, kind=Id, scope=Literal["run", "project", "machine"])
 _DECISIONS = _rows(DecisionRow, MAX_ROWS, at=Time, id=Id, kind=Id, action=_Action, would=_Action)
 _MENTIONS = _rows(Mention, MAX_TOLD, cause_id=Annotated[str, Field(max_length=MAX_NAME)], channel=Id)

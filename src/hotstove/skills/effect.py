@@ -14,6 +14,7 @@ from hotstove.skills.statistics import drop_in_rate
 from hotstove.skills.trials import Trial, trial_of
 from hotstove.store.exposures import Exposure
 from hotstove.store.skills import Skill
+from hotstove.store.spending import Spent, total
 from hotstove.store.store import Store
 
 BASELINE_RUNS = 100
@@ -27,6 +28,7 @@ class Rate(NamedTuple):
     runs: int
     recurrences: int  # runs that met one of the skill's causes
     calls_to_recover: float | None  # the mean, in those runs
+    spent: Spent  # on those causes, by all the runs together
 
 
 class Effect(NamedTuple):
@@ -129,6 +131,7 @@ def _is_unread(exposure: Exposure, calls: int) -> bool:
     return exposure.arm != "withheld" and not exposure.followed and calls > exposure.calls_read
 
 
-def _rate(run_ids: list[str], met: dict[str, int]) -> Rate:
+def _rate(run_ids: list[str], met: dict[str, Spent]) -> Rate:
     costs = [met[each] for each in run_ids if each in met]
-    return Rate(len(run_ids), len(costs), round(sum(costs) / len(costs), 1) if costs else None)
+    spent = total(costs)
+    return Rate(len(run_ids), len(costs), round(spent.calls / len(costs), 1) if costs else None, spent)

@@ -47,6 +47,11 @@ class FailureRow(NamedTuple):
     excerpt: str
     reading: str = ""  # JSON: the commands of a call of store format 1
     timed: int = 1  # 0 if `at` is only when hotstove read the call
+    recovery: str = ""  # the calls spent recovering: "1 3" is the first and the third after this one
+    seconds: float | None = None  # of the calls in `cost` that have a figure; None if none has
+    tokens: int | None = None
+    calls_with_seconds: int = 0
+    calls_with_tokens: int = 0
 
 
 class FixAttempt(NamedTuple):
@@ -151,13 +156,13 @@ class Causes:
     def add_failure(self, failure: FailureRow) -> None:
         self._db.insert("failures", failure)
 
-    def mark_recovered(self, failure: FailureRow, cost: int) -> None:
-        """Mark the run's failures of this cause as recovered, and put the cost of the recovery on `failure`."""
+    def mark_recovered(self, failure: FailureRow, calls: list[int]) -> None:
+        """Mark the run's failures of this cause as recovered, and note on `failure` the calls that it took."""
         self._db.execute(
-            "UPDATE failures SET recovered = 1, cost = CASE WHEN seq = ? THEN ? ELSE cost END "
+            "UPDATE failures SET recovered = 1, recovery = CASE WHEN seq = ? THEN ? ELSE recovery END "
             "WHERE run_id = ? AND cause_id = ? AND recovered = 0 AND seq <= ?",
             failure.seq,
-            cost,
+            " ".join(str(seq - failure.seq) for seq in calls),
             failure.run_id,
             failure.cause_id,
             failure.seq,

@@ -2,6 +2,7 @@
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns, marks
+from hotstove.store.spending import SUMS, Spent, spent_from
 
 if TYPE_CHECKING:
     from typing import Literal
@@ -43,15 +44,15 @@ class Exposures:
         rows = self._db.rows(f"{sql} WHERE e.skill_id = ? ORDER BY r.started_at, r.id", skill_id)
         return [(Exposure(*row[:-1]), row[-1]) for row in rows]
 
-    def recurrences(self, cause_id: str) -> dict[str, int]:
-        """Return the calls that each run spent on the cause.
+    def recurrences(self, cause_id: str) -> dict[str, Spent]:
+        """Return what each run spent on the cause.
 
-        A held call counts, since the agent still made the mistake.
+        A held call counts, since the agent still made the mistake. It has no time or tokens on record.
         """
-        held = "SELECT run_id, 1 FROM decisions WHERE cause_id = ? AND action IN ('ask', 'deny')"
-        failed = "SELECT run_id, cost FROM failures WHERE cause_id = ?"
-        sql = f"SELECT run_id, SUM(cost) FROM ({failed} UNION ALL {held}) met GROUP BY run_id"
-        return {run_id: int(cost) for run_id, cost in self._db.rows(sql, cause_id, cause_id)}
+        held = "SELECT run_id, 1, NULL, NULL, 0, 0 FROM decisions WHERE cause_id = ? AND action IN ('ask', 'deny')"
+        failed = "SELECT run_id, cost, seconds, tokens, calls_with_seconds, calls_with_tokens FROM failures WHERE cause_id = ?"
+        sql = f"SELECT run_id, {SUMS} FROM ({failed} UNION ALL {held}) met GROUP BY run_id"
+        return {row[0]: spent_from(row[1:]) for row in self._db.rows(sql, cause_id, cause_id)}
 
     def runs_with_other_failures(self, skill_id: str, cause_ids: list[str]) -> list[str]:
         own = cause_ids or [""]

@@ -3,7 +3,7 @@
 from hotstove._support.light_typing import NamedTuple
 from hotstove.store.causes import Cause
 from hotstove.store.database import Database, columns, marks
-from hotstove.store.spending import Spent
+from hotstove.store.spending import OwnCost, Spent
 
 DAY = 86400
 
@@ -134,16 +134,24 @@ class History:
             where, values = f"{where} AND cause_id = ?", [*values, cause_id]
         rows = self._db.rows(
             f"SELECT {columns(Cause, 'c')}, t.failures, t.runs, t.cost, t.projects, t.project, "
-            "t.first_at, t.last_at "
+            "t.first_at, t.last_at, t.seconds, t.tokens, t.with_seconds, t.with_tokens "
             "FROM (SELECT cause_id, COUNT(*) AS failures, COUNT(DISTINCT run_id) AS runs, SUM(cost) AS cost, "
             "COUNT(DISTINCT project) AS projects, MIN(project) AS project, "
-            "MIN(at) AS first_at, MAX(at) AS last_at "
+            "MIN(at) AS first_at, MAX(at) AS last_at, SUM(seconds) AS seconds, "
+            "CAST(SUM(tokens) AS BIGINT) AS tokens, SUM(calls_with_seconds) AS with_seconds, "
+            "SUM(calls_with_tokens) AS with_tokens "
             f"FROM failures WHERE {where} GROUP BY cause_id) t JOIN causes c ON c.id = t.cause_id "
             "ORDER BY t.runs DESC, t.cost DESC, c.id",
             *values,
         )
         split = len(Cause._fields)
         return [Tally(Cause(*row[:split]), *row[split:]) for row in rows]
+
+    def own_cost(self, project: str | None = None) -> OwnCost:
+        where, values = in_project(project)
+        sql = f"SELECT SUM(characters_told), SUM(hook_seconds), SUM(hook_events) FROM runs WHERE {where}"
+        ((told, seconds, events),) = self._db.rows(sql, *values)
+        return OwnCost(int(told or 0), seconds or 0.0, int(events or 0))
 
     def where_met(self, cause_id: str, column: str) -> list[str]:
         """The projects or machines that met the cause, the worst hit first."""

@@ -146,11 +146,23 @@ ALTER TABLE calls ADD COLUMN tokens BIGINT;
 ALTER TABLE calls ADD COLUMN timed INTEGER NOT NULL DEFAULT 1;
 
 ALTER TABLE failures ADD COLUMN timed INTEGER NOT NULL DEFAULT 1;
-DROP INDEX failures_by_cause;
-CREATE INDEX failures_by_cause ON failures (cause_id, at, run_id, project, cost, timed);
 CREATE TABLE hourly_calls (
     run_id TEXT NOT NULL, hour BIGINT NOT NULL, calls INTEGER NOT NULL, PRIMARY KEY (run_id, hour)
 );
+
+ALTER TABLE failures ADD COLUMN recovery TEXT NOT NULL DEFAULT '';
+ALTER TABLE failures ADD COLUMN seconds DOUBLE PRECISION;
+ALTER TABLE failures ADD COLUMN tokens BIGINT;
+ALTER TABLE failures ADD COLUMN calls_with_seconds INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE failures ADD COLUMN calls_with_tokens INTEGER NOT NULL DEFAULT 0;
+DROP INDEX failures_by_cause;
+CREATE INDEX failures_by_cause ON failures (
+    cause_id, at, run_id, project, cost, timed, seconds, tokens, calls_with_seconds, calls_with_tokens
+);
+
+ALTER TABLE runs ADD COLUMN characters_told BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN hook_seconds DOUBLE PRECISION NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN hook_events INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE fix_attempts ADD COLUMN seq INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE fix_attempts ADD COLUMN program TEXT NOT NULL DEFAULT '';

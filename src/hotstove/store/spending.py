@@ -50,6 +50,15 @@ def total(parts: list[Spent]) -> Spent:
     )
 
 
+def renew_figures(database: Database, run_id: str, figures: dict[int, tuple[float | None, int | None]]) -> None:
+    """Give stored calls, by their numbers, the seconds and tokens that became known later. None changes nothing."""
+    sql = "UPDATE calls SET seconds = COALESCE(?, seconds), tokens = COALESCE(?, tokens) WHERE run_id = ? AND seq = ?"
+    for seq, (seconds, tokens) in figures.items():
+        database.execute(sql, seconds, tokens, run_id, seq)
+    if figures:
+        add_up_failures(database, run_id)
+
+
 def add_up_failures(database: Database, run_id: str, after: int = 0, last: int = 2**31 - 1) -> None:
     """Work out the cost of the run's failures. Do it whenever a recovery or a call's figures change.
 

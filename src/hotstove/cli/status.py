@@ -1,4 +1,4 @@
-"""`hotstove status` sums up the store: failure rates, common errors, holds and waiting drafts."""
+"""`hotstove status` sums up the store: failure rates, costs, holds and waiting drafts."""
 
 import os
 import time
@@ -7,15 +7,19 @@ from itertools import groupby
 import click
 
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project
+from hotstove.cli.cost_columns import CostColumns
 from hotstove.cli.lessons import review_step
 from hotstove.cli.output import moment, print_json, print_table, say
 from hotstove.cli.skills import print_drafts_without_remedy
+from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.machine.projects import find_project, this_machine
 from hotstove.messages.wording import code, count, percent, sentence, short_title
 from hotstove.privacy.terminal import one_line
+from hotstove.reports import costs
 from hotstove.reports.listings import Json, list_causes
 from hotstove.reports.score import flags
+from hotstove.reports.trend import trend_of
 from hotstove.settings import load_settings, read_choices
 from hotstove.store.history import DAY, Day
 from hotstove.store.store import Store
@@ -31,7 +35,7 @@ MAX_FLAGS = 100
 @project_option
 @json_option
 def status(project: str | None, as_json: bool) -> None:
-    """Show use and failure rate for each tool, the commonest errors and the trend."""
+    """Show use and failure rate for each tool, what failures cost, and the trend."""
     store = open_store()
     report = _report(store, resolve_project(store, project))
     if as_json:
@@ -47,13 +51,20 @@ def _report(store: Store, project: str | None) -> Json:
     propose_from_corrections(store, project)
     roots = _roots(store, project)
     days = store.history.days(project)
-    commonest = sorted(store.history.tallies(project), key=lambda tally: -tally.failures)[:SHOWN_ERRORS]
+    catch_up(store)
+    tallies, trend = store.history.tallies(project), trend_of(store, project)
+    lasting = [each for each in tallies if each.cause.scope != "run" and not each.cause.ignored]
+    commonest = sorted(tallies, key=lambda tally: -tally.failures)[:SHOWN_ERRORS]
     return {
         "store": store.database.name,
         **_totals(days),
         "repeats": store.history.repeats(project),
         "tools": [tool._asdict() for tool in store.history.tool_use(project)],
         "errors": list_causes(store, commonest),
+        "costliest": list_causes(store, costs.ranked(lasting)[:SHOWN_ERRORS]),
+        "cost": costs.figures_of(tallies),
+        "cost_of_recurring_causes": costs.figures_of(costs.came_back(tallies)),
+        "trend": " ".join(filter(None, (trend.summary, trend.left_out))),
         "weeks": [
             {"week": time.strftime("%Y-%m-%d", time.gmtime(max(monday, 0) * DAY)), **_totals(list(week))}
             for monday, week in groupby(days, key=lambda day: day.day - (day.day + 3) % 7)
@@ -104,6 +115,34 @@ def _totals(days: list[Day]) -> dict[str, int]:
     return {name: sum(getattr(day, name) for day in days) for name in ("runs", "calls", "failures")}
 
 
+def _print_causes(costliest: list[Json], commonest: list[Json]) -> None:
+    def cells(cause: Json) -> tuple[str, str, int, int]:
+        return cause["id"], sentence(short_title(cause["summary"], 100)), cause["failures"], cause["runs"]
+
+    if costliest:
+        cost = CostColumns(costliest)
+        say()
+        print_table(
+            ("ID=", "Costliest causes", "Failures>", "Runs>", *cost.headers),
+            ((*cells(each), *cost.cells(each)) for each in costliest),
+        )
+    if others := [each for each in commonest if each not in costliest]:
+        say()
+        title = "Other common errors" if costliest else "Commonest errors"
+        print_table(("ID=", title, "Failures>", "Runs>"), map(cells, others))
+
+
+def _print_costs(report: Json) -> None:
+    cost, recurring = report["cost"], report["cost_of_recurring_causes"]
+    say()
+    if cost["calls_spent"]:
+        say(f"All failures cost {costs.in_words(cost)}.")
+    if recurring["calls_spent"]:
+        say(f"Of that, causes that came back cost {costs.in_words(recurring)}.")
+    if cost["tokens_spent"] is not None:
+        say(costs.TOKENS_NOTE, "dim")
+
+
 def _print(report: Json) -> None:
     say(
         f"{count(report['calls'], 'call')} in {count(report['runs'], 'run')}; {report['failures']:,} failed "
@@ -117,18 +156,11 @@ def _print(report: Json) -> None:
             for t in report["tools"][:SHOWN_TOOLS]
         ),
     )
-    if report["errors"]:
-        say()
-        print_table(
-            ("ID=", "Commonest errors", "Failures>", "Runs>"),
-            (
-                (e["id"], sentence(short_title(e["summary"], 100)), e["failures"], e["runs"])
-                for e in report["errors"]
-            ),
-        )
+    _print_causes(report["costliest"], report["errors"])
+    _print_costs(report)
     weeks = report["weeks"][-SHOWN_WEEKS:]
     worst = max(week["failures"] / week["calls"] for week in weeks) or 1
-    say()
+    say(f"\n{report['trend']}\n")
     print_table(
         ("Week of=", "Runs>", "Calls>", "Failed>", ""),
         (

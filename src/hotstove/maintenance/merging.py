@@ -7,6 +7,7 @@ from typing import Any
 from hotstove.calls.digest import digest
 from hotstove.runs.active_run import RunState
 from hotstove.store.runs import RunRow
+from hotstove.store.spending import renew_figures
 from hotstove.store.store import Store
 
 Row = dict[str, Any]
@@ -44,6 +45,18 @@ class _KnownRun:
             self.numbers[call["seq"]] = self.row.calls + len(self.numbers) + 1
             new.append(call | {"seq": self.numbers[call["seq"]]})
         return new
+
+    def add_missing_figures(self, calls: list[Row]) -> None:
+        """The export may know the seconds or tokens of a call that the store has without them."""
+        known = {call["call_id"]: call for call in calls if call["call_id"]}
+        figures = {}
+        for each in self._store.runs.calls_after(self.row.id, 0, self.row.calls) if known else ():
+            call = known.get(each.call_id, {})
+            seconds = call.get("seconds") if each.seconds is None else None
+            tokens = call.get("tokens") if each.tokens is None else None
+            if (seconds, tokens) != (None, None):
+                figures[each.seq] = (seconds, tokens)
+        renew_figures(self._store.database, self.row.id, figures)
 
     @property
     def only_grew(self) -> bool:
@@ -156,6 +169,7 @@ class Merger:
         if not calls:
             return
         known = self._known[calls[0]["run_id"]]
+        known.add_missing_figures(calls)
         if not (new := known.new_calls(calls)):
             return
         self._insert("calls", new)
@@ -189,7 +203,8 @@ class Merger:
         if known is None:
             return row
         seq = known.numbers.get(row["seq"])
-        return row | {"seq": seq, "project": known.row.project} if seq else None
+        unlearnt = {"cost": 1, "recovered": 0, "recovery": ""}  # here, other calls may follow it
+        return row | unlearnt | {"seq": seq, "project": known.row.project} if seq else None
 
     def _add_causes(self) -> None:
         """A cause that only forgotten failures had is left out, as is any cause that was merged into it."""

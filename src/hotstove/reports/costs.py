@@ -101,7 +101,9 @@ def effect_figures(effect: Effect) -> Json:
     """What a skill's causes cost before and after its approval, and an estimate of what it has saved."""
     before = effect.before
     # The runs that it kept from the cause, as a share of the runs that met the cause before.
-    share = effect.prevented / before.recurrences if effect.prevented and round(effect.prevented) > 0 else None
+    share = (
+        effect.prevented / before.recurrences if effect.prevented and round(effect.prevented) > 0 else None
+    )
     seconds = round(share * before.spent.seconds, 1) if share and before.spent.seconds else None
     tokens = round(share * before.spent.tokens) if share and before.spent.tokens else None
     saved = [duration(seconds)] if seconds else []

@@ -9,7 +9,7 @@ from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import fact_of, line_of, remedy_of
 from hotstove.lessons.states import state_of
-from hotstove.reports.costs import figures, review_queue
+from hotstove.reports.costs import effect_figures, figures, review_queue
 from hotstove.risk.reasons import in_words
 from hotstove.settings import Settings
 from hotstove.skills.effect import effect_of, note_following
@@ -168,7 +168,7 @@ def _effect(store: Store, skill: Skill) -> Json | None:
     effect = effect_of(store, skill)
     if effect is None:
         return None
-    parts = {name: part._asdict() for name in ("before", "after", "trial") if (part := getattr(effect, name))}
+    parts = effect_figures(effect) | {"trial": effect.trial._asdict() if effect.trial else None}
     return effect._asdict() | parts | {"basis": "observational", "summary": effect.summary}
 
 

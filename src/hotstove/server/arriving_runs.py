@@ -160,7 +160,9 @@ class _Arrival:
         """The calls and failures as they are stored here. It stores their causes."""
         run, times = self.run, {each.seq: each.at for each in sent}
         failed = {
-            each.seq: each._replace(at=times[each.seq], cost=1, recovered=0, recovery="")  # learning works these out
+            each.seq: each._replace(
+                at=times[each.seq], cost=1, recovered=0, recovery=""
+            )  # learning works these out
             for each in self._piece.failures
             if each.seq in times
         }

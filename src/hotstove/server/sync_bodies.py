@@ -49,7 +49,9 @@ _Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 _Tokens = Annotated[int, Field(ge=0, le=MAX_TOKENS)]
 _Sum = Annotated[int, Field(ge=0, lt=2**63)]
 _CALLS = _rows(CallRow, MAX_ROWS, at=Time, tool=Name, seconds=_Seconds | None, tokens=_Tokens | None)
-_FAILURES = _rows(FailureRow, MAX_ROWS, at=Time, own_cause_id=Id, exit_code=_ExitCode | None, tokens=_Sum | None)
+_FAILURES = _rows(
+    FailureRow, MAX_ROWS, at=Time, own_cause_id=Id, exit_code=_ExitCode | None, tokens=_Sum | None
+)
 _CAUSES = _rows(Cause, MAX_ROWS, id=Id, kind=Id, scope=Literal["run", "project", "machine"])
 _DECISIONS = _rows(DecisionRow, MAX_ROWS, at=Time, id=Id, kind=Id, action=_Action, would=_Action)
 _MENTIONS = _rows(Mention, MAX_TOLD, cause_id=Annotated[str, Field(max_length=MAX_NAME)], channel=Id)

@@ -1,9 +1,8 @@
 """The causes that a skill is judged by, and the runs that met them. Several causes can share one skill."""
 
-from collections import Counter
-
 from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill
+from hotstove.store.spending import Spent, total
 from hotstove.store.store import Store
 
 
@@ -13,11 +12,12 @@ def causes_of(store: Store, skill: Skill) -> list[Cause]:
     return sorted(store.causes.get_many(sorted({each.merged_into or each.id for each in stored})))
 
 
-def recurrences(store: Store, causes: list[Cause]) -> dict[str, int]:
-    """For each run that met any of the causes, the calls that it spent on them."""
-    spent: Counter[str] = Counter()
+def recurrences(store: Store, causes: list[Cause]) -> dict[str, Spent]:
+    """For each run that met any of the causes, what it spent on them."""
+    spent: dict[str, Spent] = {}
     for cause in causes:
-        spent.update(store.exposures.recurrences(cause.id))
+        for run_id, more in store.exposures.recurrences(cause.id).items():
+            spent[run_id] = total([spent[run_id], more]) if run_id in spent else more
     return spent
 
 

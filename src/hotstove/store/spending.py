@@ -50,7 +50,9 @@ def total(parts: list[Spent]) -> Spent:
     )
 
 
-def renew_figures(database: Database, run_id: str, figures: dict[int, tuple[float | None, int | None]]) -> None:
+def renew_figures(
+    database: Database, run_id: str, figures: dict[int, tuple[float | None, int | None]]
+) -> None:
     """Give stored calls, by their numbers, the seconds and tokens that became known later. None changes nothing."""
     sql = "UPDATE calls SET seconds = COALESCE(?, seconds), tokens = COALESCE(?, tokens) WHERE run_id = ? AND seq = ?"
     for seq, (seconds, tokens) in figures.items():

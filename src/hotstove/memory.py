@@ -53,7 +53,7 @@ class Memory:
         """Returns the `Run` with this id. It is new unless the store already has it.
 
         Args:
-            run_id: Any text that names one agent's work on one task.
+            run_id: Any text that names one agent's work on one task. The same id in two projects is two runs.
             project: The project's name. A live memory takes the repository around `cwd` by default.
             machine: The machine that the calls run on. The default is this one.
             cwd: The folder that the run began in.

@@ -38,9 +38,13 @@ class Run:
 
     def __init__(self, stored: StoredRun) -> None:
         self._exchanges = has_a_server(stored)
-        self.id = stored.id
         self._stored = stored
         self._store = stored.store
+
+    @property
+    def id(self) -> str:
+        """The run's id in the store. It gains a suffix once another project turns out to have the same id."""
+        return self._stored.id
 
     def briefing(self) -> "Briefing":
         """Returns a `Briefing`, whose `text` is what to tell the agent before its first call.

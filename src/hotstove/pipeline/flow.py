@@ -102,9 +102,11 @@ def record(stored: StoredRun, report: Report) -> Result:
     """Stores a call that has run, once for each call id, and returns its cause with advice."""
     store = stored.store
     with store.transaction(stored.id):
-        if report.call_id and (known := store.runs.find_call(stored.id, report.call_id)):
-            return Result(store.causes.get(known.cause_id) if known.cause_id else None)
         run = stored.load(report.input, report.cwd)
+        if report.call_id and (known := store.runs.find_call(stored.id, report.call_id)):
+            if stored.gains_a_place:
+                stored.save(run)
+            return Result(store.causes.get(known.cause_id) if known.cause_id else None)
         if report.at is None and run.live:
             report = report._replace(at=time.time())
         (recorded,) = record_calls(run, [report])

@@ -4,6 +4,7 @@ import os
 import time
 
 from hotstove.calls.action import as_arguments, named_directory
+from hotstove.calls.digest import digest
 from hotstove.calls.paths import is_absolute, resolve
 from hotstove.machine.projects import find_project, find_repository, this_machine
 from hotstove.pipeline.arguments import as_folder, as_name
@@ -14,20 +15,25 @@ from hotstove.store.runs import RunRow
 
 
 class StoredRun:
-    """A run's row in the store. The row need not exist yet: the first `save` makes it."""
+    """A run's row in the store. The row need not exist yet: the first `save` makes it.
+
+    If another project has the id `ci`, this run is stored as `ci~3fa85f64c2d1`. So read `id` after `load`.
+    """
 
     def __init__(
         self, context: MemoryContext, run_id: str, project: str | None, machine: str | None, cwd: object
     ) -> None:
-        self.id = as_name(run_id, "run_id")
+        self.id = self._given_id = as_name(run_id, "run_id")
         self.context = context
         self.store = context.store
         self._project = None if project is None else as_name(project, "project", empty=True)
         self._machine = this_machine() if machine is None else as_name(machine, "machine", empty=True)
+        self._states_a_machine = bool(machine)
         self._start = as_folder(cwd)
         self._settings_at: tuple[str, Settings] = ("", context.settings)
         self._last_row: RunRow | None = None
         self._is_locked = False
+        self.gains_a_place = False  # its stored calls lack the project or machine that is now stated
 
     def load(self, input: object = None, cwd: str = "") -> ActiveRun:
         """To change the run, load and save it in one transaction.
@@ -38,12 +44,15 @@ class StoredRun:
         return ActiveRun(self.store, row, self._settings(row.root), self.context.live)
 
     def save(self, run: ActiveRun) -> None:
+        if self.gains_a_place:
+            self.store.projects.place_run(run.row.id, run.row.project, run.row.machine)
+            self.gains_a_place = False
         run.save()
         self._last_row = run.row
 
     def last_state(self) -> RunState:
         """The state as this object last loaded or saved it. It reads the store only if it has done neither."""
-        row = self._last_row = self._last_row or self.store.runs.get(self.id)
+        row = self._last_row = self._last_row or self._find()
         return RunState.load(row.state if row else "{}")
 
     def locked(self) -> "LockedRun":
@@ -51,7 +60,10 @@ class StoredRun:
         return LockedRun(self)
 
     def _row(self, directory: str) -> RunRow:
-        row = self._last_row = (self._is_locked and self._last_row) or self.store.runs.get(self.id)
+        row = self._last_row = (self._is_locked and self._last_row) or self._find()
+        if row and ((self._project and not row.project) or (self._states_a_machine and not row.machine)):
+            row = row._replace(project=row.project or self._named(), machine=row.machine or self._machine)
+            self.gains_a_place = row.calls > 0
         if row and (not is_absolute(directory) or (row.calls and row.root)):
             return row
         project, root = self._project_and_root(directory if is_absolute(directory) else "")
@@ -60,19 +72,43 @@ class StoredRun:
             return RunRow(self.id, project, self._machine, root, now, now)
         return row._replace(project=row.project if row.calls else project or row.project, root=root)
 
+    def _find(self) -> RunRow | None:
+        """The run's row, which is never that of a project other than the stated one."""
+        row = self.store.runs.get(self.id)
+        if not self._project or self.id != self._given_id:
+            return row
+        if row and (row.project == self._project or row.project == self._named()):
+            return row
+        own_id = f"{self.id[:900]}~{digest(self.id, self._project, size=6)}"
+        if not self.store.runs.get(own_id):
+            if row is None or not row.project:
+                return row
+            if (
+                not row.calls
+                and self.context.live
+                and row.root
+                and find_project(row.root).name == row.project
+            ):
+                return row._replace(project=self._named())  # it was only named after its folder
+        self.id = own_id
+        with self.store.transaction(own_id):  # the lock lasts as long as the caller's transaction
+            return self.store.runs.get(own_id)
+
+    def _named(self) -> str:
+        """The stated project. Only a folder or a remote's address can be a project's former name."""
+        named = self._project or ""
+        return self.store.projects.current_name(named, self._machine) if "/" in named else named
+
     def _project_and_root(self, directory: str) -> tuple[str, str]:
         """The run's project, and the top folder of the copy that the run works in."""
         start = self._start or directory
-        # Only a folder or a remote's address can be a project's former name.
-        named = self._project
-        if named and "/" in named:
-            named = self.store.projects.current_name(named, self._machine)
+        named = self._named()
         if not self.context.live:
-            return named or "", resolve(start)
+            return named, resolve(start)
         if self._project is not None:
             if not start and os.path.isabs(self._project) and os.path.isdir(self._project):
                 start = self._project
-            return named or "", find_project(start).root if start else ""
+            return named, find_project(start).root if start else ""
         from hotstove.pipeline.projects import adopt_former_names
 
         if self._start:

@@ -47,7 +47,8 @@ async def check(body: bodies.CheckBody, request: Request) -> Json:
 @router.post("/record", response_model=bodies.Result)
 async def record(body: bodies.RecordBody, request: Request) -> Json:
     """Learn from a call that has run. A 200 means that it is stored."""
-    given = {name: getattr(body, name) for name in ("ok", "cwd", "exit_code", "output", "call_id", "turn")}
+    names = ("ok", "cwd", "exit_code", "output", "call_id", "turn", "seconds", "tokens")
+    given = {name: getattr(body, name) for name in names}
     at = time.time() if body.at is None else body.at
     cause, advice = await stores_of(request).use(
         lambda memory: _run(memory, body).record(body.tool, body.input, at=at, **given)

@@ -42,6 +42,8 @@ class RecordBody(CheckBody):
     exit_code: int | None = None
     output: Any = None
     turn: Name | int | None = None
+    seconds: float | None = Field(None, description="How long the call ran")
+    tokens: int | None = Field(None, description="The call's share of the model's request that issued it")
 
 
 class RetryBody(Body):

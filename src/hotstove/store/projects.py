@@ -83,6 +83,13 @@ class Projects:
         )
         self._db.execute("UPDATE runs SET root = ? WHERE project = ?", root, project)
 
+    def place_run(self, run_id: str, project: str, machine: str) -> None:
+        """Gives a run's records the project and machine that it first came without. The caller saves the run."""
+        for table in ("failures", "fix_attempts", "goal_tries"):
+            sql = f"UPDATE {table} SET project = ?, machine = ? WHERE run_id = ?"
+            self._db.execute(sql, project, machine, run_id)
+        self._db.execute("DELETE FROM learnt WHERE run_id = ?", run_id)
+
     def rename(self, old: str, new: str, machine: str) -> None:
         """`machine` is the one on which `old` was a folder, or "" if the name means the same everywhere."""
         for table in (

@@ -12,7 +12,7 @@ from hotstove.pipeline.flow import replay_turn
 from hotstove.runs.calls import AnalysedCall
 from hotstove.transcripts.reading import read_transcript
 from hotstove.transcripts.records import RecordedCall, Skip
-from hotstove.transcripts.scanning import BATCH, Skips, report_of, run_of, with_safe_labels
+from hotstove.transcripts.scanning import BATCH, Skips, report_of, run_of, with_projects, with_safe_labels
 
 MAX_LISTED = 1000
 
@@ -38,8 +38,8 @@ class Replay:
         return self._store.runs.count()
 
     def read(self, path: Path, advance: Callable[[int], None] | None = None) -> None:
-        calls = read_transcript(path, self.skips.add, advance)
-        for _, together in groupby(calls, key=lambda call: (call.run, call.turn or object())):
+        calls = with_projects(read_transcript(path, self.skips.add, advance))
+        for _, together in groupby(calls, key=lambda call: (call.run, call.project, call.turn or object())):
             while turn := list(islice(together, BATCH)):
                 try:
                     self._play(turn)
@@ -53,8 +53,8 @@ class Replay:
         turn = list(map(with_safe_labels, turn))
         stored, first = run_of(self._memory, turn[0]), report_of(turn[0])
         with self._store.transaction():
-            known = self._store.runs.known_call_ids(stored.id, [call.call_id for call in turn])
             run = stored.load(first.input, first.cwd)
+            known = self._store.runs.known_call_ids(stored.id, [call.call_id for call in turn])
             run.settings = run.settings._replace(mode="enforce")
             if any(call.user_turn for call in turn):
                 run.person_spoke()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import groupby
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
 from hotstove.transcripts.formats import hooks_lack_ids
+from hotstove.transcripts.reader import Recent
 from hotstove.transcripts.reading import read_with_refusals
 from hotstove.transcripts.records import RecordedCall, Skip
 from hotstove.transcripts.source import log_of
@@ -60,7 +61,7 @@ class Scan:
         self._memory = memory
         self._store = store_of(memory)
         self._machine = this_machine()
-        self._forgotten = self._store.forgetting.marks()
+        self._marked_at = cache(self._store.forgetting.marked_at)
         self._written_at = 0.0  # of the file at hand, for calls that have no time
 
     @cached_property
@@ -82,9 +83,10 @@ class Scan:
         self.add(path, (call for call in read_with_refusals(path, self.skips.add) if call.stopped))
 
     def add(self, source: Path, found: Iterable[RecordedCall]) -> None:
-        for batch in _batches(found):
+        for batch in _batches(with_projects(found)):
+            self._marked_at.cache_clear()
             with self._store.transaction():
-                for _, calls in groupby(batch, key=lambda call: (call.run, call.stopped)):
+                for _, calls in groupby(batch, key=lambda call: (call.run, call.project, call.stopped)):
                     self._record(source, list(calls))
 
     def _record(self, path: Path, calls: list[RecordedCall]) -> None:
@@ -113,6 +115,10 @@ class Scan:
         calls = list(map(with_safe_labels, calls))
         stored = run_of(self._memory, calls[0])
         with self._store.transaction(stored.id):
+            placed = next((call for call in calls if call.cwd or named_directory(call.input)), calls[0])
+            run = stored.load(placed.input, as_folder(placed.cwd))
+            if stored.gains_a_place:
+                stored.save(run)
             known = self._store.runs.known_call_ids(stored.id, [call.call_id for call in calls])
             new: dict[str, RecordedCall] = {}
             for call in calls:
@@ -120,10 +126,6 @@ class Scan:
                     new.setdefault(call.call_id, call)
             if not new:
                 return
-            placed = next(
-                (call for call in new.values() if call.cwd or named_directory(call.input)), calls[0]
-            )
-            run = stored.load(placed.input, as_folder(placed.cwd))
             before = run.row
             if all(call.at is None for call in calls) and not before.calls:
                 run.state.undated = True
@@ -141,7 +143,7 @@ class Scan:
         if run.state.pruned_until is not None and (analysed.report.at or 0) <= run.state.pruned_until:
             return False
         cause_id = analysed.failed.cause.id if analysed.failed else ""
-        return not (self._forgotten and self._is_forgotten(run.row, analysed.report.at, cause_id))
+        return not self._is_forgotten(run.row, analysed.report.at, cause_id)
 
     def _was_seen_live(self, run_id: str, analysed: AnalysedCall) -> bool:
         """Some hosts give their hooks no call id, or no subagent id either, so calls are matched by action."""
@@ -154,12 +156,11 @@ class Scan:
     def _is_forgotten(self, run: RunRow, made_at: float | None, cause_id: str) -> bool:
         """A forgotten run never comes back. A pruned run, or a forgotten project or cause, does, but only with later calls."""
         at = self._written_at if made_at is None else made_at
-        marks = (digest("project", run.project), digest("cause", cause_id))
-        if (made_at or 0) <= self._forgotten.get(digest("pruned", run.id), -1):
+        pruned = self._marked_at("pruned", run.id)
+        if self._marked_at("run", run.id) is not None or (pruned is not None and (made_at or 0) <= pruned):
             return True
-        return digest("run", run.id) in self._forgotten or any(
-            at <= self._forgotten.get(mark, -1) for mark in marks
-        )
+        marks = (self._marked_at("project", run.project), self._marked_at("cause", cause_id))
+        return any(mark is not None and at <= mark for mark in marks)
 
 
 def run_of(memory: Memory, call: RecordedCall) -> StoredRun:
@@ -173,6 +174,15 @@ def run_of(memory: Memory, call: RecordedCall) -> StoredRun:
         if machine == this_machine() and find_repository(start):
             store.projects.drop_former_name(project, machine)  # another repository has the folder now
     return StoredRun(context_of(memory), call.run, project, call.machine, start)
+
+
+def with_projects(calls: Iterable[RecordedCall]) -> Iterator[RecordedCall]:
+    """A call that states no project has the one that its run last stated in the same file."""
+    stated: Recent[str] = Recent()
+    for call in calls:
+        if call.project and stated.get(call.run) != call.project:
+            stated[call.run] = call.project
+        yield call if call.project or call.run not in stated else call._replace(project=stated[call.run])
 
 
 def with_safe_labels(call: RecordedCall) -> RecordedCall:

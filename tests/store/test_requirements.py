@@ -5,9 +5,7 @@ import sys
 
 import pytest
 
-from hotstove import HotstoveError, Memory
 from hotstove.machine import mounts
-from hotstove.memory import store_of
 
 pytestmark = pytest.mark.engines("sqlite")
 
@@ -55,10 +53,3 @@ def test_too_old_a_sqlite_is_refused_by_name_before_a_file_is_made(cli, home, mo
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
     assert "needs SQLite 3.25 or newer, and this Python has 3.22.0" in cli("doctor", code=1).output
     assert not (home / "hotstove" / "hotstove.db").exists()
-
-
-def test_only_the_overview_needs_a_newer_one(cli, monkeypatch):
-    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
-    assert "overview page needs SQLite 3.35" in cli("doctor").output
-    with Memory() as memory, pytest.raises(HotstoveError, match=r"needs SQLite 3\.35"):
-        store_of(memory).overview.failures_over_time(None, 0, 1)

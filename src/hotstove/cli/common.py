@@ -5,9 +5,10 @@ import os
 import click
 
 from hotstove.errors import InputError
-from hotstove.machine.projects import find_project, short_name, this_machine
+from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import Memory, store_of
 from hotstove.pipeline.projects import adopt_former_names
+from hotstove.reports.project_names import project_named
 from hotstove.settings import Settings, load_settings
 from hotstove.store.store import Store
 
@@ -65,22 +66,8 @@ def resolve_project(store: Store, given: str | None) -> str | None:
     """Turn `--project` (a full name, a short name or a folder) into the project's name in the store."""
     if given is None:
         return None
-    if os.path.isdir(given):
-        adopt_former_names(store, find_project(os.path.abspath(given)), this_machine())
-    known = list(dict.fromkeys((*store.runs.projects(), *(each.project for each in store.team.copies()))))
-    for name in (given, store.projects.current_name(given, this_machine())):
-        if name in known:
-            return name
-    if os.path.isdir(given) and (name := find_project(os.path.abspath(given)).name) in known:
-        return name
-    matching = [project for project in known if short_name(project) == given] or [
-        project for project in known if short_name(project) == given.lower()
-    ]
-    if len(matching) == 1:
-        return matching[0]
-    if matching:
-        raise InputError(f"`{given}` could be any of {', '.join(matching[:10])}")
-    if os.path.isdir(given):
-        return find_project(os.path.abspath(given)).name
-    listed = f" The busiest are {', '.join(known[:5])}." if known else ""
-    raise InputError(f"no run was recorded for a project `{given}`.{listed}")
+    if not os.path.isdir(given):
+        return project_named(store, given)
+    found = find_project(os.path.abspath(given))
+    adopt_former_names(store, found, this_machine())
+    return project_named(store, given, found.name)

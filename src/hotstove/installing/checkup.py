@@ -43,7 +43,6 @@ def check_everything() -> list[Finding]:
         hooks = [Finding("warning", "Hooks", "none is installed.", "Run `hotstove install`.")]
     findings += _check_disk(load_settings())
     if store_name:
-        findings += _check_overview()
         findings += _check_skill_files(load_settings())
         findings += _check_team(load_settings(), find_project(str(project)).name)
     return [*hooks, store, *findings, *_check_shared_file(str(project), bool(store_name)), *_check_faults()]
@@ -92,14 +91,6 @@ def _check_disk(settings: Settings) -> Iterator[Finding]:
             "Close your agents, move it with any -wal and -shm files to a local disk, and name it as `db` in your "
             f"{USER_FILE} (or in HOTSTOVE_DB, if that is set). To share a store between machines, use PostgreSQL.",
         )
-
-
-def _check_overview() -> Iterator[Finding]:
-    with Memory(wait=5) as memory:
-        try:
-            store_of(memory).overview.check_engine()
-        except StoreError as error:
-            yield Finding("warning", "Store", f"{error} Everything else works.", error.mend)
 
 
 def _check_skill_files(settings: Settings) -> list[Finding]:

@@ -5,7 +5,7 @@
 """
 
 import time
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from hotstove.messages.wording import count
@@ -17,6 +17,7 @@ SLOTS = 36  # at most
 FEW_CALLS = 20  # a slot with fewer has a rate that says little
 COMPARED_CALLS = 50  # at least, at each end
 _Z = 3  # more than the usual 1.96, since failures come in bunches
+_MARKS_ACROSS = 14  # as many as fit on a phone
 _DAY, _WEEK = 24, 168  # in hours
 _A_MONDAY = 4 * _DAY
 
@@ -150,6 +151,18 @@ class Trend(NamedTuple):
             if calls
         ]
         return f"Left out of the trend: {', and '.join(parts)}." if parts else ""
+
+    @property
+    def marks_by_slot(self) -> list[list[Mark]]:
+        """The marks since the axis began, with those that would overlap on a chart together."""
+        groups: list[list[Mark]] = []
+        last = -inf
+        for mark in self.marks:
+            if (position := min(self.axis.position(mark.at), self.axis.slots)) >= 0:
+                if position - last > max(self.axis.slots, 6) / _MARKS_ACROSS:
+                    groups, last = [*groups, []], position
+                groups[-1].append(mark)
+        return groups
 
     def _enough(self, used: list[int]) -> list[int]:
         for length in range(max(len(used) // 4, 1), len(used)):

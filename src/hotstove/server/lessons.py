@@ -3,7 +3,7 @@
 from collections import Counter
 
 from fastapi import APIRouter, Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from hotstove.errors import InputError, NotFound
 from hotstove.lessons import teaching
@@ -15,7 +15,7 @@ from hotstove.reports import views
 from hotstove.reports.listings import history_of, show_lesson
 from hotstove.server.access import caller_of
 from hotstove.server.bodies import Offset
-from hotstove.server.pages import reviewers_form, show
+from hotstove.server.pages import chosen_project, redirect, reviewers_form, show
 from hotstove.server.stores import stores_of
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Conflict
@@ -31,7 +31,7 @@ router = APIRouter()
 
 @router.get("/lessons")
 async def lessons(request: Request, project: str = "", offset: Offset = 0) -> Response:
-    return await show(request, "lessons.html", lambda store: _view(store, project, offset))
+    return await show(request, "lessons.html", lambda store: _view(request, store, offset))
 
 
 @router.get("/lessons/{lesson_id}/decided")
@@ -57,13 +57,13 @@ async def teach(request: Request, project: str = "") -> Response:
         )
     except InputError as error:
         kept["problem"] = str(error)
-        return await show(request, "lessons.html", lambda store: _view(store, project) | kept, 422)
+        return await show(request, "lessons.html", lambda store: _view(request, store) | kept, 422)
     version = f"{lesson.id}.{lesson.version}"
     if form.get("save") == version:
         await stores.use_store(lambda store: teaching.teach(store, lesson, caller_of(request).name))
-        return RedirectResponse(f"/lessons/{lesson.id}/decided?taught=1", 303)
+        return redirect(request, f"/lessons/{lesson.id}/decided?taught=1")
     kept["preview"] = await stores.use_store(lambda store: _preview(store, lesson) | {"version": version})
-    return await show(request, "lessons.html", lambda store: _view(store, project) | kept)
+    return await show(request, "lessons.html", lambda store: _view(request, store) | kept)
 
 
 @router.post("/lessons/{lesson_id}")
@@ -75,7 +75,7 @@ async def decide(request: Request, lesson_id: str) -> Response:
         draft_skills(store, stores.settings)  # a draft may recommend the lesson that was just rejected
         return lesson.id
 
-    return RedirectResponse(f"/lessons/{await stores.use_store(work)}/decided", 303)
+    return redirect(request, f"/lessons/{await stores.use_store(work)}/decided")
 
 
 def _find(store: Store, lesson_id: str) -> Lesson:
@@ -113,8 +113,9 @@ def _preview(store: Store, lesson: TaughtLesson) -> views.View:
     }
 
 
-def _view(store: Store, project: str, offset: int = 0) -> views.View:
-    found = all_lessons(store, project or None)
+def _view(request: Request, store: Store, offset: int = 0) -> views.View:
+    project = chosen_project(request, store)
+    found = all_lessons(store, project)
     proposed = {each.id: each.taught for each in found if each.taught and each.status == "draft"}
     found.sort(key=lambda each: each.id not in proposed)
     projects = [each for each in store.runs.projects() if each]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
@@ -9,11 +10,12 @@ from starlette.responses import RedirectResponse, Response
 from hotstove.lessons.proposals import waiting_lessons
 from hotstove.reports import run_views, views
 from hotstove.reports.listings import show_skill
+from hotstove.reports.project_names import distinct_names, project_named
 from hotstove.server.access import COOKIE, SESSION_SECONDS, Access, caller_of, end_session
 from hotstove.server.bodies import Offset
 from hotstove.server.forms import form_of, way_back
 from hotstove.server.middleware import require_reviewer
-from hotstove.server.rendering import HEADERS, page
+from hotstove.server.rendering import HEADERS, ProjectChoice, page
 from hotstove.server.replies import Refusal
 from hotstove.server.stores import stores_of
 from hotstove.skills.folders import Folders
@@ -24,28 +26,41 @@ SKILLS_PAGE = 10
 router = APIRouter()
 
 
+def chosen_project(request: Request, store: Store) -> str | None:
+    """The project that the address names, or None for all. It raises if the name is unknown or ambiguous."""
+    given = request.query_params.get("project")
+    return project_named(store, given) if given else None
+
+
+def redirect(request: Request, address: str) -> Response:
+    """Go on to the next page, and keep the chosen project."""
+    if given := request.query_params.get("project"):
+        address += ("&" if "?" in address else "?") + urlencode({"project": given})
+    return RedirectResponse(address, 303)
+
+
 async def show(
     request: Request, template: str, gather: Callable[[Store], views.View], status: int = 200
 ) -> Response:
     """Render a page from what `gather` returns, plus the values that frame.html needs on every page."""
     access: Access = request.app.state.access
-    query = request.query_params
 
     def work(store: Store) -> Response:
-        gathered = gather(store)  # first, since it may propose lessons
+        choice = ProjectChoice(chosen_project(request, store), distinct_names(store.runs.projects()))
+        gathered = gather(store)  # before the frame, since it may propose lessons
         frame = {
             "path": request.scope["path"],
             "waiting": store.skills.count_drafts(),
-            "proposed": len(waiting_lessons(store)),
+            "proposed": len(waiting_lessons(store, choice.chosen)),
             "signed_in_as": caller_of(request).name,
             "may_review": caller_of(request).role == "reviewer",
             "form_token": access.form_token(caller_of(request).session),
             "answers_a_form": request.method == "POST",
-            "project": query.get("project") or None,
+            "project": choice.in_addresses,
             "offset": 0,
             "step": views.PAGE,
         }
-        return page(template, status, **frame | gathered)
+        return page(template, status, choice, **frame | gathered)
 
     return await stores_of(request).use_store(work)
 
@@ -67,7 +82,7 @@ async def overview(request: Request, project: str = "") -> Response:
     return await show(
         request,
         "overview.html",
-        lambda store: views.overview(store, project or None) | {"projects": store.runs.projects()},
+        lambda store: views.overview(store, chosen_project(request, store)),
     )
 
 
@@ -83,18 +98,18 @@ async def causes(
     return await show(
         request,
         "causes.html",
-        lambda store: (
-            views.causes(store, project or None, state, q, offset)
-            | asked
-            | {"projects": store.runs.projects()}
-        ),
+        lambda store: views.causes(store, chosen_project(request, store), state, q, offset) | asked,
     )
 
 
 @router.get("/causes/{cause_id}")
 async def cause(request: Request, cause_id: str, offset: Offset = 0) -> Response:
     return await show(
-        request, "cause.html", lambda store: views.cause(store, cause_id, offset) | {"offset": offset}
+        request,
+        "cause.html",
+        lambda store: (
+            views.cause(store, cause_id, chosen_project(request, store), offset) | {"offset": offset}
+        ),
     )
 
 
@@ -136,10 +151,7 @@ async def runs(request: Request, project: str = "", offset: Offset = 0) -> Respo
     return await show(
         request,
         "runs.html",
-        lambda store: (
-            run_views.runs(store, project or None, offset)
-            | {"offset": offset, "projects": store.runs.projects()}
-        ),
+        lambda store: run_views.runs(store, chosen_project(request, store), offset) | {"offset": offset},
     )
 
 

@@ -7,8 +7,9 @@ import base64
 import hashlib
 import re
 import time
+from contextvars import ContextVar
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -19,6 +20,9 @@ from hotstove.machine.projects import short_name
 from hotstove.messages.wording import count, percent, sentence
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
+from hotstove.reports.project_names import NO_PROJECT
+from hotstove.reports.trend import as_rate
+from hotstove.server import charts
 
 _STYLE, _SCRIPT = (
     files("hotstove.server").joinpath(f"templates/page.{kind}").read_text("utf-8") for kind in ("css", "js")
@@ -41,8 +45,27 @@ HEADERS = {
 }
 
 
-def page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
-    return HTMLResponse(_templates.get_template(template).render(values), status, HEADERS)
+class ProjectChoice(NamedTuple):
+    """What a page knows of projects. Every `link` keeps the chosen one, and `short` uses these names."""
+
+    chosen: str | None  # None for all projects
+    names: dict[str, str]  # what each project is called; the busiest is first
+
+    @property
+    def in_addresses(self) -> str | None:
+        return NO_PROJECT if self.chosen == "" else self.chosen
+
+
+_NO_CHOICE = ProjectChoice(None, {})
+_choice = ContextVar("choice", default=_NO_CHOICE)  # imported macros cannot see a page's values
+
+
+def page(template: str, status: int = 200, choice: ProjectChoice = _NO_CHOICE, **values: Any) -> HTMLResponse:
+    before = _choice.set(choice)
+    try:
+        return HTMLResponse(_templates.get_template(template).render(values), status, HEADERS)
+    finally:
+        _choice.reset(before)
 
 
 def _as_text(value: object) -> object:
@@ -80,6 +103,7 @@ def _date(at: float, form: str = "%Y-%m-%d %H:%M") -> str:
 
 
 def _link(path: str, **query: object) -> Markup:
+    query.setdefault("project", _choice.get().in_addresses)
     given = urlencode(
         {name: value for name, value in query.items() if value not in (None, "", 0)}, errors="replace"
     )
@@ -96,7 +120,15 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.update(
-    style=Markup(_STYLE), script=Markup(_SCRIPT), link=_link, count=count, percent=percent
+    style=Markup(_STYLE),
+    script=Markup(_SCRIPT),
+    link=_link,
+    count=count,
+    percent=percent,
+    project_choice=_choice.get,
+    no_project=NO_PROJECT,
+    width=charts.width,
+    round_top=charts.round_top,
 )
 _templates.filters.update(
     prose=_prose,
@@ -105,6 +137,8 @@ _templates.filters.update(
     ago=_ago,
     date=_date,
     sentence=sentence,
-    short=short_name,
+    short=lambda project: _choice.get().names.get(project) or short_name(project),
+    rate=as_rate,
+    tick=charts.tick,
     number="{:,}".format,
 )

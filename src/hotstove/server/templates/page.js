@@ -23,6 +23,10 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("change", (event) => {
   if (event.target.matches("select[name=project]")) event.target.form.submit();
 });
+// After Back, a browser may bring back the menu and the search field as they were left, beside the earlier list.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const each of document.querySelectorAll("select[name=project], input[name=q]")) each.form.reset();
+});
 
 // The address names the draft on show, so that Back and Reload never put another draft in its place.
 const address = document.querySelector("[data-address]")?.dataset.address;

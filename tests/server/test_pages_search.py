@@ -42,7 +42,7 @@ def test_words_are_found_in_titles_error_text_remedies_and_ids(page, memory):
 def test_the_page_says_when_matches_lie_under_another_tab(page, memory, cli):
     play(memory, "red", red_test())
     play_runs(memory, 2, no_program("fd x"), name="fd")
-    cli("causes", play_runs(memory, 2, no_program("rg x")).id, "--ignore")
+    cli("ignore", play_runs(memory, 2, no_program("rg x")).id)
     page.goto("/sign-in?token=review-token")
     page.goto("/causes")
     assert search(page, "not installed") == ["fd is not installed"]

@@ -6,13 +6,13 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 from pydantic import TypeAdapter, ValidationError
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from hotstove.errors import HotstoveError, InputError, NotFound, StoreError
 from hotstove.reports import costs, listings, views
 from hotstove.server.access import caller_of
 from hotstove.server.bodies import ReviewBody
-from hotstove.server.pages import reviewers_form, show
+from hotstove.server.pages import redirect, reviewers_form, show
 from hotstove.server.replies import refusal_of
 from hotstove.server.stores import stores_of
 from hotstove.skills.as_read import as_read, changed_lines, changed_since_read, latest
@@ -77,7 +77,7 @@ async def decide(request: Request, skill_id: str) -> Response:
         )
         status = refusal_of(error).status
     else:
-        return RedirectResponse(where, 303)
+        return redirect(request, where)
     kept = {
         "problem": problem,
         "editing": "text" in form,

@@ -5,9 +5,9 @@ A kind is loaded when it is first needed, so a new file is all that a new kind t
 
 from functools import lru_cache
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._kind import Ending, Kind
 
-__all__ = ["Kind", "headline", "kind_of"]
+__all__ = ["Ending", "Kind", "headline", "kind_of"]
 
 _LANGUAGES = {"php": "PHP"}
 

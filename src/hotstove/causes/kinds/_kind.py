@@ -19,6 +19,17 @@ if TYPE_CHECKING:
     ]  # fmt: skip
 
 
+class Ending(NamedTuple):
+    """One way for a person to end a cause for good. It applies if every fact that it names is known.
+
+    `reports/evidence.py` has the facts, such as {where}. An ending without words says that there is nothing to do.
+    """
+
+    words: str
+    line: str = ""  # to run, or to put in a file
+    given: str = "recurs"  # more facts that must hold, with spaces between them
+
+
 class Kind(NamedTuple):
     # Who else may meet it. `run` is work in progress. A rule may choose another scope for one failure.
     scope: "Scope"
@@ -51,5 +62,7 @@ class Kind(NamedTuple):
     in_any_project: bool = False
     # What an engineer would check, for a draft with no safe remedy. {need} is what the call lacked.
     guidance: str = ""
+    # What a person can do to end it for good. The first that applies is shown.
+    endings: tuple[Ending, ...] = ()
     # Other values of these fields, for subjects that contain a text, as in `forms`. "$" marks its end.
     by_subject: dict[str, dict[str, Any]] = {}

@@ -1,5 +1,6 @@
 """An error such as `error: unknown option '--fast'`."""
 
+from hotstove.causes.kinds._endings import CORRECT_THE_INSTRUCTIONS
 from hotstove.causes.kinds._kind import Kind
 
 KIND = Kind(
@@ -27,4 +28,5 @@ KIND = Kind(
         ": needs -": {"guidance": "Read the program's help for what the option takes, and add it."},
         ": bad value for -": {"guidance": "Read the program's help for the values that {need} takes."},
     },
+    endings=(CORRECT_THE_INSTRUCTIONS,),
 )

@@ -1,6 +1,7 @@
 """An error such as `fatal: not a git repository`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._endings import ADD_THE_STEP, SET_THE_VARIABLE, TELL_THE_AGENTS
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="project",
@@ -30,7 +31,14 @@ KIND = Kind(
     about="call",
     by_subject={
         "^git identity": {
-            "guidance": "Ask the user which name and email to commit with. Set them for this repository only."
+            "endings": (
+                Ending(
+                    "Give git an identity {where}. Fill in the name and email that agents should commit with.",
+                    'git config --global user.name "<name>" && git config --global user.email "<email>"',
+                    "",
+                ),
+            ),
+            "guidance": "Ask the user which name and email to commit with. Set them for this repository only.",
         },
         "^git upstream": {
             "guidance": "Name the remote and the branch in the command, or set an upstream with `git push -u`."
@@ -45,5 +53,29 @@ KIND = Kind(
             "guidance": "Use the program's non-interactive options, and leave out those that ask for a terminal."
         },
         "^display$": {"guidance": "Use the program's headless mode, or write the result to a file."},
+        "^git repository at ": {
+            "endings": (
+                TELL_THE_AGENTS,
+                Ending(
+                    "Start agents in the folder of the repository, or say in {instructions} where it is or that there is none."
+                ),
+            ),
+        },
+        "^Django settings": {
+            "endings": (SET_THE_VARIABLE,),
+        },
+        "^database ": {
+            "endings": (
+                ADD_THE_STEP,
+                Ending("Create the database `{need}` as a part of setting up {project} {where}."),
+            ),
+        },
+        "^role ": {
+            "endings": (
+                Ending(
+                    "Create the database role `{need}` for {project} {where}, or set the role that agents should connect as."
+                ),
+            ),
+        },
     },
 )

@@ -1,5 +1,6 @@
 """An error such as `no such table: orders`."""
 
+from hotstove.causes.kinds._endings import ADD_THE_STEP
 from hotstove.causes.kinds._kind import Kind
 
 KIND = Kind(
@@ -18,4 +19,5 @@ KIND = Kind(
             )
         },
     },
+    endings=(ADD_THE_STEP,),
 )

@@ -1,6 +1,6 @@
 """An error such as `module 'numpy' has no attribute 'float'`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="project",
@@ -30,10 +30,13 @@ KIND = Kind(
     ),
     by_subject={
         "^lock file out of date": {
+            "endings": (
+                Ending("Update the lock file of {project} with its package manager, and commit it."),
+            ),
             "guidance": (
                 "Check whether the list of dependencies was meant to change. If so, update the lock file "
                 "with the project's package manager."
-            )
+            ),
         },
         "^setuptools finds": {
             "guidance": (
@@ -60,4 +63,13 @@ KIND = Kind(
             )
         },
     },
+    endings=(
+        Ending(
+            "Give agents a ready environment {where}, with the versions of the language and packages that fit {project}. Pin {packages} in it."
+        ),
+        Ending(
+            "Give agents a ready environment {where}, with the versions of the language and packages that fit {project}.",
+            given="is_frequent",
+        ),
+    ),
 )

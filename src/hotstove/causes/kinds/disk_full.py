@@ -1,6 +1,6 @@
 """An error such as `No space left on device`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="machine",
@@ -11,4 +11,5 @@ KIND = Kind(
     },
     in_any_project=True,
     about="call",
+    endings=(Ending("Free some space {where}, or give it a larger disk."),),
 )

@@ -1,6 +1,7 @@
 """An error such as `bash: rg: command not found`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._endings import CORRECT_THE_INSTRUCTIONS, TELL_THE_AGENTS
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="machine",
@@ -18,4 +19,29 @@ KIND = Kind(
         "`node_modules/.bin`), and check `PATH`. See whether an installed program does the same job."
     ),
     about="argument",
+    endings=(
+        Ending("", given="program_works_now"),
+        Ending("", given="is_a_typo"),
+        CORRECT_THE_INSTRUCTIONS._replace(given="is_another_name"),
+        Ending(
+            "`{need}` is at `{program_path}` on this machine, but agents did not find it. Put it on the `PATH` that they start with, or in their sandbox or image."
+        ),
+        Ending("Install `{need}` {where}, before agents start.", "{install}"),
+        Ending("Make `{need}` start `{new}` {where}{as_root}.", "{system_install}", "recurs is_another_name"),
+        Ending(
+            "Make `{need}` start `{new}` {where}, with a link on the `PATH`.", given="recurs is_another_name"
+        ),
+        Ending("Install `{need}` {where}{as_root}.", "{system_install}", "recurs is_a_common_tool"),
+        Ending("{running_line} runs `{need}`. Install it {where}, or change that line.", given=""),
+        TELL_THE_AGENTS._replace(given="recurs has_its_own_way"),
+        Ending(
+            "`{caller}` needs `{need}`. Install it {where}, or mend the script that runs it in {project}."
+        ),
+        Ending("Install `{need}` {where}.", given="recurs was_called"),
+    ),
+    by_subject={
+        ": ": {
+            "endings": (),
+        },
+    },
 )

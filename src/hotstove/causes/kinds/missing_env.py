@@ -1,6 +1,7 @@
 """An error such as `TEAM: unbound variable`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._endings import SET_THE_VARIABLE
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="project",
@@ -13,4 +14,11 @@ KIND = Kind(
         "same command: a shell may not keep variables from one call to the next."
     ),
     about="argument",
+    endings=(
+        SET_THE_VARIABLE,
+        Ending(
+            "Set `{need}` in the environment that agents start with {where}, for {project}. Choose its value yourself.",
+            given="recurs is_upper_case",
+        ),
+    ),
 )

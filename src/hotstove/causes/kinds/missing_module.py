@@ -1,6 +1,7 @@
 """An error such as `ModuleNotFoundError: No module named 'yaml'`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._endings import CORRECT_THE_INSTRUCTIONS, SET_THE_VARIABLE, TELL_THE_AGENTS
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="project",
@@ -19,16 +20,49 @@ KIND = Kind(
     ),
     by_subject={
         "^library ": {
+            "endings": (
+                Ending("Install it {where}, before agents start.", "{install}"),
+                SET_THE_VARIABLE,
+                Ending("Install the system package that provides `{need}` {where}."),
+            ),
             "guidance": (
                 "Check that the system package which provides {need} is installed, and that its folder is"
                 " searched."
-            )
+            ),
         },
         "^c ": {
+            "endings": (
+                Ending("Install it {where}, before agents start.", "{install}"),
+                SET_THE_VARIABLE,
+                Ending("Install the system package that provides `{need}` {where}."),
+            ),
             "guidance": (
                 "Check that the system package which provides {need} is installed, and that its folder is"
                 " searched."
-            )
+            ),
+        },
+        ".__main__": {
+            "endings": (CORRECT_THE_INSTRUCTIONS,),
         },
     },
+    endings=(
+        CORRECT_THE_INSTRUCTIONS,
+        Ending(
+            "Install it {where} before agents start, and list it among the dependencies of {project}.",
+            "{install}",
+        ),
+        Ending(
+            "Install {packages} in the environment that agents use {where}, and list it among the dependencies of {project}."
+        ),
+        SET_THE_VARIABLE,
+        TELL_THE_AGENTS,
+        Ending(
+            "Install `{need}` in the environment that agents use {where}, for {project}.",
+            given="recurs is_a_known_program",
+        ),
+        Ending(
+            "Install the package that provides `{need}` in the environment that agents use {where}. If it is a part of {project}, put it on the import path.",
+            given="is_frequent may_be_a_package",
+        ),
+    ),
 )

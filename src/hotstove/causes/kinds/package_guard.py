@@ -1,6 +1,6 @@
 """An error such as `error: externally-managed-environment`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="machine",
@@ -18,4 +18,14 @@ KIND = Kind(
         "install there. For a command-line program, use the system's package manager or an isolated "
         "installer."
     ),
+    by_subject={
+        "^pip externally": {
+            "endings": (
+                Ending(
+                    "Make a virtual environment for {project} {where}, and start agents with it activated.",
+                    "python3 -m venv .venv",
+                ),
+            ),
+        },
+    },
 )

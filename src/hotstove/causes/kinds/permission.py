@@ -1,6 +1,6 @@
 """An error such as `bash: ./run.sh: Permission denied`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._kind import Ending, Kind
 
 _GRANTS = "Check which database role connects, and what it has been granted. Ask the user if it needs more."
 
@@ -23,6 +23,11 @@ KIND = Kind(
             for what in ("table", "schema", "database", "relation", "sequence")
         },
         "^apt$": {
+            "endings": (
+                Ending(
+                    "Install the system packages that agents need {where} before they start, so that they need no root."
+                ),
+            ),
             "retry": "environment",
             "guidance": (
                 "Check whether you need the package at all: it may be installed already. Install a language's "
@@ -31,4 +36,10 @@ KIND = Kind(
         },
     },
     about="argument",
+    endings=(
+        Ending("", given="is_executable_now"),
+        Ending(
+            "Make `{need}` executable in {project}, and commit that change.", "{step}", "recurs is_a_chmod"
+        ),
+    ),
 )

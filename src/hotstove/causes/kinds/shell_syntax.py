@@ -1,6 +1,6 @@
 """An error such as `zsh: no matches found: *.log`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="machine",
@@ -27,7 +27,15 @@ KIND = Kind(
         "^an assignment to": {
             "guidance": "Give the variable another name. zsh reserves some, such as `status`."
         },
-        "^Windows line endings": {"guidance": "Save the script with Unix line endings."},
+        "^Windows line endings": {
+            "endings": (
+                Ending(
+                    "Save the scripts of {project} with Unix line endings, and keep them so with this line in `.gitattributes`.",
+                    "*.sh text eol=lf",
+                ),
+            ),
+            "guidance": "Save the script with Unix line endings.",
+        },
         "^an unclosed quote": {
             "guidance": "Close each quote. Put text that holds backticks or double quotes in single quotes."
         },

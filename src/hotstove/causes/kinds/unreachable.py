@@ -1,6 +1,6 @@
 """An error such as `Failed to connect to localhost port 8000`."""
 
-from hotstove.causes.kinds._kind import Kind
+from hotstove.causes.kinds._kind import Ending, Kind
 
 KIND = Kind(
     scope="project",
@@ -18,10 +18,26 @@ KIND = Kind(
     },
     by_subject={
         "^docker daemon$": {
+            "endings": (
+                Ending(
+                    "Start Docker {where} before agents begin, or say in {instructions} that there is none."
+                ),
+            ),
             "guidance": (
                 "Check with `docker info` whether Docker runs here. If it does not, ask the user or work "
                 "without it."
-            )
+            ),
         },
     },
+    endings=(
+        Ending(
+            "Start the service at `{subject}` {where} before agents begin, from the folder of {project}.",
+            "{step}",
+            "recurs is_on_localhost",
+        ),
+        Ending(
+            "Start the service at `{subject}` {where} before agents begin, or say in {instructions} how to start it.",
+            given="recurs is_on_localhost",
+        ),
+    ),
 )

@@ -120,15 +120,13 @@ class Evidence:
     @cached_property
     def _fixes(self) -> list[Lesson]:
         """A fix from one of many projects says little about the others."""
-        return [
-            fix
-            for fix in self._all_fixes
-            if fix.kind == "fix"
-            and (
-                fix.scope == "machine"
-                or 2 * len(set(fix.projects) & set(self._projects)) > len(self._projects)
-            )
-        ]
+        fixes = [fix for fix in self._all_fixes if fix.kind == "fix"]
+
+        def is_general(fix: Lesson) -> bool:
+            projects = {name for each in fixes if each.text == fix.text for name in each.projects}
+            return fix.scope == "machine" or 2 * len(projects & set(self._projects)) > len(self._projects)
+
+        return list(filter(is_general, fixes))
 
     @cached_property
     def _swap(self) -> tuple[str, Remedy] | None:
@@ -164,12 +162,21 @@ class Evidence:
 
     @cached_property
     def packages(self) -> Remedy | None:
-        return safe_remedies.packages(self._fixes, set(map(short_name, self._projects)))
+        return safe_remedies.packages(self._fixes, self._own_names)
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        """`flask`, for a project such as `pallets/flask` or `pallets__flask`."""
+        return {short_name(each).rpartition("__")[2] for each in self._projects}
 
     def names_another_package(self, remedy: Remedy) -> bool:
         """Whether it installs a package that does not have the name of what was missing."""
         key, name = remedy.lesson.key, self._cause.need.lower().partition(".")[0]
-        is_an_install = remedy in (self.install, self.packages) and key.startswith("install ")
+        is_an_install = (
+            self._cause.kind != "dependency"
+            and remedy in (self.install, self.packages)
+            and key.startswith("install ")
+        )
         return is_an_install and key.removeprefix("install ").strip().lower() not in ("", name, f"py{name}")
 
     @property
@@ -209,6 +216,10 @@ class Evidence:
     @property
     def is_a_known_program(self) -> bool:
         return known(self._cause.need) is not known("")
+
+    @property
+    def is_the_project(self) -> bool:
+        return self._own_names == {self._cause.need}
 
     @property
     def may_be_a_package(self) -> bool:
@@ -261,6 +272,10 @@ class Evidence:
         if not system_packages.is_listed(self._cause.need):
             return None
         return system_packages.install_line(self._cause.need, self._manager)
+
+    @property
+    def usual_package(self) -> str | None:
+        return system_packages.usual_package(self._cause.need)
 
     @property
     def as_root(self) -> str:

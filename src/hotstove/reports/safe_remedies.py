@@ -52,11 +52,18 @@ def swap(fixes: list[Lesson]) -> tuple[str, Remedy] | None:
 def note(fixes: list[Lesson]) -> Remedy | None:
     """A sentence for the project's instructions."""
     found = _matching(fixes, r"use `([^`]+)` instead of `([^`]+)`|look for paths under `([^`]+)`")
-    if told := next((Remedy(f"{sentence(m[0])}.", fix, "Doing so") for m, fix in found if fix.risk == "low"), None):
+    if told := next(
+        (Remedy(f"{sentence(m[0])}.", fix, "Doing so") for m, fix in found if fix.risk == "low"), None
+    ):
         return told
     moves = _matching(fixes, r"run it in `([^`]+)`")
     return next(
-        (Remedy(f"Run `{fix.doing}` in `{m[1]}`.", fix, "Doing so") for m, fix in moves if is_safe(fix.doing)), None
+        (
+            Remedy(f"Run `{fix.doing}` in `{m[1]}`.", fix, "Doing so")
+            for m, fix in moves
+            if is_safe(fix.doing)
+        ),
+        None,
     )
 
 

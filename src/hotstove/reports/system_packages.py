@@ -27,6 +27,12 @@ def is_listed(program: str) -> bool:
     return program in _PACKAGES
 
 
+def usual_package(program: str) -> str | None:
+    """The package's name, if all managers agree on one that is not the program's."""
+    names = set(_PACKAGES.get(program, {}).values())
+    return names.pop() if len(names) == 1 and program not in names else None
+
+
 def install_line(program: str, manager: str) -> str | None:
     package = _PACKAGES.get(program, {}).get(manager)
     return f"{INSTALLERS[manager]} {package}" if package else None

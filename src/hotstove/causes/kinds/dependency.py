@@ -65,7 +65,7 @@ KIND = Kind(
     },
     endings=(
         Ending(
-            "Give agents a ready environment {where}, with the versions of the language and packages that fit {project}. Pin {packages} in it."
+            "Give agents a ready environment {where}, with the versions of the language and packages that fit {project}. Put {packages} in it."
         ),
         Ending(
             "Give agents a ready environment {where}, with the versions of the language and packages that fit {project}.",

@@ -37,7 +37,11 @@ KIND = Kind(
         Ending(
             "`{caller}` needs `{need}`. Install it {where}, or mend the script that runs it in {project}."
         ),
-        Ending("Install `{need}` {where}.", given="recurs was_called"),
+        Ending(
+            "Install `{need}` {where}, before agents start. Its package is `{usual_package}`.",
+            given="recurs was_called",
+        ),
+        Ending("Install `{need}` {where}, before agents start.", given="recurs was_called"),
     ),
     by_subject={
         ": ": {

@@ -21,7 +21,7 @@ KIND = Kind(
     by_subject={
         "^library ": {
             "endings": (
-                Ending("Install it {where}, before agents start.", "{install}"),
+                Ending("Install the package for `{need}` {where}, before agents start.", "{install}"),
                 SET_THE_VARIABLE,
                 Ending("Install the system package that provides `{need}` {where}."),
             ),
@@ -32,7 +32,7 @@ KIND = Kind(
         },
         "^c ": {
             "endings": (
-                Ending("Install it {where}, before agents start.", "{install}"),
+                Ending("Install the package for `{need}` {where}, before agents start.", "{install}"),
                 SET_THE_VARIABLE,
                 Ending("Install the system package that provides `{need}` {where}."),
             ),
@@ -48,7 +48,7 @@ KIND = Kind(
     endings=(
         CORRECT_THE_INSTRUCTIONS,
         Ending(
-            "Install it {where} before agents start, and list it among the dependencies of {project}.",
+            "Install the package for `{need}` {where} before agents start, and list it among the dependencies of {project}.",
             "{install}",
         ),
         Ending(
@@ -57,11 +57,15 @@ KIND = Kind(
         SET_THE_VARIABLE,
         TELL_THE_AGENTS,
         Ending(
+            "Install {project} itself in the environment that agents use {where}.",
+            given="recurs is_the_project",
+        ),
+        Ending(
             "Install `{need}` in the environment that agents use {where}, for {project}.",
             given="recurs is_a_known_program",
         ),
         Ending(
-            "Install the package that provides `{need}` in the environment that agents use {where}. If it is a part of {project}, put it on the import path.",
+            "If `{need}` comes from a package, install that in the environment that agents use {where}. If it is your own code, put it on the import path of {project}.",
             given="is_frequent may_be_a_package",
         ),
     ),

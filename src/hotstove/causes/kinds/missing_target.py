@@ -38,7 +38,7 @@ KIND = Kind(
             given="",
         ),
         Ending(
-            "Agents expect `{need}` in {project}. Add a script or target of that name, which does what `{new}` does."
+            "Agents expect `{need}` in {project}. Add a script or target of that name which does what `{new}` does."
         ),
         TELL_THE_AGENTS,
         Ending(

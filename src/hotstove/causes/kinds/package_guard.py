@@ -22,7 +22,7 @@ KIND = Kind(
         "^pip externally": {
             "endings": (
                 Ending(
-                    "Make a virtual environment for {project} {where}, and start agents with it activated.",
+                    "Make a virtual environment {where}, in each project that uses Python, and start agents with it activated.",
                     "python3 -m venv .venv",
                 ),
             ),

@@ -13,6 +13,7 @@ from hotstove.cli.common import (
     resolve_project,
 )
 from hotstove.cli.cost_columns import CostColumns
+from hotstove.cli.endings import print_ending, print_endings
 from hotstove.cli.output import RISK_STYLES, moment, print_example, print_json, print_table, say, styled, warn
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.briefing import compose
@@ -104,7 +105,7 @@ def brief(project: str | None, machine: str | None, as_json: bool) -> None:
 
 
 def print_causes(listed: list[Json], several_projects: bool) -> None:
-    """Print a table of causes. A long fix that several of them share is written out once."""
+    """Print a table of causes, and how to end the first ones. A long fix that several of them share is written out once."""
     first_with = {cause["fix"]["text"]: cause["id"] for cause in reversed(listed) if cause["fix"]}
     cost = CostColumns(listed)
     print_table(
@@ -121,6 +122,7 @@ def print_causes(listed: list[Json], several_projects: bool) -> None:
         ),
     )
     cost.print_note()
+    print_endings(listed)
 
 
 def _summary(cause: Json, with_project: bool) -> Text:
@@ -155,6 +157,7 @@ def _print_cause(cause: Json) -> None:
         say(f"It is merged into {cause['merged_into']}, which counts its failures.")
     if cause["merged"]:
         say(f"It also counts {', '.join(cause['merged'])}, which a person merged into it.")
+    print_ending(cause)
     say("\nWhy these are grouped", "bold")
     say(f"  All have the kind `{cause['kind']}` and the subject `{cause['subject']}`.")
     say(f"  Recognised by: {'; '.join(cause['grouping']['rules'])}.")

@@ -210,6 +210,10 @@ class Evidence:
     # The program or module that is missing.
 
     @property
+    def cannot_be_installed(self) -> bool:
+        return not system_packages.may_be_installed(self._cause.need)
+
+    @property
     def is_a_common_tool(self) -> bool:
         return system_packages.is_listed(self._cause.need) and self.was_called and not self.has_its_own_way
 

@@ -10,6 +10,8 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import fact_of, line_of, remedy_of
 from hotstove.lessons.states import state_of
 from hotstove.reports.costs import effect_figures, figures, review_queue
+from hotstove.reports.endings import to_end_it
+from hotstove.reports.evidence import Surroundings
 from hotstove.risk.reasons import in_words
 from hotstove.settings import Settings
 from hotstove.skills.effect import effect_of, note_following
@@ -44,9 +46,10 @@ def learn_latest(store: Store) -> None:
 
 def list_causes(store: Store, tallies: list[Tally]) -> list[Json]:
     learn_latest(store)
-    catalog, tried = Catalog(store), store.causes.with_fix_attempts()
+    catalog, tried, around = Catalog(store), store.causes.with_fix_attempts(), Surroundings(store)
     return [
         _cause(
+            around,
             each,
             catalog.remedies(each.cause)
             if each.cause.id in tried or (each.runs > 1 and each.cause.scope != "run")
@@ -64,7 +67,7 @@ def show_cause(store: Store, cause: Cause) -> Json:
     fixes = catalog.remedies(cause)
     failures = store.causes.failures(cause.id, 200)
     distinct = {(row.tool, row.line, row.text.partition(" ")[0]): row for row in reversed(failures)}
-    return _cause(tally, fixes) | {
+    return _cause(Surroundings(store), tally, fixes) | {
         "grouping": {
             "key": cause.grouping_key,
             "version": cause.grouping_version,
@@ -172,7 +175,7 @@ def _effect(store: Store, skill: Skill) -> Json | None:
     return effect._asdict() | parts | {"basis": "observational", "summary": effect.summary}
 
 
-def _cause(tally: Tally, fixes: list[Lesson]) -> Json:
+def _cause(around: Surroundings, tally: Tally, fixes: list[Lesson]) -> Json:
     cause = tally.cause
     return {
         "id": cause.id,
@@ -187,6 +190,7 @@ def _cause(tally: Tally, fixes: list[Lesson]) -> Json:
         "runs": tally.runs,
         **figures(tally.spent),
         "fix": _fix(fixes[0]) if fixes else None,
+        "to_end_it": to_end_it(around, tally, fixes),
     }
 
 

@@ -3,6 +3,10 @@
 A program's package often has another name, so a program that is not listed here gets no line.
 """
 
+import re
+
+from hotstove.calls.programs import names
+
 INSTALLERS = {
     "apt-get": "apt-get install",
     "dnf": "dnf install",
@@ -21,6 +25,18 @@ _PACKAGES = {
     "gh": {"dnf": "gh", "apk": "github-cli", "brew": "gh"},
     "python": {"apt-get": "python-is-python3", "dnf": "python-unversioned-command"},
 }
+# Words of another shell or system, an agent's own tools, and programs that give more rights.
+_NOT_TO_INSTALL = names(
+    "source declare local let shopt pushd popd function select mapfile readarray setopt export set then do done fi "
+    "ll la dir cls copy del findstr where open pbcopy pbpaste xdg-open systemctl service launchctl "
+    "apply_patch applypatch sudo su doas"
+)
+
+
+def may_be_installed(program: str) -> bool:
+    """A name such as `Get-ChildItem` is PowerShell's, and a system has only its own package manager."""
+    is_a_manager = program in names("apt apt-get apk dnf yum brew")
+    return not (is_a_manager or program in _NOT_TO_INSTALL or re.fullmatch(r"[A-Z][a-z]+-[A-Z]\w+", program))
 
 
 def is_listed(program: str) -> bool:

@@ -22,7 +22,9 @@ KIND = Kind(
     endings=(
         Ending("", given="program_works_now"),
         Ending("", given="is_a_typo"),
+        Ending("", given="cannot_be_installed"),
         CORRECT_THE_INSTRUCTIONS._replace(given="is_another_name"),
+        CORRECT_THE_INSTRUCTIONS._replace(given="has_its_own_way"),
         Ending(
             "`{need}` is at `{program_path}` on this machine, but agents did not find it. Put it on the `PATH` that they start with, or in their sandbox or image."
         ),

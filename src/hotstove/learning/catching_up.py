@@ -10,6 +10,7 @@ from hotstove.learning.old_calls import cannot_be_learnt_again, rebuilt_detail
 from hotstove.learning.timeline import WINDOW, Timeline
 from hotstove.learning.tries import Try, tries_of
 from hotstove.learning.ways import find_ways
+from hotstove.runs.active_run import RunState
 from hotstove.store.runs import RunRow
 from hotstove.store.spending import add_up_failures
 from hotstove.store.store import Store
@@ -34,8 +35,10 @@ def _learn(store: Store, run: RunRow, done: int, last: int) -> None:
     fixes = find_fixes(run, timeline)
     ways = [row for row in find_ways(run, timeline) if row.seq > since]
     with store.transaction("lessons"):
-        if store.goals.calls_learnt(run.id) != done or not store.runs.get(run.id):
+        if store.goals.calls_learnt(run.id) != done or not (now := store.runs.get(run.id)):
             return  # another process was quicker, or the run was forgotten
+        if RunState.load(now.state).reorderings != RunState.load(run.state).reorderings:
+            return  # a late call has changed the order of what was read
         for old in store.causes.fix_attempts_of_run(run.id) if tries else ():
             if (old.seq > since or not old.detail) and not cannot_be_learnt_again(old):
                 store.causes.delete_fix_attempt(old)

@@ -41,7 +41,7 @@ def store_call(run: ActiveRun, call: CallRow, analysed: AnalysedCall, cause: Cau
     if failed and cause:
         run.store.causes.add_failure(_failure_row(run, call, analysed.report.outcome, failed, cause))
         if failed.cause.scope != "run" or cause.kind == "unknown":
-            run.state.detailed_until = call.seq + DETAIL_WINDOW
+            run.state.detailed_until = max(run.state.detailed_until, call.seq + DETAIL_WINDOW)
 
 
 def _detail(run: ActiveRun, analysed: AnalysedCall) -> str:

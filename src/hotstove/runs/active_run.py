@@ -66,6 +66,7 @@ class RunState:
     host_data: dict[str, Any] = {}  # what a host's hook must carry from one event to the next
     pruned_until: float | None = None  # its calls up to this time were removed, and must not come back
     undated: bool = False  # its transcript has no times, so it has no known order among other runs
+    reorderings: int = 0  # how often a late call has changed the order of its calls
     refusals: list[Any] = []  # a `runs.refusals.Refusal` for each command that a person refused
     unscored: list[int] = []  # holds that the agent has not yet answered
 

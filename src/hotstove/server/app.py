@@ -42,7 +42,7 @@ def create_app(stores: Stores, access: Access, timer_seconds: float) -> FastAPI:
         # Environment variables could otherwise make FastAPI export request URLs, such as a sign-in link's token.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.stores, app.state.access = stores, access
+    app.state.stores, app.state.access, app.state.traces = stores, access, traces.Receiver()
     for router in (agents.router, listings.router, sync_down.router, traces.router, sync_up.router):
         app.include_router(router, responses=_ERRORS)
     for router in (pages.router, reviewing.router, lessons.router):

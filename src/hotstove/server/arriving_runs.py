@@ -10,14 +10,17 @@ from typing import Any
 
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import load_effects
+from hotstove.calls.paths import is_within
 from hotstove.errors import InputError
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.delivery import unit_of
 from hotstove.maintenance.old_secrets import secrets_in, without_secrets
 from hotstove.maintenance.traces import FORGOTTEN
+from hotstove.pipeline.late_calls import TRACED, put_in_order
 from hotstove.privacy.redact import redact
-from hotstove.runs.active_run import RunState
+from hotstove.runs.active_run import ActiveRun, RunState
 from hotstove.server.sync_bodies import Answer, RunPiece
+from hotstove.settings import Settings
 from hotstove.store.causes import FailureRow
 from hotstove.store.exposures import Exposure
 from hotstove.store.runs import CallRow, RunRow
@@ -32,12 +35,20 @@ def take_in(store: Store, piece: RunPiece) -> Answer:
         run_id, run = _find_run(store, piece)
         if run is None and _was_forgotten(store, piece, run_id):
             return Answer(status="forgotten")
+        if run and ((piece.project and not run.project) or (piece.machine and not run.machine)):
+            project = run.project or store.projects.current_name(piece.project, piece.machine)
+            run = run._replace(project=project, machine=piece.machine)
+            store.projects.place_run(run.id, run.project, run.machine)
         arrival = _Arrival(store, piece, run or _new_run(store, piece, run_id))
         if arrival.run.calls < piece.calls_before and arrival.pruned_until is None:
             return Answer(status="gap", why="the server lacks the run's earlier calls")
         calls = arrival.new_calls()
         if run or calls:
             arrival.add(calls)
+            if run_id.startswith(TRACED) and (row := store.runs.get(run_id)):
+                traced = ActiveRun(store, row, Settings(), live=False)
+                put_in_order(traced, arrival.run.calls)
+                traced.save()
             # Inside the transaction, so that calls which cannot be learnt from are never stored.
             catch_up(store, [run_id])
     return Answer(status="stored", calls=len(calls))
@@ -67,7 +78,25 @@ def _redacted(piece: RunPiece) -> RunPiece:
 
 
 def _find_run(store: Store, piece: RunPiece) -> tuple[str, RunRow | None]:
-    """The run's id here, and its row if it has one. If another run has taken `ci`, this one is `ci~3fa85f64c2d1`."""
+    """The run's id here, and its row if it has one. Two projects never share a run."""
+    run_id, run = _find_by_first_call(store, piece)
+    if run and _is_of_another_project(store, run, piece):
+        run_id = f"{piece.id[:900]}~{digest(run_id, piece.project, size=6)}"
+        return run_id, store.runs.get(run_id)
+    return run_id, run
+
+
+def _is_of_another_project(store: Store, run: RunRow, piece: RunPiece) -> bool:
+    # A project that is named after a folder or a remote may have been renamed on the machine since.
+    if not (run.project and piece.project) or (
+        "/" in run.project and run.root and is_within(run.root, piece.root)
+    ):
+        return False
+    return run.project not in (piece.project, store.projects.current_name(piece.project, piece.machine))
+
+
+def _find_by_first_call(store: Store, piece: RunPiece) -> tuple[str, RunRow | None]:
+    """If another run has taken `ci`, this one is `ci~3fa85f64c2d1`."""
     other_id = f"{piece.id[:900]}~{digest(piece.id, piece.machine, piece.first_call, size=6)}"
     if run := store.runs.get(other_id):
         return other_id, run
@@ -77,7 +106,9 @@ def _find_run(store: Store, piece: RunPiece) -> tuple[str, RunRow | None]:
         # A new run does not take the id of a forgotten one, which would then no longer be recognised.
         return other_id if store.forgetting.marked_at("run", piece.id) else piece.id, None
     first = "".join(map(fingerprint, store.runs.calls_after(run.id, 0, 1)))
-    is_it = run.machine == piece.machine and (first == piece.first_call or run.started_at == piece.started_at)
+    is_it = run.machine in ("", piece.machine) and (
+        first == piece.first_call or run.started_at == piece.started_at
+    )
     return (run.id, run) if is_it else (other_id, None)
 
 

@@ -13,6 +13,7 @@ from starlette.requests import Request
 from hotstove.server.middleware import chunks_of, too_large
 from hotstove.server.replies import PROTOBUF, Refusal
 from hotstove.transcripts.otlp import TOOL_MARKS
+from hotstove.transcripts.otlp_tokens import MODEL_ATTRIBUTES
 
 MAX_BATCH = 64 * 1024 * 1024  # bytes, packed or not: the most that Python's exporter sends
 MAX_OBJECTS = 2_000_000  # an empty one takes two bytes to send, and a hundred times that to hold
@@ -67,9 +68,11 @@ def _from_protobuf(body: bytes) -> dict[str, Any]:
     del body
     for scope in (scope for resource in export.resource_spans for scope in resource.scope_spans):
         for span in scope.spans:
-            # Most of a large batch is the model's messages. Of those spans, only the ids are needed.
+            # Most of a large batch is the model's messages. Of those spans, only ids, times and counts are needed.
             if not any((each.key, each.value.string_value) in TOOL_MARKS for each in span.attributes):
-                span.ClearField("attributes")
+                for index in reversed(range(len(span.attributes))):
+                    if span.attributes[index].key not in MODEL_ATTRIBUTES:
+                        del span.attributes[index]
                 span.ClearField("events")
     return MessageToDict(export)
 

@@ -70,6 +70,12 @@ class Memories:
             found += self._db.rows(f"SELECT {wanted} FROM memories WHERE {where}", *chunk, *owners)
         return found
 
+    def last_failed_in(self, run_id: str, owners: list[str]) -> list[FailureMemory]:
+        """The automatic memories of these owners whose latest failure was in the run."""
+        return self._select(
+            f"owner IN ({marks(owners)}) AND run_id = ? AND origin = 'automatic'", *owners, run_id
+        )
+
     def written(self) -> list[FailureMemory]:
         """The written and proposed memories that are not dropped, the oldest first."""
         return self._select("origin <> 'automatic' AND status <> 'dropped' ORDER BY at")

@@ -3,8 +3,10 @@
 import base64
 import binascii
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from hotstove._support.fields import (
     as_arguments,
@@ -15,8 +17,11 @@ from hotstove._support.fields import (
     as_time,
     content_text,
 )
+from hotstove.pipeline.arguments import MAX_NAME, MAX_SECONDS
+from hotstove.pipeline.late_calls import TRACED, overlaps
 from hotstove.privacy.terminal import plain
-from hotstove.transcripts.reader import Reader, Record
+from hotstove.transcripts.otlp_tokens import Span, is_a_request, shared_out, tokens_of, worth_keeping
+from hotstove.transcripts.reader import Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
 # Tempo calls the resources `batches`, and older exporters have the older name for a scope.
@@ -38,29 +43,79 @@ MAX_DEPTH = 32
 
 
 class OtlpReader(Reader):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._traces = Traces()
+
     @staticmethod
     def recognises(record: Record) -> bool:
         resources = _listed(as_mapping(record.get("trace", record)), _RESOURCES)
         return any(name in resource for resource in resources for name in _SCOPES)
 
     def feed(self, record: Record) -> list[RecordedCall]:
-        return calls_in(as_mapping(record.get("trace", record)))
+        batch = read_batch(as_mapping(record.get("trace", record)), self._traces, can_correct=False)
+        self._traces.update(batch.traces)
+        return batch.calls
 
 
-def calls_in(export: Record) -> list[RecordedCall]:
-    """Give the calls in the order in which they ended. Overlapping spans of a run count as issued together."""
-    found = sorted(_tool_calls(export), key=lambda each: each[0])
-    latest: dict[str, tuple[str, float]] = {}
-    calls = []
-    for start, call in found:
-        turn, end = latest.get(call.run, ("", 0.0))
-        turn = turn if 0 < start < end else call.call_id
-        latest[call.run] = (turn, max(end, call.at or 0))
-        calls.append(call._replace(turn=turn))
-    return sorted(calls, key=lambda call: call.at or 0)
+class Traces(Recent[list[Span]]):
+    """The latest spans of the latest traces, since a request and its calls may come in different batches."""
+
+    LIMIT = 1000
 
 
-def _tool_calls(export: Record) -> Iterator[tuple[float, RecordedCall]]:
+class Batch(NamedTuple):
+    calls: list[RecordedCall]  # in the order in which they ended
+    corrections: list[Span]  # the calls of earlier batches whose share of tokens has changed
+    traces: dict[str, list[Span]]  # to keep for the next batch, once this one is stored
+
+
+def read_batch(export: Record, earlier: Traces, can_correct: bool) -> Batch:
+    batch, new = Batch([], [], {}), defaultdict(list)
+    calls: dict[object, RecordedCall] = {}
+    for span, known, is_a_call in _spans(export):
+        start = as_time(span.get("startTimeUnixNano")) or 0
+        name, parent, key = _id(span.get("spanId"))[:200], _id(span.get("parentSpanId"))[:200], None
+        if is_a_call:
+            call = _call(span, known)
+            calls.setdefault(key := (call.run, call.project, call.call_id), call)
+            name = repr(key)
+        if start and sum(map(len, (name, parent))) < 3 * MAX_NAME:
+            tokens = None if is_a_call else tokens_of(known)
+            new[_id(span.get("traceId"))[:200]].append(Span(start, name, parent, tokens, key))
+    for trace, spans in new.items():
+        before = {span.id: span for span in earlier.get(trace, ())}
+        shared = shared_out(before.values(), spans, can_correct)
+        batch.traces[trace] = worth_keeping(shared)
+        for each in shared:
+            if each.call in calls:
+                calls[each.call] = calls[each.call]._replace(tokens=each.tokens)
+            if before.get(each.id, each) != each:
+                batch.corrections.append(each)
+    batch.calls.extend(_in_turns(calls.values()))
+    return batch
+
+
+def _in_turns(calls: Iterable[RecordedCall]) -> list[RecordedCall]:
+    """In the order in which they ended. Overlapping calls of a run share a turn, named after the first to begin."""
+    ordered = sorted(calls, key=lambda call: (call.at or 0, -(call.seconds or 0)))
+    latest: dict[object, list[int]] = {}
+    turns = []
+    for index, call in enumerate(ordered):
+        turn = latest.get((call.run, call.project))
+        if not (turn and call.at and overlaps(ordered[turn[-1]].at or 0, call.at, call.seconds)):
+            turn = latest[call.run, call.project] = []
+            turns.append(turn)
+        turn.append(index)
+    for turn in turns:
+        first = min((ordered[index] for index in turn), key=lambda call: (call.at or 0) - (call.seconds or 0))
+        for index in turn:
+            ordered[index] = ordered[index]._replace(turn=first.call_id)
+    return ordered
+
+
+def _spans(export: Record) -> Iterator[tuple[Record, dict[str, Any], bool]]:
+    """Each model span and tool span, with its attributes, and whether it is a tool's."""
     parents: dict[str, str] = {}
     tools: list[tuple[Record, dict[str, Any]]] = []
     for resource in _listed(export, _RESOURCES):
@@ -73,10 +128,12 @@ def _tool_calls(export: Record) -> Iterator[tuple[float, RecordedCall]]:
             is_summary = known.get("gen_ai.tool.name") == "(merged tools)"
             if any(known.get(key) == value for key, value in TOOL_MARKS) and not is_summary:
                 tools.append((span, known))
+            elif is_a_request(known):
+                yield span, known, False
     tool_ids = {_id(span.get("spanId")) for span, _ in tools}
     for span, known in tools:
         if _DEFERRED not in known and not ("mcp.method.name" in known and _is_echo(span, parents, tool_ids)):
-            yield as_time(span.get("startTimeUnixNano")) or 0, _call(span, known)
+            yield span, known, True
 
 
 def _is_echo(span: Record, parents: dict[str, str], tool_ids: set[str]) -> bool:
@@ -117,7 +174,7 @@ def _call(span: Record, known: dict[str, Any]) -> RecordedCall:
             dict.fromkeys(filter(None, (output, _error(span, status, name("error.type"), bool(output)))))
         )
     return RecordedCall(
-        run=f"otlp:{name(*_RUN) or trace}",
+        run=f"{TRACED}{name(*_RUN) or trace}",
         call_id=f"{trace}-{_id(span.get('spanId')) or span.get('startTimeUnixNano')}"[:200],
         tool=name("gen_ai.tool.name", "tool.name")
         or plain(as_text(span.get("name"))).removeprefix("execute_tool ")
@@ -130,7 +187,13 @@ def _call(span: Record, known: dict[str, Any]) -> RecordedCall:
         project=name("hotstove.project", "service.name"),
         machine=name("hotstove.machine", "host.name"),
         at=as_time(span.get("endTimeUnixNano")) or None,
+        seconds=_seconds(span),
     )
+
+
+def _seconds(span: Record) -> float | None:
+    start, end = as_time(span.get("startTimeUnixNano")), as_time(span.get("endTimeUnixNano"))
+    return round(end - start, 6) if start and end and 0 <= end - start <= MAX_SECONDS else None
 
 
 def _error(span: Record, status: Record, kind: str, has_output: bool) -> str:

@@ -22,6 +22,7 @@ from hotstove.pipeline.arguments import (
     as_tokens,
 )
 from hotstove.pipeline.flow import record_calls, record_stop
+from hotstove.pipeline.late_calls import TRACED, record_by_time
 from hotstove.pipeline.projects import recorded_project
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
@@ -129,7 +130,8 @@ class Scan:
             before = run.row
             if all(call.at is None for call in calls) and not before.calls:
                 run.state.undated = True
-            if not record_calls(run, list(map(report_of, new.values())), partial(self._is_wanted, run)):
+            record = record_by_time if stored.id.startswith(TRACED) else record_calls
+            if not record(run, list(map(report_of, new.values())), partial(self._is_wanted, run)):
                 return
             stored.save(run)
         self.runs += before.calls == 0

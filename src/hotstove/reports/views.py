@@ -4,10 +4,12 @@ from typing import Any
 
 from hotstove.lessons.states import state_of
 from hotstove.reports import listings
+from hotstove.reports.paging import Place, page_from, page_of
 from hotstove.reports.score import summary
 from hotstove.reports.search import search
 from hotstove.reports.trend import FEW_CALLS, axis_of, trend_of
 from hotstove.store.history import Tally
+from hotstove.store.latest import Key, Latest
 from hotstove.store.runs import NO_HOUR
 from hotstove.store.store import Store
 
@@ -34,17 +36,18 @@ def overview(store: Store, project: str | None) -> View:
     }
 
 
-def causes(store: Store, project: str | None, state: str, words: str, offset: int) -> View:
+def causes(store: Store, project: str | None, state: str, words: str, place: Place) -> View:
     """With `words`, `in_tabs` says how many causes match under each tab."""
     tallies = store.history.tallies(project, lasting=state != "all" and not words.strip())
     matches = search(store, tallies, words, project)
     tabs = {tab: [each for each in matches if _is_under(tab, each)] for tab in TABS}
     found = tabs[state]
+    page = page_of(found, lambda each: each.cause.id, place, PAGE)
     return {
-        "causes": _rows(store, found[offset : offset + PAGE], project),
+        "causes": _rows(store, page.rows, project),
         "total": len(found),
         "in_tabs": {tab: len(each) if words.strip() else None for tab, each in tabs.items()},
-        "more": offset + PAGE < len(found),
+        "page": page,
     }
 
 
@@ -52,11 +55,16 @@ def _is_under(tab: str, tally: Tally) -> bool:
     return tab == "all" or (tally.cause.scope != "run" and state_of(tally) in _STATES.get(tab, (tab,)))
 
 
-def cause(store: Store, reference: str, project: str | None, offset: int) -> View:
+def cause(store: Store, reference: str, project: str | None, place: Place) -> View:
     found = listings.find_cause(store, reference)
     axis = axis_of(store.over_time.calls(project))
     by_hour, _ = store.over_time.of_cause(found.id, project)
-    occurrences = store.causes.failures(found.id, PAGE + 1, offset, project)
+    occurrences = page_from(
+        lambda start, limit: Latest(store.database, *start[:3]).failures(found.id, project, limit),
+        lambda row: str(Key(row.at, row.run_id, row.seq)),
+        place,
+        PAGE,
+    )
     shown = listings.show_cause(store, found)
     if project is not None:
         here = store.history.tallies(project, found.id) or [Tally(found, 0, 0, 0, 0, "", 0, 0)]
@@ -68,8 +76,7 @@ def cause(store: Store, reference: str, project: str | None, offset: int) -> Vie
         "untimed": by_hour.get(NO_HOUR, 0),
         "elsewhere": project is not None
         and store.history.where_met(found.id, "project") not in ([], [project]),
-        "occurrences": occurrences[:PAGE],
-        "more": len(occurrences) > PAGE,
+        "page": occurrences,
         "skills": store.skills.of_cause(found.id),
     }
 

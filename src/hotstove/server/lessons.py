@@ -13,9 +13,10 @@ from hotstove.lessons.taught import words_of
 from hotstove.machine.projects import this_machine
 from hotstove.reports import views
 from hotstove.reports.listings import history_of, show_lesson
+from hotstove.reports.paging import Place, page_of
 from hotstove.server.access import caller_of
-from hotstove.server.bodies import Offset
 from hotstove.server.pages import chosen_project, redirect, reviewers_form, show
+from hotstove.server.places import AskedPlace
 from hotstove.server.stores import stores_of
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Conflict
@@ -30,8 +31,8 @@ router = APIRouter()
 
 
 @router.get("/lessons")
-async def lessons(request: Request, project: str = "", offset: Offset = 0) -> Response:
-    return await show(request, "lessons.html", lambda store: _view(request, store, offset))
+async def lessons(request: Request, place: AskedPlace, project: str = "") -> Response:
+    return await show(request, "lessons.html", lambda store: _view(request, store, place))
 
 
 @router.get("/lessons/{lesson_id}/decided")
@@ -57,13 +58,13 @@ async def teach(request: Request, project: str = "") -> Response:
         )
     except InputError as error:
         kept["problem"] = str(error)
-        return await show(request, "lessons.html", lambda store: _view(request, store) | kept, 422)
+        return await show(request, "lessons.html", lambda store: _view(request, store, Place()) | kept, 422)
     version = f"{lesson.id}.{lesson.version}"
     if form.get("save") == version:
         await stores.use_store(lambda store: teaching.teach(store, lesson, caller_of(request).name))
         return redirect(request, f"/lessons/{lesson.id}/decided?taught=1")
     kept["preview"] = await stores.use_store(lambda store: _preview(store, lesson) | {"version": version})
-    return await show(request, "lessons.html", lambda store: _view(request, store) | kept)
+    return await show(request, "lessons.html", lambda store: _view(request, store, Place()) | kept)
 
 
 @router.post("/lessons/{lesson_id}")
@@ -113,12 +114,13 @@ def _preview(store: Store, lesson: TaughtLesson) -> views.View:
     }
 
 
-def _view(request: Request, store: Store, offset: int = 0) -> views.View:
+def _view(request: Request, store: Store, place: Place) -> views.View:
     project = chosen_project(request, store)
     found = all_lessons(store, project)
     proposed = {each.id: each.taught for each in found if each.taught and each.status == "draft"}
     found.sort(key=lambda each: each.id not in proposed)
     projects = [each for each in store.runs.projects() if each]
+    listed = page_of(found, lambda each: each.id, place, LESSONS_PAGE)
     shown = [
         show_lesson(each)
         | {
@@ -126,7 +128,7 @@ def _view(request: Request, store: Store, offset: int = 0) -> views.View:
             "history": history_of(store, each),
             "preview": _preview(store, proposed[each.id]) if each.id in proposed else None,
         }
-        for each in found[offset : offset + LESSONS_PAGE]
+        for each in listed.rows
     ]
     return {
         "lessons": shown,
@@ -134,7 +136,5 @@ def _view(request: Request, store: Store, offset: int = 0) -> views.View:
         "typed": dict.fromkeys(_FIELDS, "") | {"for": project or next(iter(projects), "")},
         "preview": None,
         "problem": "",
-        "offset": offset,
-        "step": LESSONS_PAGE,
-        "more": offset + LESSONS_PAGE < len(found),
+        "page": listed,
     }

@@ -10,11 +10,13 @@ from starlette.responses import RedirectResponse, Response
 from hotstove.lessons.proposals import waiting_lessons
 from hotstove.reports import run_views, views
 from hotstove.reports.listings import show_skill
+from hotstove.reports.paging import page_of
 from hotstove.reports.project_names import distinct_names, project_named
 from hotstove.server.access import COOKIE, SESSION_SECONDS, Access, caller_of, end_session
 from hotstove.server.bodies import Offset
 from hotstove.server.forms import form_of, way_back
 from hotstove.server.middleware import require_reviewer
+from hotstove.server.places import AskedPlace
 from hotstove.server.rendering import HEADERS, ProjectChoice, page
 from hotstove.server.replies import Refusal
 from hotstove.server.stores import stores_of
@@ -57,8 +59,6 @@ async def show(
             "form_token": access.form_token(caller_of(request).session),
             "answers_a_form": request.method == "POST",
             "project": choice.in_addresses,
-            "offset": 0,
-            "step": views.PAGE,
         }
         return page(template, status, choice, **frame | gathered)
 
@@ -89,79 +89,72 @@ async def overview(request: Request, project: str = "") -> Response:
 @router.get("/causes")
 async def causes(
     request: Request,
+    place: AskedPlace,
     project: str = "",
     state: Literal["open", "regressed", "resolved", "ignored", "all"] = "open",
     q: str = "",
-    offset: Offset = 0,
 ) -> Response:
-    asked = {"state": state, "q": q, "offset": offset}
+    asked = {"state": state, "q": q}
     return await show(
         request,
         "causes.html",
-        lambda store: views.causes(store, chosen_project(request, store), state, q, offset) | asked,
+        lambda store: views.causes(store, chosen_project(request, store), state, q, place) | asked,
     )
 
 
 @router.get("/causes/{cause_id}")
-async def cause(request: Request, cause_id: str, offset: Offset = 0) -> Response:
+async def cause(request: Request, cause_id: str, place: AskedPlace) -> Response:
     return await show(
         request,
         "cause.html",
-        lambda store: (
-            views.cause(store, cause_id, chosen_project(request, store), offset) | {"offset": offset}
-        ),
+        lambda store: views.cause(store, cause_id, chosen_project(request, store), place),
     )
 
 
 @router.get("/skills")
-async def skills(request: Request, offset: Offset = 0) -> Response:
+async def skills(request: Request, place: AskedPlace) -> Response:
     def gather(store: Store) -> views.View:
         found = sorted(
             store.skills.all("trial", "active", "retired"),
             key=lambda each: (each.status == "retired", not each.flag, -each.created_at),
         )
+        listed = page_of(found, lambda each: each.id, place, SKILLS_PAGE)
         folders = Folders(store, stores_of(request).settings)
         shown = [
             show_skill(store, folders, each)
             | {"remedy": each.remedy, "reviews": store.skills.reviews(each.id)}
-            for each in found[offset : offset + SKILLS_PAGE]
+            for each in listed.rows
         ]
-        return {
-            "skills": shown,
-            "offset": offset,
-            "step": SKILLS_PAGE,
-            "more": offset + SKILLS_PAGE < len(found),
-        }
+        return {"skills": shown, "page": listed}
 
     return await show(request, "skills.html", gather)
 
 
 @router.get("/skills/rejected")
-async def rejected(request: Request, offset: Offset = 0) -> Response:
+async def rejected(request: Request, place: AskedPlace) -> Response:
     def gather(store: Store) -> views.View:
         found = sorted(store.skills.all("rejected"), key=lambda each: -(each.decided_at or 0))
-        shown = [(each, store.skills.reviews(each.id)[-1:]) for each in found[offset : offset + views.PAGE]]
-        return {"drafts": shown, "offset": offset, "more": offset + views.PAGE < len(found)}
+        listed = page_of(found, lambda each: each.id, place, views.PAGE)
+        return {
+            "drafts": [(each, store.skills.reviews(each.id)[-1:]) for each in listed.rows],
+            "page": listed,
+        }
 
     return await show(request, "rejected.html", gather)
 
 
 @router.get("/runs")
-async def runs(request: Request, project: str = "", offset: Offset = 0) -> Response:
+async def runs(request: Request, place: AskedPlace, project: str = "") -> Response:
     return await show(
         request,
         "runs.html",
-        lambda store: run_views.runs(store, chosen_project(request, store), offset) | {"offset": offset},
+        lambda store: run_views.runs(store, chosen_project(request, store), place),
     )
 
 
 @router.get("/run")
-async def run(request: Request, id: str, offset: Offset = 0) -> Response:
-    return await show(
-        request,
-        "run.html",
-        lambda store: run_views.run(store, id, offset) | {"offset": offset, "step": run_views.TIMELINE_PAGE},
-    )
+async def run(request: Request, id: str, offset: Offset = 0, call: Offset = 0) -> Response:
+    return await show(request, "run.html", lambda store: run_views.run(store, id, offset, call))
 
 
 @router.api_route("/sign-in", methods=["GET", "POST"])

@@ -16,10 +16,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from starlette.responses import HTMLResponse
 
+from hotstove.lessons.examples import example_of
 from hotstove.machine.projects import short_name
-from hotstove.messages.wording import count, percent, sentence
+from hotstove.messages.wording import count, percent, sentence, short_title
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
+from hotstove.reports.costs import amount, duration
 from hotstove.reports.project_names import NO_PROJECT
 from hotstove.reports.trend import as_rate
 from hotstove.server import charts
@@ -92,6 +94,12 @@ def _source(text: str, with_secrets: bool = False) -> Markup:
     return Markup("\n".join(f'<i data-line="{number}"></i>{line}' for number, line in enumerate(lines, 1)))
 
 
+def _both_ends(name: str, limit: int) -> str:
+    """Long names often differ only at one end, so this cuts out the middle."""
+    shown, half = str(_as_text(name)), (limit - 1) // 2
+    return shown if len(shown) <= limit else f"{shown[:half]}…{shown[-half:]}"
+
+
 def _ago(at: float) -> Markup:
     passed = time.time() - at
     words = next((f"{passed // size:.0f} {unit} ago" for size, unit in _UNITS if passed >= size), "just now")
@@ -123,6 +131,7 @@ _templates.globals.update(
     style=Markup(_STYLE),
     script=Markup(_SCRIPT),
     link=_link,
+    example_of=example_of,
     count=count,
     percent=percent,
     project_choice=_choice.get,
@@ -135,6 +144,10 @@ _templates.filters.update(
     exact=_exact,
     source=_source,
     ago=_ago,
+    short_title=lambda title, limit: short_title(str(_as_text(title)), limit),
+    both_ends=_both_ends,
+    duration=duration,
+    amount=amount,
     date=_date,
     sentence=sentence,
     short=lambda project: _choice.get().names.get(project) or short_name(project),

@@ -1,8 +1,7 @@
 """The queries behind the web pages. Each must stay quick with a million calls in the store."""
 
-from hotstove.store.database import Database, columns, starts_with
+from hotstove.store.database import Database, starts_with
 from hotstove.store.history import in_project
-from hotstove.store.runs import RunRow
 
 
 class Overview:
@@ -29,19 +28,3 @@ class Overview:
         where, values = in_project(project)
         sql = f"SELECT DISTINCT cause_id FROM failures WHERE {where} AND LOWER(excerpt) LIKE ? ESCAPE '!'"
         return set(self._db.column(sql, *values, f"%{starts_with(word)}"))
-
-    def latest_runs(
-        self, project: str | None, limit: int, offset: int
-    ) -> list[tuple[RunRow, int, str | None]]:
-        """Return the latest runs, each with its number of holds and, if it was predicted, its status."""
-        where, values = in_project(project)
-        rows = self._db.rows(
-            f"SELECT {columns(RunRow, 'r')}, "
-            "(SELECT COUNT(*) FROM decisions d WHERE d.run_id = r.id AND d.action IN ('ask', 'deny')), "
-            "(SELECT status FROM predictions p WHERE p.run_id = r.id) "
-            f"FROM (SELECT * FROM runs WHERE {where} AND (calls > 0 OR id IN (SELECT run_id FROM predictions) "
-            "OR EXISTS (SELECT 1 FROM decisions WHERE run_id = runs.id)) ORDER BY last_at DESC, id LIMIT ? OFFSET ?) r "
-            "ORDER BY r.last_at DESC, r.id",
-            *(*values, limit, offset),
-        )
-        return [(RunRow(*row[:-2]), row[-2], row[-1]) for row in rows]

@@ -64,6 +64,7 @@ def _report(store: Store, project: str | None) -> Json:
         "costliest": list_causes(store, costs.ranked(lasting)[:SHOWN_ERRORS]),
         "cost": costs.figures_of(tallies),
         "cost_of_recurring_causes": costs.figures_of(costs.came_back(tallies)),
+        "own_cost": costs.own_cost(store, project),
         "trend": " ".join(filter(None, (trend.summary, trend.left_out))),
         "weeks": [
             {"week": time.strftime("%Y-%m-%d", time.gmtime(max(monday, 0) * DAY)), **_totals(list(week))}
@@ -139,8 +140,10 @@ def _print_costs(report: Json) -> None:
         say(f"All failures cost {costs.in_words(cost)}.")
     if recurring["calls_spent"]:
         say(f"Of that, causes that came back cost {costs.in_words(recurring)}.")
-    if cost["tokens_spent"] is not None:
-        say(costs.TOKENS_NOTE, "dim")
+    own = costs.own_cost_in_words(report["own_cost"])
+    say(own or costs.NO_OWN_COST)
+    if notes := [costs.TOKENS_NOTE] * (cost["tokens_spent"] is not None) + [costs.OWN_COST_NOTE] * bool(own):
+        say(" ".join(notes), "dim")
 
 
 def _print(report: Json) -> None:

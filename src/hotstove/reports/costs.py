@@ -4,6 +4,7 @@ The command line and the pages both take them from here. docs/costs.md has the m
 """
 
 from collections.abc import Iterable
+from math import ceil
 
 from hotstove._support.light_typing import Any
 from hotstove.messages.wording import count, listed
@@ -12,6 +13,7 @@ from hotstove.skills.review import Reviewer
 from hotstove.store.history import Tally
 from hotstove.store.skills import Skill
 from hotstove.store.spending import Spent, total
+from hotstove.store.store import Store
 
 Json = dict[str, Any]
 
@@ -20,8 +22,15 @@ SECONDS_TO_WRITE_A_CALL = 3.0
 TOKENS_WORTH_A_SECOND = 20_000
 USUAL_SECONDS, USUAL_TOKENS = 1.0, 20_000  # of a call, where none of its cause's calls has a figure
 
+CHARACTERS_IN_A_TOKEN = 4  # about, in English text
+
 UNKNOWN = "unknown"
 TOKENS_NOTE = "Tokens include cached input, which is usually most of them and costs far less."
+NO_OWN_COST = "hotstove has no cost of its own on record: no advice given, and no hook timed."
+OWN_COST_NOTE = (
+    "Tokens told are counted once, though the model reads them again with each request, and skill files are left "
+    "out. Hook time leaves out each hook's last write and exit, and the work after a run ends."
+)
 
 
 def weight(spent: Spent) -> float:
@@ -119,6 +128,27 @@ def effect_figures(effect: Effect) -> Json:
 
 def _rate_figures(rate: Rate) -> Json:
     return {name: value for name, value in rate._asdict().items() if name != "spent"} | figures(rate.spent)
+
+
+def own_cost(store: Store, project: str | None) -> Json:
+    """What hotstove itself has cost. The tokens are an estimate, and the time is None if no hook was timed."""
+    own = store.history.own_cost(project)
+    return {
+        "estimated_tokens_told": ceil(own.characters_told / CHARACTERS_IN_A_TOKEN),
+        "hook_seconds": round(own.hook_seconds, 3) if own.hook_events else None,
+        "hook_events": own.hook_events,
+    }
+
+
+def own_cost_in_words(own: Json) -> str:
+    """A sentence, or "" if hotstove has told no agent anything and timed no hook."""
+    parts = []
+    if tokens := own["estimated_tokens_told"]:
+        parts.append(f"an estimated {amount(tokens)} tokens in briefings, advice and holds")
+    if events := own["hook_events"]:
+        each = duration(own["hook_seconds"] / events)
+        parts.append(f"{duration(own['hook_seconds'])} in {count(events, 'hook event')} ({each} each)")
+    return f"hotstove itself cost {', and '.join(parts)}." if parts else ""
 
 
 def duration(seconds: float, round_down: bool = False) -> str:

@@ -5,6 +5,7 @@ They are kept on the failure's row, so they outlast its calls and a report never
 
 from hotstove._support.light_typing import Any, NamedTuple
 from hotstove.store.database import Database
+from hotstove.store.sent import SentRuns
 
 # Over rows of `failures`, in the order of the fields of `Spent`.
 SUMS = "SUM(cost), SUM(seconds), SUM(tokens), SUM(calls_with_seconds), SUM(calls_with_tokens)"
@@ -59,6 +60,7 @@ def renew_figures(
         database.execute(sql, seconds, tokens, run_id, seq)
     if figures:
         add_up_failures(database, run_id)
+        SentRuns(database).send_again(run_id, min(figures) - 1)
 
 
 def add_up_failures(database: Database, run_id: str, after: int = 0, last: int = 2**31 - 1) -> None:

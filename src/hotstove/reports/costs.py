@@ -24,7 +24,7 @@ USUAL_SECONDS, USUAL_TOKENS = 1.0, 20_000  # of a call, where none of its cause'
 
 CHARACTERS_IN_A_TOKEN = 4  # about, in English text
 
-UNKNOWN = "unknown"
+UNKNOWN, AT_LEAST = "unknown", "at least "
 TOKENS_NOTE = "Tokens include cached input, which is usually most of them and costs far less."
 NO_OWN_COST = "hotstove has no cost of its own on record: no advice given, and no hook timed."
 OWN_COST_NOTE = (
@@ -81,7 +81,7 @@ def came_back(tallies: Iterable[Tally]) -> list[Tally]:
     ]
 
 
-def time_spent(cost: Json, at_least: str = "at least ") -> str:
+def time_spent(cost: Json, at_least: str = AT_LEAST) -> str:
     """Such as `49 s`, `at least 3 min` or `unknown`."""
     if cost["seconds_spent"] is None:
         return UNKNOWN
@@ -89,7 +89,7 @@ def time_spent(cost: Json, at_least: str = "at least ") -> str:
     return at_least * is_partial + duration(cost["seconds_spent"], round_down=is_partial)
 
 
-def tokens_spent(cost: Json, at_least: str = "at least ") -> str:
+def tokens_spent(cost: Json, at_least: str = AT_LEAST) -> str:
     """Such as `48k`, `at least 1.2M` or `unknown`."""
     if cost["tokens_spent"] is None:
         return UNKNOWN
@@ -126,6 +126,17 @@ def effect_figures(effect: Effect) -> Json:
     }
 
 
+def effect_in_words(effect: Json) -> str:
+    """What the cause cost the runs before a skill's approval, and those that were briefed on it since."""
+    rates = {"before approval": effect["before"], "briefed since": effect["after"]}
+    sentences = [
+        f"The {count(rate['runs'], 'run')} {when} spent {in_words(rate)} on it."
+        for when, rate in rates.items()
+        if rate["runs"]
+    ]
+    return " ".join(sentences + [TOKENS_NOTE] * any(rate["tokens_spent"] for rate in rates.values()))
+
+
 def _rate_figures(rate: Rate) -> Json:
     return {name: value for name, value in rate._asdict().items() if name != "spent"} | figures(rate.spent)
 
@@ -140,6 +151,10 @@ def own_cost(store: Store, project: str | None) -> Json:
     }
 
 
+def hook_time(own: Json) -> str:
+    return UNKNOWN if own["hook_seconds"] is None else duration(own["hook_seconds"])
+
+
 def own_cost_in_words(own: Json) -> str:
     """A sentence, or "" if hotstove has told no agent anything and timed no hook."""
     parts = []
@@ -147,7 +162,7 @@ def own_cost_in_words(own: Json) -> str:
         parts.append(f"an estimated {amount(tokens)} tokens in briefings, advice and holds")
     if events := own["hook_events"]:
         each = duration(own["hook_seconds"] / events)
-        parts.append(f"{duration(own['hook_seconds'])} in {count(events, 'hook event')} ({each} each)")
+        parts.append(f"{hook_time(own)} in {count(events, 'hook event')} ({each} each)")
     return f"hotstove itself cost {', and '.join(parts)}." if parts else ""
 
 

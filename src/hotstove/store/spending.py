@@ -4,8 +4,7 @@ They are kept on the failure's row, so they outlast its calls and a report never
 """
 
 from hotstove._support.light_typing import Any, NamedTuple
-from hotstove.store.database import Database
-from hotstove.store.sent import SentRuns
+from hotstove.store.database import Database, columns
 
 # Over rows of `failures`, in the order of the fields of `Spent`.
 SUMS = "SUM(cost), SUM(seconds), SUM(tokens), SUM(calls_with_seconds), SUM(calls_with_tokens)"
@@ -22,9 +21,9 @@ class Spent(NamedTuple):
 class OwnCost(NamedTuple):
     """What hotstove itself took from some runs."""
 
-    characters_told: int
-    hook_seconds: float
-    hook_events: int
+    characters_told: int = 0
+    hook_seconds: float = 0.0
+    hook_events: int = 0
 
 
 def spent_from(sums: tuple[Any, ...]) -> Spent:
@@ -51,6 +50,16 @@ def total(parts: list[Spent]) -> Spent:
     )
 
 
+def own_cost_of(database: Database, run_id: str) -> OwnCost:
+    return OwnCost(*database.row(f"SELECT {columns(OwnCost)} FROM runs WHERE id = ?", run_id) or ())
+
+
+def raise_own_cost(database: Database, run_id: str, copy: OwnCost) -> None:
+    """Take over the totals of another copy of the run. They only grow, so the larger is the later."""
+    sql = "UPDATE runs SET characters_told = ?, hook_seconds = ?, hook_events = ? WHERE id = ?"
+    database.execute(sql, *map(max, own_cost_of(database, run_id), copy), run_id)
+
+
 def renew_figures(
     database: Database, run_id: str, figures: dict[int, tuple[float | None, int | None]]
 ) -> None:
@@ -60,7 +69,6 @@ def renew_figures(
         database.execute(sql, seconds, tokens, run_id, seq)
     if figures:
         add_up_failures(database, run_id)
-        SentRuns(database).send_again(run_id, min(figures) - 1)
 
 
 def add_up_failures(database: Database, run_id: str, after: int = 0, last: int = 2**31 - 1) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from hotstove.calls.digest import digest
 from hotstove.runs.active_run import RunState
 from hotstove.store.runs import RunRow
-from hotstove.store.spending import renew_figures
+from hotstove.store.spending import OwnCost, raise_own_cost, renew_figures
 from hotstove.store.store import Store
 
 Row = dict[str, Any]
@@ -142,6 +142,8 @@ class Merger:
     def _run(self, row: Row) -> Row | None:
         if row["id"] in self._run_ids and (stored := self._store.runs.get(row["id"])):
             self._known[stored.id] = _KnownRun(self._store, stored, row)
+            own = OwnCost(*(row.get(name, 0) for name in OwnCost._fields))
+            raise_own_cost(self._store.database, stored.id, own)
             return None
         if (
             self._was_forgotten("run", row["id"], 0)

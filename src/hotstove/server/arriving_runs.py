@@ -24,7 +24,7 @@ from hotstove.settings import Settings
 from hotstove.store.causes import FailureRow
 from hotstove.store.exposures import Exposure
 from hotstove.store.runs import CallRow, RunRow
-from hotstove.store.spending import renew_figures
+from hotstove.store.spending import OwnCost, raise_own_cost, renew_figures
 from hotstove.store.store import Store
 from hotstove.team.pieces import as_evidence, fingerprint
 
@@ -183,6 +183,9 @@ class _Arrival:
                 failures=run.failures + len(failures),
                 state=json.dumps(state | ({"refusals": piece.refusals} if piece.refusals else {})),
             )
+        )
+        raise_own_cost(
+            store.database, run.id, OwnCost(piece.characters_told, piece.hook_seconds, piece.hook_events)
         )
         renew_figures(store.database, run.id, self._new_figures)
         self._add_what_it_was_told()

@@ -66,6 +66,9 @@ class RunPiece(Body):
     started_at: Time
     first_call: Id
     calls_before: Count  # how many of the run's calls the sender has had confirmed
+    characters_told: Count = 0
+    hook_seconds: _Seconds = 0.0
+    hook_events: Count = 0
     undated: bool
     refusals: Annotated[list[_Refusal], Field(max_length=MAX_REFUSALS)]
     calls: Annotated[list[CallRow], _CALLS]

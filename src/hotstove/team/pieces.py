@@ -13,6 +13,7 @@ from hotstove.store.decisions import DecisionRow
 from hotstove.store.exposures import Exposure
 from hotstove.store.runs import CallRow
 from hotstove.store.sent import Progress, SentRuns
+from hotstove.store.spending import own_cost_of
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
@@ -79,6 +80,7 @@ def _piece(store: Store, run_id: str, server: str, limit: int) -> Piece | None:
         **{name: getattr(run, name) for name in ("id", "project", "machine", "root", "started_at")},
         "first_call": after.first_call,
         "calls_before": before.calls,
+        **own_cost_of(store.database, run_id)._asdict(),
         "undated": state.undated,
         "refusals": state.refusals,
         "calls": [each._asdict() for each in calls],

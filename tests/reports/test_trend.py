@@ -72,6 +72,22 @@ def test_calls_without_times_are_left_out_and_said_to_be(memory):
     assert trend(memory).total[1:] == (3, 1, 0)
 
 
+def test_status_has_the_same_figures_by_week(memory, cli):
+    play(memory, "untimed", *PYTHON_THEN_PYTHON3)
+    assert "Week of" not in cli("status").output
+    play_day(memory, 6, 10, 4)
+    play_day(memory, 7, 20, 1)
+    play(memory, "shop-6", ok("ls"), at=MONDAY + 21 * DAY)
+    status = cli("status", "--json")
+    assert [tuple(week.values()) for week in status["weeks"]] == [
+        ("2026-03-02", 1, 10, 4),
+        ("2026-03-09", 1, 20, 1),
+        ("2026-03-23", 0, 1, 0),
+    ]
+    assert [status[each] for each in ("runs", "calls", "failures", "repeats")] == [3, 33, 6, 1]
+    assert "2 calls without a time" in status["trend"]
+
+
 def test_pruning_calls_changes_nothing_and_pruning_runs_shortens_the_trend(memory, monkeypatch):
     monkeypatch.setattr(pruning, "KEPT_CALLS", 0)
     store, kept = store_of(memory), Settings().keep_days * DAY

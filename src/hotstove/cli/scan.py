@@ -26,6 +26,7 @@ from hotstove.messages.wording import count
 from hotstove.pipeline.projects import unite_projects
 from hotstove.reports import costs
 from hotstove.reports.listings import list_causes
+from hotstove.reports.trend import trend_of
 from hotstove.skills.drafting import draft_skills
 from hotstove.store.store import Store
 from hotstove.transcripts.scanning import Scan
@@ -72,7 +73,7 @@ def _print_causes(store: Store) -> str | None:
         return None
     if recurring:
         say(
-            f"{store.history.repeats():,} of {count(sum(t.failures for t in tallies), 'failure')} repeated a "
+            f"{trend_of(store, None).total.repeats:,} of {count(sum(t.failures for t in tallies), 'failure')} repeated a "
             f"mistake of an earlier run. These mistakes cost {costs.in_words(costs.figures_of(recurring))}:"
         )
     else:

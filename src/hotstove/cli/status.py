@@ -1,8 +1,6 @@
 """`hotstove status` sums up the store: failure rates, costs, holds and waiting drafts."""
 
 import os
-import time
-from itertools import groupby
 
 import click
 
@@ -19,9 +17,8 @@ from hotstove.privacy.terminal import one_line
 from hotstove.reports import costs
 from hotstove.reports.listings import Json, list_causes
 from hotstove.reports.score import flags
-from hotstove.reports.trend import trend_of
+from hotstove.reports.trend import trend_of, weeks_of
 from hotstove.settings import load_settings, read_choices
-from hotstove.store.history import DAY, Day
 from hotstove.store.store import Store
 
 SHOWN_TOOLS = 10
@@ -50,15 +47,16 @@ def status(project: str | None, as_json: bool) -> None:
 def _report(store: Store, project: str | None) -> Json:
     propose_from_corrections(store, project)
     roots = _roots(store, project)
-    days = store.history.days(project)
     catch_up(store)
     tallies, trend = store.history.tallies(project), trend_of(store, project)
     lasting = [each for each in tallies if each.cause.scope != "run" and not each.cause.ignored]
     commonest = sorted(tallies, key=lambda tally: -tally.failures)[:SHOWN_ERRORS]
     return {
         "store": store.database.name,
-        **_totals(days),
-        "repeats": store.history.repeats(project),
+        "runs": store.overview.count_runs(project),
+        "calls": trend.total.calls,
+        "failures": trend.total.failures,
+        "repeats": trend.total.repeats,
         "tools": [tool._asdict() for tool in store.history.tool_use(project)],
         "errors": list_causes(store, commonest),
         "costliest": list_causes(store, costs.ranked(lasting)[:SHOWN_ERRORS]),
@@ -66,10 +64,7 @@ def _report(store: Store, project: str | None) -> Json:
         "cost_of_recurring_causes": costs.figures_of(costs.came_back(tallies)),
         "own_cost": costs.own_cost(store, project),
         "trend": " ".join(filter(None, (trend.summary, trend.left_out))),
-        "weeks": [
-            {"week": time.strftime("%Y-%m-%d", time.gmtime(max(monday, 0) * DAY)), **_totals(list(week))}
-            for monday, week in groupby(days, key=lambda day: day.day - (day.day + 3) % 7)
-        ],
+        "weeks": weeks_of(store, project),
         "drafts": store.skills.count_drafts(),
         "drafts_without_remedy": store.skills.count_drafts(with_remedy=False),
         "proposed_lessons": len(waiting_lessons(store, project)),
@@ -110,10 +105,6 @@ def _print_project_settings(chosen: list[Json]) -> None:
             say(f"{text}, which turns holds off in that project.", "yellow")
         else:
             say(f"{text}, but {each['overruled_by']} overrules it." if each["overruled_by"] else f"{text}.")
-
-
-def _totals(days: list[Day]) -> dict[str, int]:
-    return {name: sum(getattr(day, name) for day in days) for name in ("runs", "calls", "failures")}
 
 
 def _print_causes(costliest: list[Json], commonest: list[Json]) -> None:
@@ -161,22 +152,9 @@ def _print(report: Json) -> None:
     )
     _print_causes(report["costliest"], report["errors"])
     _print_costs(report)
-    weeks = report["weeks"][-SHOWN_WEEKS:]
-    worst = max(week["failures"] / week["calls"] for week in weeks) or 1
-    say(f"\n{report['trend']}\n")
-    print_table(
-        ("Week of=", "Runs>", "Calls>", "Failed>", ""),
-        (
-            (
-                w["week"],
-                w["runs"],
-                w["calls"],
-                percent(w["failures"], w["calls"]),
-                "▇" * round(w["failures"] / w["calls"] / worst * BAR_WIDTH),
-            )
-            for w in weeks
-        ),
-    )
+    say(f"\n{report['trend']}")
+    if report["weeks"]:
+        _print_weeks(report["weeks"][-SHOWN_WEEKS:])
     unheld = f"; {report['would_have_held']:,} more would have been held" if report["would_have_held"] else ""
     say(f"\nThe guard is in {report['mode']} mode. It has held {count(report['held'], 'call')}{unheld}.")
     _print_project_settings(report["project_settings"])
@@ -192,3 +170,21 @@ def _print(report: Json) -> None:
     if step := review_step(report["drafts"], report["proposed_lessons"]):
         say(f"\nNext: {step}", "bold")
     print_drafts_without_remedy(report["drafts_without_remedy"])
+
+
+def _print_weeks(weeks: list[Json]) -> None:
+    worst = max(week["failures"] / week["calls"] for week in weeks) or 1
+    say()
+    print_table(
+        ("Week of=", "Runs>", "Calls>", "Failed>", ""),
+        (
+            (
+                w["week"],
+                w["runs"],
+                w["calls"],
+                percent(w["failures"], w["calls"]),
+                "▇" * round(w["failures"] / w["calls"] / worst * BAR_WIDTH),
+            )
+            for w in weeks
+        ),
+    )

@@ -12,6 +12,7 @@ from hotstove.messages.wording import count
 from hotstove.skills.statistics import drop_in_rate
 from hotstove.store.runs import HOUR, NO_HOUR
 from hotstove.store.store import Store
+from hotstove.store.taught import TaughtLesson
 
 SLOTS = 36  # at most
 FEW_CALLS = 20  # a slot with fewer has a rate that says little
@@ -74,13 +75,17 @@ def axis_of(calls: dict[int, int], most: int = SLOTS) -> Axis:
     first, last = min(hours), max(hours)
     longest = _WEEK * max(4, ceil((last - first + 1) / _WEEK / (most - 1)))
     for width in (1, 3, 6, 12, _DAY, 2 * _DAY, _WEEK, 2 * _WEEK, 4 * _WEEK, longest):
-        start = first - ((first - _A_MONDAY) % _WEEK if width >= _WEEK else first % min(width, _DAY))
-        axis = Axis(start, width, (last - start) // width + 1)
+        axis = _spanning(first, last, width)
         if axis.slots <= most:
             used = sorted(filter(None, axis.values(calls)))
             if axis.slots <= most // 3 or used[len(used) // 2] >= FEW_CALLS:
                 break
     return axis
+
+
+def _spanning(first: int, last: int, width: int) -> Axis:
+    start = first - ((first - _A_MONDAY) % _WEEK if width >= _WEEK else first % min(width, _DAY))
+    return Axis(start, width, (last - start) // width + 1)
 
 
 class Slot(NamedTuple):
@@ -175,13 +180,13 @@ class Trend(NamedTuple):
         return Slot(self.axis.period(min(numbers), max(numbers)), *map(sum, counts))
 
 
-def trend_of(store: Store, project: str | None) -> Trend:
-    """The trend of one project or, with None, of all."""
+def trend_of(store: Store, project: str | None, weekly: bool = False) -> Trend:
+    """The trend of one project or, with None, of all. With `weekly`, each slot is a week, however many there are."""
     counted = (store.over_time.calls(project), *store.over_time.failures(project))
     pruned = store.forgetting.pruned_until()
     since = 0 if pruned is None else int(pruned // HOUR) + 1
     shown = [{hour: number for hour, number in each.items() if hour >= since} for each in counted]
-    axis = axis_of(shown[0])
+    axis = _spanning(min(shown[0]), max(shown[0]), _WEEK) if weekly and shown[0] else axis_of(shown[0])
     slots = [
         Slot(axis.period(number, number), *counts)
         for number, counts in enumerate(zip(*map(axis.values, shown), strict=True))
@@ -191,23 +196,49 @@ def trend_of(store: Store, project: str | None) -> Trend:
     return Trend(axis, slots, _marks(store, project, pruned is not None), total, untimed, too_old)
 
 
+def weeks_of(store: Store, project: str | None) -> list[dict[str, str | int]]:
+    """The weeks that have calls, each named by its Monday. A run counts in the week in which it began."""
+    axis, slots, *_ = trend_of(store, project, weekly=True)
+    runs = axis.values(store.over_time.runs(project))
+    return [
+        {
+            "week": time.strftime("%Y-%m-%d", time.gmtime(max(axis.start + number * _WEEK, 0) * HOUR)),
+            "runs": runs[number],
+            "calls": slot.calls,
+            "failures": slot.failures,
+        }
+        for number, slot in enumerate(slots)
+        if slot.calls
+    ]
+
+
 def as_rate(rate: float) -> str:
     """40, 5.2 or 0.04."""
     return f"{rate:.0f}" if rate >= 10 else f"{float(f'{rate:.2g}'):g}"
 
 
 def _marks(store: Store, project: str | None, has_pruned: bool) -> list[Mark]:
-    marks = {Mark(at, f"Skill approved: {name}") for at, name in store.over_time.approved_skills(project)}
+    marks = [Mark(at, f"Skill approved: {name}") for at, name in store.over_time.approved_skills(project)]
     machines = store.runs.machines(project) if project is not None else []
     for lesson in store.taught.all():
         if project is None or (lesson.project == project if lesson.project else lesson.machine in machines):
-            approvals = [each.at for each in store.lessons.history(lesson.id) if each.decision == "approve"]
-            needed_approval = lesson.origin == "proposed" or lesson.status in ("draft", "rejected")
-            began = approvals[:1] or ([] if needed_approval and lesson.status != "active" else [lesson.at])
-            marks.update(Mark(at, f"Lesson taught: {lesson.text}") for at in began)
+            marks += [Mark(at, f"Lesson taught: {lesson.text}") for at in _in_force_from(store, lesson)]
     if (at := store.over_time.first_briefing(project)) is not None:
-        marks.add(Mark(at, "First briefing still on record" if has_pruned else "First briefing"))
-    return sorted(marks)
+        marks.append(Mark(at, "First briefing still on record" if has_pruned else "First briefing"))
+    earliest = {mark.text: mark for mark in sorted(marks, reverse=True)}
+    return sorted(earliest.values())
+
+
+def _in_force_from(store: Store, lesson: TaughtLesson) -> list[float]:
+    """The times at which a person taught or approved it. For a shared file, `at` is only when that was last read."""
+    history = store.lessons.history(lesson.id)
+    if approvals := [each.at for each in history if each.decision == "approve"]:
+        return approvals
+    if lesson.status in ("draft", "rejected"):
+        return []
+    if lesson.file:
+        return [each.at for each in history if each.decision in ("teach", "share")]
+    return [lesson.at] if lesson.status == "active" or lesson.origin == "taught" else []
 
 
 def _day(hour: int, year: bool = True) -> str:

@@ -62,13 +62,6 @@ class ToolUse(NamedTuple):
     failures: int
 
 
-class Day(NamedTuple):
-    day: int  # since 1970
-    runs: int
-    calls: int
-    failures: int
-
-
 def in_project(project: str | None, column: str = "project") -> tuple[str, list[str]]:
     return ("1 = 1", []) if project is None else (f"{column} = ?", [project])
 
@@ -196,24 +189,3 @@ class History:
             where = f"run_id IN (SELECT id FROM runs WHERE {where})"
         sql = f"SELECT tool, SUM(calls), SUM(failures) FROM tool_use WHERE {where} GROUP BY tool"
         return [ToolUse(*row) for row in self._db.rows(f"{sql} ORDER BY 2 DESC, 1", *values)]
-
-    def days(self, project: str | None = None) -> list[Day]:
-        """Runs by the day on which they began."""
-        where, values = in_project(project)
-        days: dict[int, tuple[int, int, int]] = {}
-        sql = f"SELECT started_at, calls, failures FROM runs WHERE calls > 0 AND {where}"
-        for at, calls, failures in self._db.rows(sql, *values):
-            before = days.get(int(at // DAY), (0, 0, 0))
-            days[int(at // DAY)] = (before[0] + 1, before[1] + calls, before[2] + failures)
-        return [Day(day, *counts) for day, counts in sorted(days.items())]
-
-    def repeats(self, project: str | None = None) -> int:
-        """How many failures had a cause that an earlier run had met. Work in progress is left out."""
-        where, values = in_project(project, "f.project")
-        rows = self._db.rows(
-            "SELECT f.cause_id, COUNT(*) FROM failures f JOIN causes c ON c.id = f.cause_id "
-            f"WHERE c.scope <> 'run' AND {where} GROUP BY f.cause_id, f.run_id ORDER BY MIN(f.at) DESC",
-            *values,
-        )
-        in_first_run: dict[str, int] = dict(rows)
-        return int(sum(count for _, count in rows) - sum(in_first_run.values()))

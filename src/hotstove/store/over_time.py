@@ -18,6 +18,15 @@ class OverTime:
         sql = f"SELECT hour, SUM(calls) FROM hourly_calls {where} GROUP BY hour"
         return dict(self._db.rows(sql, *in_project(project)[1]))
 
+    def runs(self, project: str | None) -> dict[int, int]:
+        """How many runs made their first call with a time in each hour."""
+        where, values = in_project(project)
+        firsts = (
+            f"SELECT MIN(hour) AS hour FROM hourly_calls WHERE hour <> {NO_HOUR} "
+            f"AND run_id IN (SELECT id FROM runs WHERE {where}) GROUP BY run_id"
+        )
+        return dict(self._db.rows(f"SELECT hour, COUNT(*) FROM ({firsts}) f GROUP BY hour", *values))
+
     def failures(self, project: str | None) -> tuple[dict[int, int], dict[int, int]]:
         """Return the failures of each hour, and how many of them were repeats.
 

@@ -85,7 +85,7 @@ def step_key(each: Try) -> str:
 def step_change(failed: Try, later: Try, between: list[Try], steps: list[Try], untied: bool) -> Change | None:
     """The steps that the error points to. If there are none and `untied` allows it, all that could have helped."""
     if failed.kind.lacks == "read":
-        return _READ if any(_has_read(each, failed) for each in between) else None
+        return _READ if any(has_read(each, failed) for each in between) else None
     if tied := _distinct([each for each in steps if _is_tied(failed, each)]):
         latest = tied[-1:] if tied[-1].role == "install" else tied[-MAX_STEPS:]
         return _change(failed, later, _with_their_needs(latest, steps, later), tied=True)
@@ -117,7 +117,7 @@ def may_mend(step: Try, failed: Try) -> bool:
     return (roles is None or step.role in roles) and not starts_nothing
 
 
-def _has_read(each: Try, failed: Try) -> bool:
+def has_read(each: Try, failed: Try) -> bool:
     return (
         each.family == "read" and bool(failed.paths) and failed.paths[0].rpartition("/")[2] in each.call.text
     )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hotstove.learning.catching_up import CALLS_BEFORE, catch_up, read_tries
 from hotstove.learning.fixes import RETRY, find_fixes
-from hotstove.learning.steps import step_key
+from hotstove.learning.steps import has_read, step_key
 from hotstove.learning.timeline import WINDOW, Timeline
 from hotstove.lessons.catalog import Catalog
 from hotstove.store.causes import FixAttempt
@@ -48,6 +48,9 @@ def mendings(store: Store, run: RunRow, after: int, last: int) -> list[Mending]:
         fixed_by = {seq for mark, seq in steps.items() if mark in marks} | (
             {next_try} if remedy.own else set()
         )
+        if any(each.key == "read" for each in remedy.steps):
+            reads = [each for each in timeline.between(failed[-1], remedy.later) if has_read(each, failed[0])]
+            fixed_by.update(each.call.seq for each in reads[:1])
         failures = tuple(dict.fromkeys(each.call.seq for each in failed))
         found.append(Mending(failures, tuple(sorted(fixed_by)), next_try, attempt.text))
     return found

@@ -57,6 +57,7 @@ def main() -> None:
                 "/?project=/srv/project-1",
                 "/causes",
                 "/causes?state=all",
+                "/causes?q=tool7+is+not+installed",
                 f"/causes/{cause}",
                 "/review",
                 "/skills",

@@ -19,7 +19,7 @@ def test_a_call_has_the_directory_it_was_issued_in(tmp_path):
         claude_result("a", "Exit code 2\nboom", error=True, cwd="/elsewhere"),
     )
     expected = RecordedCall("claude-code:s", "a", "Bash", {"command": "make"}, False, "boom", 2, "/shop/api")
-    assert calls == [expected._replace(at=EPOCH, turn="m", user_turn=True, start="/shop")]
+    assert calls == [expected._replace(at=EPOCH, turn="m", user_turn=True, start="/shop", requests=("m",))]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ from transcripts.samples import EPOCH, TIME, calls_of, jsonl, plain, read_bytes
 
 def test_every_field(tmp_path):
     fields = {"output": "no", "exit_code": 2, "cwd": "/a", "project": "p", "machine": "m", "user_turn": True}
-    (call,) = calls_of(tmp_path, plain(ok=False, call_id=7, at=TIME, turn=0, other=1, **fields))
+    (call,) = calls_of(
+        tmp_path, plain(ok=False, call_id=7, at=TIME, turn=0, other=1, seconds=1.5, tokens=90, **fields)
+    )
     assert call == (
         "r",
         "7",
@@ -21,6 +23,9 @@ def test_every_field(tmp_path):
         True,
         None,
         False,
+        1.5,
+        90,
+        (),
     )
 
 

@@ -3,12 +3,15 @@
 import asyncio
 import inspect
 import os
+import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from hotstove.calls.usage import share_of, tokens_in
 from hotstove.guard.decisions import Decision
 from hotstove.guard.declarations import Declaration
 from hotstove.memory import Memory
@@ -33,12 +36,15 @@ _NO_FAILURES = {
 _runs_in_a_call: ContextVar[tuple[str | Run, ...]] = ContextVar("hotstove runs in a call", default=())
 
 
-class Call(NamedTuple):
+@dataclass
+class Call:
     run: str | Run
     tool: str
     input: Any
     id: str | None = None
     turn: str | None = None  # shared by the calls of one reply of the model
+    tokens: int | None = None
+    seconds: float | None = None  # set by `timed`
 
 
 class Adapter:
@@ -126,6 +132,8 @@ class Adapter:
                 output=output,
                 call_id=call_id,
                 turn=call.turn,
+                seconds=call.seconds,
+                tokens=call.tokens,
             ).advice
 
         return safely(record, "")
@@ -152,9 +160,25 @@ def running(call: Call) -> Iterator[None]:
     """Wrap the tool's work. A subagent that it starts in the same run is not the user, and does not end the run."""
     token = _runs_in_a_call.set((*_runs_in_a_call.get(), call.run))
     try:
-        yield
+        with timed(call):
+            yield
     finally:
         _runs_in_a_call.reset(token)
+
+
+@contextmanager
+def timed(call: Call) -> Iterator[None]:
+    began = time.perf_counter()
+    try:
+        yield
+    finally:
+        call.seconds = time.perf_counter() - began
+
+
+def tokens_for(call_id: object, issued: list[Any], total: object) -> int | None:
+    """The call's share of a request's `total`. `issued` has the ids of all the request's calls."""
+    tokens = tokens_in({"total": total})
+    return share_of(tokens, issued.index(call_id), len(issued)) if tokens and call_id in issued else None
 
 
 def safely(work: Callable[[], _Value], otherwise: _Other) -> _Value | _Other:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast, overload
 
-from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, safely, timed
 from hotstove.guard.decisions import Decision
 from hotstove.guard.declarations import declaration
 from hotstove.memory import Memory
@@ -68,7 +68,8 @@ def guarded(
             if decision.held:
                 return decision.reason
             try:
-                result = function(*args, **kwargs)
+                with timed(call):
+                    result = function(*args, **kwargs)
             except Exception as error:
                 note_on(error, joined(decision.reason, adapter.after(call, error)))
                 raise
@@ -80,7 +81,8 @@ def guarded(
             if decision.held:
                 return decision.reason
             try:
-                result = await function(*args, **kwargs)
+                with timed(call):
+                    result = await function(*args, **kwargs)
             except Exception as error:
                 note_on(error, joined(decision.reason, await adapter.aafter(call, error)))
                 raise

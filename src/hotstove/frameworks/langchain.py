@@ -6,7 +6,7 @@ from typing import Any
 
 from hotstove._support.fields import as_arguments
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, running, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, running, safely, tokens_for
 from hotstove.memory import Memory
 
 with needs_extra("langchain", "the adapter for LangChain and LangGraph"):
@@ -107,11 +107,21 @@ def _run_of(state: Any) -> str:
 
 def _call_of(request: ToolCallRequest) -> Call:
     call = request.tool_call
-    turn = next(
-        (each.id for each in reversed(_messages(request.state)) if getattr(each, "tool_calls", None)), None
+    reply = next(
+        (each for each in reversed(_messages(request.state)) if getattr(each, "tool_calls", None)), None
+    )
+    turn = reply.id if reply else None
+    total = (getattr(reply, "usage_metadata", None) or {}).get("total_tokens")
+    tokens = (
+        tokens_for(call["id"], [each["id"] for each in reply.tool_calls], total) if reply and total else None
     )
     return Call(
-        _run_of(request.state), call["name"], call["args"], call["id"] and f"{turn}-{call['id']}", turn
+        _run_of(request.state),
+        call["name"],
+        call["args"],
+        call["id"] and f"{turn}-{call['id']}",
+        turn,
+        tokens,
     )
 
 

@@ -7,14 +7,14 @@ import time
 import uuid
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, TypeVar
 
 from hotstove._support.fields import as_arguments
 from hotstove.calls.digest import digest
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, running, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, running, safely, tokens_for
 from hotstove.memory import Memory
 
 with needs_extra("openai-agents", "the adapter for the OpenAI Agents SDK"):
@@ -52,6 +52,7 @@ class _Invocation:
     run: str
     id: str
     started: bool = False
+    tokens: dict[str, int | None] = field(default_factory=dict)  # by the id of a call that has yet to run
 
 
 @dataclass
@@ -82,11 +83,16 @@ class _Hooks(agents.AgentHooks[Any]):
     def __init__(self, adapter: "_Adapter", own: Any) -> None:
         self.hotstove, self._hotstove_own = adapter, own
         for name in dir(agents.AgentHooks):
-            if own is not None and name.startswith("on_") and name != "on_end":
+            if own is not None and name.startswith("on_") and name not in ("on_end", "on_llm_end"):
                 setattr(self, name, getattr(own, name))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(vars(self).get("_hotstove_own"), name)
+
+    async def on_llm_end(self, context: Any, agent: Any, response: Any) -> None:
+        safely(lambda: self.hotstove.note_usage(context, response), None)
+        if own := getattr(self._hotstove_own, "on_llm_end", None):
+            await own(context, agent, response)
 
     async def on_end(self, context: Any, agent: Any, output: Any) -> None:
         await self.hotstove.end(context)
@@ -127,6 +133,11 @@ class _Adapter:
 
     async def end(self, context: RunContextWrapper[Any]) -> None:
         await asyncio.to_thread(self._adapter.end, self._invocation(context).run)
+
+    def note_usage(self, context: RunContextWrapper[Any], response: Any) -> None:
+        issued = [each.call_id for each in response.output if getattr(each, "type", "") == "function_call"]
+        shares = {each: tokens_for(each, issued, response.usage.total_tokens) for each in issued}
+        self._invocation(context).tokens.update(shares)
 
     def _guarded(self, tool: Any) -> Any:
         if not isinstance(tool, FunctionTool):
@@ -171,7 +182,8 @@ class _Adapter:
         arguments = safely(lambda: as_arguments(context.tool_arguments), None)
         turn = f"{invocation.id}-{context.usage.requests}" if context.usage.requests else None
         call_id = f"{turn or invocation.id}-{context.tool_call_id}"  # a nested agent's model may repeat an id
-        return Call(invocation.run, context.tool_name, arguments, call_id, turn)
+        tokens = invocation.tokens.pop(context.tool_call_id, None)
+        return Call(invocation.run, context.tool_name, arguments, call_id, turn, tokens)
 
     def _invocation(self, context: RunContextWrapper[Any]) -> _Invocation:
         """The SDK gives a run no id, but all its contexts share one `usage`."""

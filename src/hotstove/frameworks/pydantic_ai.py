@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from hotstove.errors import needs_extra
-from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, running, safely
+from hotstove.frameworks.adapter import Adapter, Call, OnAsk, joined, note_on, running, safely, tokens_for
 from hotstove.memory import Memory
 
 with needs_extra("pydantic-ai", "the adapter for Pydantic AI"):
     from pydantic_ai import RunContext, ToolReturn, exceptions
     from pydantic_ai.capabilities import AbstractCapability
-    from pydantic_ai.messages import ToolCallPart
+    from pydantic_ai.messages import ModelResponse, ToolCallPart
 
 __all__ = ["Guard"]
 
@@ -77,7 +77,21 @@ def _run_of(ctx: RunContext[Any]) -> str:
 def _call_of(ctx: RunContext[Any], call: ToolCallPart) -> Call:
     turn = f"{ctx.run_id}-{ctx.run_step}"
     return Call(
-        _run_of(ctx), call.tool_name, safely(call.args_as_dict, None), f"{turn}-{call.tool_call_id}", turn
+        _run_of(ctx),
+        call.tool_name,
+        safely(call.args_as_dict, None),
+        f"{turn}-{call.tool_call_id}",
+        turn,
+        safely(lambda: _tokens(ctx, call), None),
+    )
+
+
+def _tokens(ctx: RunContext[Any], call: ToolCallPart) -> int | None:
+    reply = next((each for each in reversed(ctx.messages) if isinstance(each, ModelResponse)), None)
+    if reply is None:
+        return None
+    return tokens_for(
+        call.tool_call_id, [each.tool_call_id for each in reply.tool_calls], reply.usage.total_tokens
     )
 
 

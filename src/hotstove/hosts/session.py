@@ -6,6 +6,7 @@ import time
 from hotstove._support.light_typing import TYPE_CHECKING, Any, Self
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
+from hotstove.calls.usage import seconds_between
 from hotstove.causes.answers import REFUSED_BY_A_PERSON
 from hotstove.guard.decisions import Decision
 from hotstove.lessons.shared_names import SHARED_FILE
@@ -17,6 +18,7 @@ from hotstove.pipeline.stored_run import LockedRun, StoredRun
 from hotstove.run import Run, fetch_from_the_team, has_a_server, without_network
 from hotstove.runs.calls import Report
 from hotstove.settings import PROJECT_FILE, read_choices
+from hotstove.store.runs import MADE_UP_ID
 
 if TYPE_CHECKING:
     from hotstove.causes.answers import Stop
@@ -25,7 +27,8 @@ if TYPE_CHECKING:
 WAIT = 1.0
 SAME_EVENT_SECONDS = 3  # within this, a second start is the same event, seen by a second hook
 REMINDER_SECONDS = 3 * 86400
-MAX_TRANSCRIPT = 10_000_000  # bytes; the refusals in a longer one are left to `scan`
+MAX_TRANSCRIPT = 10_000_000  # bytes; a longer one is left to `scan`
+MAX_TIMED_CALLS = 16  # that run at once
 
 
 class Session:
@@ -92,26 +95,62 @@ class Session:
                 self._stored.save(run)
 
     def before(
-        self, tool: str, input: object, call_id: str, cwd: str = "", can_ask: bool = False
+        self,
+        tool: str,
+        input: object,
+        call_id: str,
+        cwd: str = "",
+        can_ask: bool = False,
+        time_it: bool = False,
     ) -> Decision:
-        """Checks a call. Some hosts ignore `ask` or hang on it, so they get `deny`, whose reason says to ask the user."""
+        """Checks a call. Some hosts ignore `ask` or hang on it, so they get `deny`, whose reason says to ask the user.
+
+        `time_it` is for hosts that do not say how long a call ran. `after` then takes the time since now.
+        """
         cwd = cwd or self.cwd
         if "hotstove" in repr(input) or ".hotstove" in cwd:
             from hotstove.hosts.gate import refusal
 
             if reason := refusal(tool, input, cwd):
                 return Decision("deny", reason)
-        decision = self.run.check(tool, input, cwd=cwd, call_id=call_id)
+        check = self._check_and_time if time_it else self.run.check
+        decision = check(tool, input, cwd=cwd, call_id=call_id)
         return decision._replace(action="deny") if decision.action == "ask" and not can_ask else decision
 
+    def _check_and_time(self, tool: str, input: object, *, cwd: str, call_id: str) -> Decision:
+        with self.locked():
+            decision = self.run.check(tool, input, cwd=cwd, call_id=call_id)
+            if not decision.held:
+                name = _name_of(tool, input, call_id)
+                others = [each for each in self.recall("began", {}).items() if each[0] != name]
+                self.keep(began=dict([*others, (name, time.time())][-MAX_TIMED_CALLS:]))
+        return decision
+
     def after(
-        self, tool: str, input: object, call_id: str, outcome: Outcome, cwd: str = "", turn: str | None = None
+        self,
+        tool: str,
+        input: object,
+        call_id: str,
+        outcome: Outcome,
+        cwd: str = "",
+        turn: str | None = None,
+        seconds: float | None = None,
     ) -> str:
         """Records a call, and returns the advice for the agent."""
         ok, exit_code, output = outcome
         where = cwd or self.cwd
+        if seconds is None and (began := self.recall("began")):
+            seconds = seconds_between(began.get(_name_of(tool, input, call_id)), time.time(), tool, input)
         return self.run.record(
-            tool, input, ok=ok, exit_code=exit_code, output=output, cwd=where, call_id=call_id, turn=turn
+            tool,
+            input,
+            ok=ok,
+            exit_code=exit_code,
+            output=output,
+            cwd=where,
+            call_id=call_id,
+            turn=turn,
+            seconds=seconds,
         ).advice
 
     def stopped(self, tool: str, input: object, call_id: str, how: "Stop | None") -> None:
@@ -124,14 +163,17 @@ class Session:
             if record_stop(run, report, how):
                 self._stored.save(run)
 
-    def end(self, transcript: str) -> None:
-        """Ends the run. A refused call may fire no event, so the transcript is read if it seems to have one."""
-        if _may_have_a_refusal(transcript):
+    def end(self, transcript: str, for_tokens: bool = False) -> None:
+        """Ends the run. A refused call may fire no event, so the transcript is read if it seems to have one.
+
+        With `for_tokens` it is also read if it has usage, which the run's calls then gain before they go to a server.
+        """
+        if _has_any(transcript, (*REFUSED_BY_A_PERSON, '"usage"') if for_tokens else REFUSED_BY_A_PERSON):
             from pathlib import Path
 
             from hotstove.transcripts.scanning import Scan
 
-            Scan(self.memory).read_refusals(Path(transcript))
+            Scan(self.memory).read_after_hooks(Path(transcript))
         self.run.end()
 
     @property
@@ -231,7 +273,13 @@ class Session:
             self._stored.save(run)
 
 
-def _may_have_a_refusal(transcript: str) -> bool:
+def _name_of(tool: str, input: object, call_id: str) -> str:
+    """The same before and after a call, which a made-up id is not."""
+    is_real = call_id and not call_id.startswith(MADE_UP_ID)
+    return digest(ascii(call_id if is_real else (tool, input)), size=4)
+
+
+def _has_any(transcript: str, words: tuple[str, ...]) -> bool:
     try:
         if not os.path.isfile(transcript) or os.path.getsize(transcript) > MAX_TRANSCRIPT:
             return False
@@ -239,7 +287,7 @@ def _may_have_a_refusal(transcript: str) -> bool:
             text = file.read()
     except OSError:
         return False
-    return any(each.encode() in text for each in REFUSED_BY_A_PERSON)
+    return any(each.encode() in text for each in words)
 
 
 class _Rehearsed(Exception):

@@ -108,6 +108,11 @@ class Runs:
         sql = f"SELECT call_id FROM calls WHERE run_id = ? AND call_id IN ({marks(call_ids)})"
         return set(self._db.column(sql, run_id, *call_ids))
 
+    def figures_of(self, run_id: str, call_ids: list[str]) -> list[tuple[str, int, float | None, int | None]]:
+        """The id, number, seconds and tokens of those calls that the run has."""
+        sql = f"SELECT call_id, seq, seconds, tokens FROM calls WHERE run_id = ? AND call_id IN ({marks(call_ids)})"
+        return self._db.rows(sql, run_id, *call_ids)
+
     def calls_after(self, run_id: str, seq: int, limit: int = 1_000_000) -> list[CallRow]:
         sql = f"SELECT {columns(CallRow)} FROM calls WHERE run_id = ? AND seq > ? ORDER BY seq LIMIT ?"
         return [CallRow(*row) for row in self._db.rows(sql, run_id, seq, limit)]

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove.calls.records import Outcome
+from hotstove.calls.usage import seconds_between
 from hotstove.transcripts.identity import as_id, checksum, project_of
 from hotstove.transcripts.reader import BadRecordError, Pairing, Prompts, Reader, Record
 from hotstove.transcripts.records import RecordedCall
 from hotstove.transcripts.results import error_flag, exit_code_in, outcome_of, result_text
+from hotstove.transcripts.sharing import Requests
 
 _FINAL = ("finish", "think", "mark_task_complete")
 _SCREENS = ("New Terminal Output:\n", "Current Terminal Screen:\n")
@@ -25,7 +27,7 @@ class AtifReader(Reader):
             return
         if not isinstance(record.get("steps"), list):
             raise BadRecordError("an ATIF trajectory needs a list of `steps`")
-        yield from _trajectory(record, "", self.pairing)
+        yield from _trajectory(record, "", self.pairing, self.requests)
         calls = (
             call for step in as_mappings(record["steps"]) for call in as_mappings(step.get("tool_calls"))
         )
@@ -33,7 +35,7 @@ class AtifReader(Reader):
             raise BadRecordError("a tool call needs a `function_name`")
 
 
-def _trajectory(record: Record, parent: str, pairing: Pairing) -> Iterator[RecordedCall]:
+def _trajectory(record: Record, parent: str, pairing: Pairing, requests: Requests) -> Iterator[RecordedCall]:
     steps = [step for step in as_mappings(record.get("steps")) if not step.get("is_copied_context")]
     session, run = _names(record, steps, parent)
     about = as_mapping(record.get("extra")) | as_mapping(as_mapping(record.get("agent")).get("extra"))
@@ -48,6 +50,8 @@ def _trajectory(record: Record, parent: str, pairing: Pairing) -> Iterator[Recor
         calls = as_mappings(step.get("tool_calls"))
         turn = checksum(as_id(step.get("step_id")), as_time(step.get("timestamp")))
         pairing.next_turn(run)
+        requests.note(f"{run} {turn}", step.get("metrics"))
+        began = as_time(step.get("timestamp")) if len(calls) == 1 else None
         for position, (call, result) in enumerate(zip(calls, _paired(calls, _results(step)), strict=True)):
             result, ended = (result, step) if result is not None else apart.get(_id(call), (None, step))
             tool, arguments = _request(call)
@@ -72,9 +76,11 @@ def _trajectory(record: Record, parent: str, pairing: Pairing) -> Iterator[Recor
                     turn=turn,
                     user_turn=prompts.claim(prompts.count),
                     start=start,
+                    seconds=seconds_between(began, as_time(ended.get("timestamp")), tool, arguments),
+                    requests=(f"{run} {turn}",),
                 )
     for child in as_mappings(record.get("subagent_trajectories")):
-        yield from _trajectory(child, session, pairing)
+        yield from _trajectory(child, session, pairing, requests)
 
 
 def _names(record: Record, steps: list[Record], parent: str) -> tuple[str, str]:

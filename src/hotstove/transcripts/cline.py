@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hotstove._support.fields import as_arguments, as_mappings, as_text, as_time, content_text
+from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time, content_text
 from hotstove.calls.records import Outcome
 from hotstove.transcripts.identity import checksum
 from hotstove.transcripts.reader import FirstItem, Prompts, Reader, Record
@@ -92,9 +92,14 @@ class ClineReader(Reader):
         blocks = [{"text": content}] if isinstance(content, str) else as_mappings(content)
         at = as_time(record.get("ts")) or self._began
         if record.get("role") == "assistant":
+            self.requests.note(self._request, as_mapping(record.get("metrics")).get("tokens"))
             self._issue(blocks, at)
         else:
             yield from self._answer(blocks, at)
+
+    @property
+    def _request(self) -> str:
+        return f"{self._run} {self._messages}"
 
     def _issue(self, blocks: list[Record], at: float | None) -> None:
         self._waiting = []
@@ -106,7 +111,9 @@ class ClineReader(Reader):
             arguments = {name: value for name, value in given.items() if name not in _NOT_ARGUMENTS}
             # Restoring a checkpoint cuts the file short, so a position alone can stand for two calls.
             call_id = f"{self._messages}-{position}-{checksum(tool, arguments, use.get('id'))}"
-            call = RecordedCall(self._run, call_id, tool, arguments, True, cwd=self._cwd, at=at)
+            call = RecordedCall(
+                self._run, call_id, tool, arguments, True, cwd=self._cwd, at=at, requests=(self._request,)
+            )
             self._waiting.append((as_text(use.get("id")), call._replace(turn=str(self._messages))))
             self.pairing.asked(call_id, self._run)
 

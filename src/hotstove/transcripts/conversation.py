@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from hotstove._support.fields import NOT_A_PERSON, as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove.calls.records import Outcome
+from hotstove.calls.usage import seconds_between
 from hotstove.causes.answers import how_stopped, says_only_stopped
 from hotstove.transcripts.identity import as_id, checksum
-from hotstove.transcripts.reader import Pairing, Prompts, Recent, Record
+from hotstove.transcripts.reader import Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 from hotstove.transcripts.results import error_flag, exit_code_in, is_wrapped, outcome_of, result_text
 
@@ -28,6 +29,8 @@ class Request(NamedTuple):
     turn: str = ""
     prompts: int = 0
     at: float | None = None
+    alone: bool = False  # no other call was issued with it
+    asked_by: str = ""  # the name of the model's request
 
 
 class Conversation:
@@ -36,14 +39,15 @@ class Conversation:
     def __init__(
         self,
         name: str,
-        pairing: Pairing,
+        reader: Reader,
         seed: object = None,
         cwd: str | None = None,
         project: str | None = None,
         fences_are_calls: bool = False,
     ):
         self._name, self._cwd, self._project = name, cwd, project
-        self._pairing, self._number = pairing, str(next(_NUMBERS))  # the run has no id yet
+        self._pairing, self._number = reader.pairing, str(next(_NUMBERS))  # the run has no id yet
+        self._usage, self._scope = reader.requests, reader.requests.new_scope()
         self._fences_are_calls = fences_are_calls  # in a plain chat, a fenced command may be only advice
         self._history = checksum(seed)
         self._run = ""
@@ -68,7 +72,11 @@ class Conversation:
         if role in ("assistant", "user"):
             self._pairing.next_turn(self._number, _id(message, "id"))
         if requests:
-            self._issue(requests, at)
+            usage = message.get("usage") or extra.get("usage") or response.get("usage")
+            name = f"{self._scope} {_id(message, 'id') or self._history}"  # parts of a message share its id
+            name = name if usage else ""
+            self._usage.note(name, usage)
+            self._issue([each._replace(asked_by=name, alone=len(requests) == 1) for each in requests], at)
         elif is_result:
             yield from self._result(self._take(message), message, text, at)
         elif role == "user":
@@ -148,6 +156,8 @@ class Conversation:
             at=at or request.at,
             turn=request.turn,
             user_turn=self._prompts.claim(request.prompts),
+            seconds=seconds_between(request.at if request.alone else None, at, request.tool, request.input),
+            requests=(request.asked_by,) if request.asked_by else (),
         )
 
 

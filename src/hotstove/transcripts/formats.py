@@ -28,3 +28,7 @@ FORMATS: tuple[type[Reader], ...] = (
 
 def hooks_lack_ids(host: str) -> bool:
     return host in _HOST_READERS and _HOST_READERS[host].hooks_lack_ids
+
+
+def hooks_know_seconds(host: str) -> bool:
+    return host in _HOST_READERS and _HOST_READERS[host].hooks_know_seconds

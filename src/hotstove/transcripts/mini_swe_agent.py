@@ -6,7 +6,7 @@ from pathlib import Path
 from hotstove._support.fields import as_mapping, as_mappings, as_text, content_text
 from hotstove.transcripts.conversation import Conversation
 from hotstove.transcripts.identity import Namesakes, project_of
-from hotstove.transcripts.reader import Pairing, Reader, Record
+from hotstove.transcripts.reader import Reader, Record
 from hotstove.transcripts.records import RecordedCall
 
 
@@ -23,15 +23,15 @@ class MiniSweAgentReader(Reader):
         return ours and isinstance(record.get("messages"), list)
 
     def feed(self, record: Record) -> list[RecordedCall]:
-        return self._namesakes.apart(_calls(record, self.pairing))
+        return self._namesakes.apart(_calls(record, self))
 
 
-def _calls(record: Record, pairing: Pairing) -> Iterator[RecordedCall]:
+def _calls(record: Record, reader: Reader) -> Iterator[RecordedCall]:
     info = as_mapping(record.get("info"))
     config = as_mapping(info.get("config"))
     conversation = Conversation(
         "mini-swe-agent",
-        pairing,
+        reader,
         as_mapping(config.get("model")).get("model_name"),
         as_text(as_mapping(config.get("environment")).get("cwd")) or None,
         project_of(record.get("instance_id")),

@@ -27,7 +27,7 @@ _LABELS = (
 class OpenAiChatReader(Reader):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._conversation = Conversation(_NAME, self.pairing)
+        self._conversation = Conversation(_NAME, self)
         self._opening: Record | None = None
         self._namesakes = Namesakes()
 
@@ -39,7 +39,7 @@ class OpenAiChatReader(Reader):
         if messages := _messages(record):
             conversation = Conversation(
                 _NAME,
-                self.pairing,
+                self,
                 {key: record[key] for key in _LABELS if key in record},
                 as_text(record.get("cwd")) or None,
                 as_text(record.get("project")) or project_of(record.get("instance_id")),
@@ -48,7 +48,7 @@ class OpenAiChatReader(Reader):
         else:
             starts_again = record.get("role") == "system" and record == self._opening
             if self._opening is None or isinstance(record, FirstItem) or starts_again:
-                self._conversation, self._opening = Conversation(_NAME, self.pairing), record
+                self._conversation, self._opening = Conversation(_NAME, self), record
             yield from self._conversation.add(record)
         for message in messages or [record]:
             _check(message)

@@ -15,15 +15,18 @@ from hotstove.transcripts.openhands_events import (
     request,
     response_id,
     tool_call_id,
+    usage,
 )
-from hotstove.transcripts.reader import BadRecordError, FirstItem, Pairing, Prompts, Reader, Recent, Record
+from hotstove.transcripts.reader import BadRecordError, Clock, FirstItem, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
+
+_MAX_POLLS = 1000
 
 
 class OpenHandsReader(Reader):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._events = _Events(self.pairing)
+        self._events = _Events(self)
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -32,10 +35,10 @@ class OpenHandsReader(Reader):
     def feed(self, record: Record) -> Iterator[RecordedCall]:
         if is_event(record):
             if isinstance(record, FirstItem) or record.get("id") == 0:
-                self._events = _Events(self.pairing)
+                self._events = _Events(self)
             yield from self._events.add(record)
             return
-        events = _Events(self.pairing, project_of(record.get("instance_id")))
+        events = _Events(self, project_of(record.get("instance_id")))
         problem = None
         for event in _history(record):
             try:
@@ -58,8 +61,8 @@ def _history(record: Record) -> list[Record]:
 
 
 class _Events:
-    def __init__(self, pairing: Pairing, project: str | None = None) -> None:
-        self._pairing = pairing
+    def __init__(self, reader: Reader, project: str | None = None) -> None:
+        self._reader, self._pairing, self._clock = reader, reader.pairing, Clock()
         self._project = project
         self._run = ""
         self._opening = ""
@@ -80,6 +83,9 @@ class _Events:
             self._run = self._run or f"openhands:{checksum(self._opening, response_id(event))}"
             call_id = as_id(event.get("id")) or as_id(event.get("timestamp")) or checksum(event)
             call = RecordedCall(self._run, call_id, *found, ok=True, turn=response_id(event))
+            name = f"{self._run} {call.turn or call_id}"
+            self._reader.requests.note(name, usage(event))
+            call = call._replace(at=as_time(event.get("timestamp")), requests=(name,))
             self._pairing.next_turn(self._run, call.turn)
             if call.tool not in ("think", "finish"):
                 self._pairing.asked(f"{self._run} {call_id}", self._run)
@@ -97,12 +103,16 @@ class _Events:
     def _settle(self, call: RecordedCall, prompts: int, event: Record) -> Iterator[RecordedCall]:
         if not (result := outcome(call.tool, call.input, event)):
             return
+        ended = as_time(event.get("timestamp"))
+        seconds = self._clock.seconds(call, call.at, ended)
         is_poll = call.input.get("command") == "" or call.input.get("is_input")
         after = as_text(metadata(event).get("working_dir")) or self._cwd
         if is_poll:
             if not self._running:
                 return
-            call, self._running = self._running, None
+            requests = (*self._running.requests[-_MAX_POLLS:], *call.requests)
+            call, self._running = self._running._replace(requests=requests), None
+            seconds = seconds and call.seconds and call.seconds + seconds
             result = result._replace(output="\n".join(filter(None, (call.output, result.output))))
         else:
             if result.exit_code is not None or is_running(event):
@@ -115,7 +125,7 @@ class _Events:
             )
         self._cwd = after
         call = call._replace(
-            ok=result.ok, output=result.output, exit_code=result.exit_code, at=as_time(event.get("timestamp"))
+            ok=result.ok, output=result.output, exit_code=result.exit_code, at=ended, seconds=seconds
         )
         if is_running(event):
             self._running = call

@@ -42,6 +42,10 @@ def response_id(event: Record) -> str | None:
     return as_text(event.get("llm_response_id") or _response(event).get("id")) or None
 
 
+def usage(event: Record) -> object:
+    return _response(event).get("usage")
+
+
 def tool_call_id(event: Record) -> str:
     return as_text((as_mapping(event.get("tool_call_metadata")) or event).get("tool_call_id"))
 

@@ -6,7 +6,9 @@ from collections.abc import Generator, Iterable
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
+from hotstove.calls.usage import seconds_between
 from hotstove.transcripts.records import RecordedCall
+from hotstove.transcripts.sharing import Requests
 
 Record = dict[str, Any]
 _Value = TypeVar("_Value")
@@ -42,12 +44,15 @@ class Reader(ABC):
     side_files: ClassVar[tuple[str, ...]] = ()
     # True if the host's hooks get no call id or subagent id. A scan then matches their calls by action.
     hooks_lack_ids: ClassVar[bool] = False
+    # True if the host tells its hooks how long a call ran. That is better than what the transcript shows.
+    hooks_know_seconds: ClassVar[bool] = False
     # A file whose name starts like this is of this format, whatever it holds.
     file_name: ClassVar[str | None] = None
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.pairing = Pairing()
+        self.requests = Requests()
 
     @staticmethod
     def default_locations() -> list[Path]:
@@ -111,6 +116,21 @@ class Pairing:
 
     def _went_on(self, run: str, turn: object) -> bool:
         return self._turns.get(run, turn) != turn
+
+
+class Clock:
+    """Estimates seconds where calls that were issued together may have run one after another."""
+
+    def __init__(self) -> None:
+        self._ended: Recent[float] = Recent()  # the latest result of each run
+
+    def seconds(self, call: RecordedCall, issued_at: float | None, ended_at: float | None) -> float | None:
+        """The time since the call was issued, or since its run's previous result if that came later."""
+        if issued_at is None or ended_at is None:
+            return None
+        began = max(issued_at, self._ended.get(call.run, issued_at))
+        self._ended[call.run] = ended_at
+        return seconds_between(began, ended_at, call.tool, call.input)
 
 
 class Prompts:

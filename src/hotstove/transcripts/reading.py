@@ -13,6 +13,7 @@ from hotstove.transcripts.formats import FORMATS
 from hotstove.transcripts.openhands_folder import event_entries, event_files
 from hotstove.transcripts.reader import BadRecordError, Entry, Problem, Reader
 from hotstove.transcripts.records import RecordedCall, Skip
+from hotstove.transcripts.sharing import Requests
 from hotstove.transcripts.source import Source, UnreadableError
 from hotstove.transcripts.values import MAX_DEPTH, TOO_DEEP, entries
 
@@ -28,12 +29,15 @@ def read_transcript(
 
 
 def read_with_refusals(
-    path: Path, skipped: Callable[[Skip], None], advance: Callable[[int], None] | None = None
+    path: Path,
+    skipped: Callable[[Skip], None],
+    advance: Callable[[int], None] | None = None,
+    requests: Requests | None = None,
 ) -> Iterator[RecordedCall]:
     """Yield the calls that ran or were stopped, in the order of their outcomes. Bad input never raises.
 
     `skipped` hears of each line or file that cannot be read. `advance` is given the bytes on disk
-    consumed since it was last called; they add up to the file's size.
+    consumed since it was last called; they add up to the file's size. `requests` hears of the model's usage.
     """
     source = Source(path, advance)
 
@@ -45,16 +49,16 @@ def read_with_refusals(
             with closing(event_entries(files)) as events:
                 reader, rest = _detect(path, events)
                 if reader:
-                    yield from _calls(reader, rest, skipped_without_line)
+                    yield from _calls(reader, rest, skipped_without_line, requests)
         elif database := _open_database(path):
             reader, rows = database
             with closing(rows):
-                yield from _calls(reader, rows, skipped_without_line)
+                yield from _calls(reader, rows, skipped_without_line, requests)
         else:
             with closing(source.lines()) as lines:
                 reader, rest = _detect(path, entries(lines))
                 if reader:
-                    yield from _calls(reader, rest, skipped)
+                    yield from _calls(reader, rest, skipped, requests)
     except UnreadableError as error:
         if not is_side_file(path):
             skipped(Skip(path, None, str(error)))
@@ -86,7 +90,10 @@ def _detect(path: Path, found: Iterator[Entry]) -> tuple[Reader | None, Iterator
     raise UnreadableError(f"{UNKNOWN} (line {problems[0][0]} is {problems[0][1].reason})")
 
 
-def _calls(reader: Reader, found: Iterator[Entry], skipped: Callable[[Skip], None]) -> Iterator[RecordedCall]:
+def _calls(
+    reader: Reader, found: Iterator[Entry], skipped: Callable[[Skip], None], requests: Requests | None
+) -> Iterator[RecordedCall]:
+    reader.requests = requests or reader.requests
     broken = 0
     for number, entry in found:
         if isinstance(entry, Problem):

@@ -28,6 +28,7 @@ class RecordedCall(NamedTuple):
     stopped: "Stop | None" = None  # why it has no outcome: a person said no, or it was cut short
     seconds: float | None = None  # how long it ran
     tokens: int | None = None  # its share of the model's request
+    requests: tuple[str, ...] = ()  # the model's requests that issued it or polled it; see `sharing`
 
 
 class Skip(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text
+from hotstove.calls.usage import stated_seconds
 
 _HEADER = re.compile(
     r"(?:(?:Chunk ID:|Wall time|Exit code:|Process (?:exited|running) with|Original token count:"
@@ -23,17 +24,30 @@ class Reply(NamedTuple):
     output: str
     exit_code: int | None = None
     process: str | None = None  # the id to poll, if the command is still running
+    seconds: float | None = None
 
 
 def parse_reply(text: str) -> Reply:
     if header := _HEADER.match(text):
         code = re.search(r"(?:Exit code:|exited with code) (-?\d{1,10})", header[0])
         process = re.search(r"running with session ID (\w+)", header[0])
-        return Reply(text[header.end() :], int(code[1]) if code else None, process[1] if process else None)
+        wall = re.search(r"Wall time:? (\d{1,6}(?:\.\d+)?) seconds", header[0])
+        return Reply(
+            text[header.end() :],
+            int(code[1]) if code else None,
+            process[1] if process else None,
+            float(wall[1]) if wall else None,
+        )
     if text.startswith('{"output"'):
         wrapped = as_arguments(text)
-        if (exit_code := as_exit_code(as_mapping(wrapped.get("metadata")).get("exit_code"))) is not None:
-            return Reply(as_text(wrapped.get("output")), exit_code)
+        metadata = as_mapping(wrapped.get("metadata"))
+        if (exit_code := as_exit_code(metadata.get("exit_code"))) is not None:
+            return Reply(
+                as_text(wrapped.get("output")),
+                exit_code,
+                None,
+                stated_seconds(metadata.get("duration_seconds")),
+            )
     return Reply(text)
 
 

@@ -6,6 +6,8 @@ from functools import cache, cached_property, partial
 from itertools import groupby
 from pathlib import Path
 
+from hotstove.transcripts.sharing import Figures, Requests
+from hotstove.transcripts.correcting import correct
 from hotstove.calls.action import named_directory
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
@@ -64,6 +66,7 @@ class Scan:
         self._machine = this_machine()
         self._marked_at = cache(self._store.forgetting.marked_at)
         self._written_at = 0.0  # of the file at hand, for calls that have no time
+        self._seen_again: list[Figures] = []  # of the batch's calls that may have been stored before
 
     @cached_property
     def _stamps(self) -> dict[str, str]:
@@ -75,20 +78,28 @@ class Scan:
             return
         skipped = self.skips.count
         self._written_at = int(stamp.partition(":")[2] or 0) / 1e9
-        self.add(path, read_with_refusals(path, self.skips.add, advance))
+        requests = Requests()
+        self.add(path, read_with_refusals(path, self.skips.add, advance, requests), requests)
         if stamp and self.skips.count == skipped:
             self._store.runs.stamp_transcript(self._machine, name, stamp)
 
-    def read_refusals(self, path: Path) -> None:
-        """For a hook, which has recorded the calls that ran."""
-        self.add(path, (call for call in read_with_refusals(path, self.skips.add) if call.stopped))
+    def read_after_hooks(self, path: Path) -> None:
+        """Adds what hooks do not see: refusals, and the tokens of the calls that they have recorded."""
+        requests = Requests()
+        for batch in map(requests.share, _batches(read_with_refusals(path, self.skips.add, None, requests))):
+            self.add(path, (call for call in batch if call.stopped))
+        correct(self._store, requests.changes())
 
-    def add(self, source: Path, found: Iterable[RecordedCall]) -> None:
-        for batch in _batches(with_projects(found)):
+    def add(self, source: Path, found: Iterable[RecordedCall], requests: Requests | None = None) -> None:
+        requests = requests or Requests()
+        for batch in map(requests.share, _batches(with_projects(found))):
             self._marked_at.cache_clear()
             with self._store.transaction():
                 for _, calls in groupby(batch, key=lambda call: (call.run, call.project, call.stopped)):
                     self._record(source, list(calls))
+                correct(self._store, [*requests.changes(), *self._seen_again])
+                self._seen_again = []
+        correct(self._store, requests.changes())
 
     def _record(self, path: Path, calls: list[RecordedCall]) -> None:
         try:
@@ -125,6 +136,12 @@ class Scan:
             for call in calls:
                 if call.call_id not in known:
                     new.setdefault(call.call_id, call)
+            seen = calls if hooks_lack_ids(run.host) else [call for call in calls if call.call_id in known]
+            self._seen_again += [
+                Figures(call.run, call.call_id, as_seconds(call.seconds), as_tokens(call.tokens))
+                for call in seen
+                if (call.seconds, call.tokens) != (None, None)
+            ]
             if not new:
                 return
             before = run.row

@@ -9,6 +9,7 @@ from typing import Any
 from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, content_text
 from hotstove.calls.records import Outcome
 from hotstove.calls.shell import MAX_SCRIPT
+from hotstove.calls.usage import stated_seconds
 from hotstove.transcripts.identity import Namesakes, checksum, project_of
 from hotstove.transcripts.reader import Reader, Record
 from hotstove.transcripts.records import RecordedCall
@@ -86,6 +87,7 @@ def _calls(record: Record) -> Iterator[RecordedCall]:
                 cwd=began,
                 project=project_of(problem.get("id") or record.get("instance_id")),
                 user_turn=is_first,
+                seconds=stated_seconds(step.get("execution_time")) or None,
             )
 
 

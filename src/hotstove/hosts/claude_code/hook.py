@@ -12,6 +12,7 @@ from hotstove._support.fields import (
 )
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
+from hotstove.calls.usage import stated_seconds
 from hotstove.causes.answers import how_stopped, was_refused
 from hotstove.hosts.claude_code import NAME, element
 from hotstove.hosts.claude_code.scheduled import SCHEDULING_TOOLS, is_automatic, note_schedule
@@ -49,7 +50,7 @@ def respond(session: Session, payload: Payload) -> Payload:
         notices = session.notices if decision.held else ""
         return permission(payload, decision) | with_context(payload, "", notices)
     if event == "SessionEnd":
-        session.end(as_text(payload.get("transcript_path")))
+        session.end(as_text(payload.get("transcript_path")), for_tokens=True)
         return {}
     if event in ("SessionStart", "SubagentStart"):
         text = session.start(as_text(payload.get("source")))
@@ -81,7 +82,8 @@ def _after(session: Session, payload: Payload) -> str:
 
 
 def _record(session: Session, call: Payload, outcome: Outcome) -> str:
-    return session.after(*call_of(call), outcome, turn=_turn(session, call, outcome))
+    seconds = stated_seconds(call.get("duration_ms"), 1000)
+    return session.after(*call_of(call), outcome, turn=_turn(session, call, outcome), seconds=seconds)
 
 
 def _turn(session: Session, call: Payload, outcome: Outcome) -> str | None:

@@ -15,9 +15,10 @@ from hotstove._support.fields import (
     content_text,
     unwrap_tool_result,
 )
+from hotstove.calls.usage import stated_seconds
 from hotstove.causes.answers import how_stopped
 from hotstove.hosts.claude_code import NAME, element, user_folder
-from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
+from hotstove.transcripts.reader import BadRecordError, Clock, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
 _SHELLS = ("Bash", "PowerShell")
@@ -58,6 +59,7 @@ class ClaudeCodeReader(Reader):
         "*.meta.json", "sessions-index.json", "subagents/journal.jsonl", "tool-results/*",
         "workflows/wf_*.json", "projects/*/memory/*", ".session-aliases",
     )  # fmt: skip
+    hooks_know_seconds = True
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -65,6 +67,7 @@ class ClaudeCodeReader(Reader):
         self._cwd: str | None = None
         self._starts: dict[str, str] = {}
         self._prompts = Prompts()
+        self._clock = Clock()
         self._seen: Recent[None] = Recent()
         self._issued: Recent[_Issued] = Recent()
         self._background: Recent[_Issued] = Recent()  # by task id
@@ -131,6 +134,8 @@ class ClaudeCodeReader(Reader):
     def _issue(self, record: Record, run: str, prompts: int) -> None:
         message = as_mapping(record.get("message"))
         self.pairing.next_turn(run, as_text(message.get("id")))
+        turn = as_text(message.get("id") or record.get("uuid"))
+        self.requests.note(turn, message.get("usage"))
         for block in as_mappings(message.get("content")):
             if block.get("type") != "tool_use":
                 continue
@@ -148,7 +153,8 @@ class ClaudeCodeReader(Reader):
                 ok=True,
                 cwd=self._cwd,
                 at=as_time(record.get("timestamp")),
-                turn=as_text(message.get("id") or record.get("uuid")) or None,
+                turn=turn or None,
+                requests=(turn,),
                 start=self._starts.get(run),
             )
             self._issued[call_id] = _Issued(call, prompts)
@@ -182,6 +188,7 @@ class ClaudeCodeReader(Reader):
     def _result(self, record: Record, block: Record, issued: _Issued) -> Iterator[RecordedCall]:
         details = as_mapping(record.get("toolUseResult") or record.get("tool_use_result"))
         failed = block.get("is_error") is True
+        gap = self._clock.seconds(issued.call, issued.call.at, as_time(record.get("timestamp")))
         output, exit_code = unwrap_tool_result(content_text(block.get("content")), failed)
         if failed and _never_ran(record, output, exit_code):
             if output.startswith(_REJECTED):
@@ -200,7 +207,12 @@ class ClaudeCodeReader(Reader):
                 yield from self._settle(task)
                 return
         spoke = self._prompts.claim(issued.prompts)
-        yield call._replace(ok=not failed, output=output, exit_code=exit_code, user_turn=spoke)
+        seconds = stated_seconds(details.get("totalDurationMs", details.get("durationMs")), 1000)
+        if seconds is None and not _was_allowed_by_a_person(record):
+            seconds = gap
+        yield call._replace(
+            ok=not failed, output=output, exit_code=exit_code, user_turn=spoke, seconds=seconds
+        )
 
     def _system(self, record: Record) -> Iterator[RecordedCall]:
         task = as_text(record.get("task_id"))
@@ -233,6 +245,12 @@ class ClaudeCodeReader(Reader):
             exit_code=int(codes[-1]) if codes else None,
             user_turn=self._prompts.claim(issued.prompts),
         )
+
+
+def _was_allowed_by_a_person(record: Record) -> bool:
+    """True if they answered a prompt for this call, and not if a rule of theirs allowed it."""
+    decision = as_mapping(record.get("permissionDecision"))
+    return as_text(decision.get("source")).startswith("user") and decision.get("reasonType") != "rule"
 
 
 def _never_ran(record: Record, output: str, exit_code: int | None) -> bool:

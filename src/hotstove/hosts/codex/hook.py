@@ -10,6 +10,7 @@ from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_
 from hotstove.calls.paths import resolve
 from hotstove.calls.places import leaving
 from hotstove.calls.records import Outcome
+from hotstove.calls.usage import stated_seconds
 from hotstove.hosts.codex import NAME
 from hotstove.hosts.hook import Payload, call_of, is_for_us, permission, session_of, tail_of, with_context
 from hotstove.hosts.session import Session
@@ -57,7 +58,9 @@ def _before(session: Session, payload: Payload, transcript: str) -> Payload:
     if session.recall("silent") not in (None, "", call_id):
         _catch_up(session, transcript)
     cwd = _folder_before(transcript, call_id, session.cwd) if tool == "Bash" else ""
-    decision = session.before(tool, _as_asked(tool, arguments, transcript, call_id), call_id, cwd)
+    decision = session.before(
+        tool, _as_asked(tool, arguments, transcript, call_id), call_id, cwd, time_it=tool != "Bash"
+    )
     if tool != "Bash" and not decision.held:
         session.keep(silent=call_id)
     return permission(payload, decision)
@@ -67,7 +70,7 @@ def _after(session: Session, payload: Payload, transcript: str) -> str:
     tool, arguments, call_id = call_of(payload)
     response = payload.get("tool_response")
     output = content_text(as_mapping(response).get("content", response))
-    exit_code, cwd = None, ""
+    exit_code, cwd, seconds = None, "", None
     if tool != "Bash":
         if session.recall("silent") == call_id:
             session.keep(silent="")
@@ -75,10 +78,13 @@ def _after(session: Session, payload: Payload, transcript: str) -> str:
     elif item := _finished_command(transcript, call_id):
         exit_code, cwd = as_exit_code(item.get("exit_code")), _folder_of(item, session.cwd)
         failed = item.get("status") == "failed" or bool(exit_code)
+        seconds = stated_seconds(item.get("duration"))
     else:
         failed = _reads_as_a_failure(arguments, output)
     arguments = _as_asked(tool, arguments, transcript, call_id)
-    return session.after(tool, arguments, call_id, Outcome(not failed, exit_code, output), cwd)
+    return session.after(
+        tool, arguments, call_id, Outcome(not failed, exit_code, output), cwd, seconds=seconds
+    )
 
 
 def _as_asked(tool: str, arguments: object, path: str, call_id: str) -> object:

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 
 from hotstove._support.fields import as_arguments, as_exit_code, as_mapping, as_text, as_time, content_text
 from hotstove.calls.places import leaving
+from hotstove.calls.usage import seconds_between, stated_seconds
 from hotstove.causes.answers import how_stopped, was_refused
 from hotstove.hosts.codex import NAME, user_folder
 from hotstove.hosts.codex.text import directory_of, patch_from, patches_in, script_of
+from hotstove.hosts.codex.usage import CurrentRequest
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 from hotstove.transcripts.reply_headers import Reply, never_ran, parse_reply
@@ -34,6 +36,7 @@ _REFUSAL = re.compile(
 )
 _MISMATCH = "apply_patch verification failed"
 _MAX_POLLED_OUTPUT = 1_000_000
+_MAX_POLLS = 1000
 
 
 class _Issued(NamedTuple):
@@ -57,6 +60,7 @@ class CodexReader(Reader):
         self._first_own_ordinal = 0
         self._has_events = False
         self._prompts = Prompts()
+        self._current = CurrentRequest()
         self._seen: Recent[None] = Recent()
         self._issued: Recent[_Issued] = Recent()
         self._declined: Recent[_Issued] = Recent()  # only the reply may say who declined it
@@ -86,9 +90,15 @@ class CodexReader(Reader):
         self._at = as_time(record.get("timestamp"))
         if kind == "turn_context":
             self._cwd = directory_of(payload.get("cwd"), self._cwd)
+        elif kind == "token_usage_record":
+            self._current.add_record(payload, self.requests)
+        elif payload.get("type") == "token_count":
+            self._has_events = True
+            self._current.add_event(payload, self.requests, self._is_fork)
         elif kind == "event_msg":
             yield from self._event(payload)
         elif payload.get("type") in _REQUESTS:
+            self._current.add_item(self._at)
             self._request(payload)
         elif payload.get("type") in _REPLIES:
             self.pairing.answered(call_id := as_text(payload.get("call_id")))
@@ -97,6 +107,7 @@ class CodexReader(Reader):
             yield from self._reply(payload)
             self._turn = None
         elif payload.get("role") == "assistant" or payload.get("type") == "reasoning":
+            self._current.add_item(self._at)
             self.pairing.next_turn(self._run)
         elif payload.get("role") == "user" and not self._has_events:
             self._prompt(content_text(payload.get("content")))
@@ -132,11 +143,23 @@ class CodexReader(Reader):
     def _new_call(self, call_id: str, tool: str, arguments: dict[str, Any], cwd: str | None) -> _Issued:
         call = RecordedCall(self._run, call_id, tool, arguments, True, cwd=cwd, start=self._start)
         self._seen[f"{self._run} {call_id}"] = None
-        return _Issued(call._replace(turn=self._turn), self._prompts.count)
+        call = call._replace(turn=self._turn, at=self._at, requests=(self._current.name,))
+        return _Issued(call, self._prompts.count)
 
-    def _finish(self, issued: _Issued, ok: bool, output: str, exit_code: int | None = None) -> RecordedCall:
-        spoke = self._prompts.claim(issued.prompts)
-        return issued.call._replace(ok=ok, output=output, exit_code=exit_code, at=self._at, user_turn=spoke)
+    def _finish(
+        self,
+        issued: _Issued,
+        ok: bool,
+        output: str,
+        exit_code: int | None = None,
+        seconds: float | None = None,
+    ) -> RecordedCall:
+        spoke, call = self._prompts.claim(issued.prompts), issued.call
+        if seconds is None:
+            seconds = seconds_between(call.at, self._at, call.tool, call.input)
+        return call._replace(
+            ok=ok, output=output, exit_code=exit_code, at=self._at, user_turn=spoke, seconds=seconds
+        )
 
     def _refused(self, issued: _Issued) -> RecordedCall:
         return issued.call._replace(ok=False, stopped="refused", at=self._at)
@@ -156,6 +179,12 @@ class CodexReader(Reader):
             self._patches = patches_in(as_text(arguments.get("input")))
         self._issued[call_id] = self._new_call(call_id, tool, arguments, cwd)
         self.pairing.asked(call_id, self._run)
+        if tool == "write_stdin" and (polled := self._issued.get(self._started_by(arguments))):
+            call = polled.call._replace(requests=(*polled.call.requests[-_MAX_POLLS:], self._current.name))
+            self._issued[call.call_id] = polled._replace(call=call)
+
+    def _started_by(self, poll: dict[str, Any]) -> str:
+        return self._processes.get(str(poll.get("session_id")), "")
 
     def _event(self, event: Record) -> Iterator[RecordedCall]:
         self._has_events = True
@@ -167,12 +196,13 @@ class CodexReader(Reader):
         if kind == "user_message" or item.get("type") == "UserMessage":
             self._turn = None
             self.pairing.resumed()
+            self._current.begin()
             if not self._is_subagent:
                 self._prompts.add()
         elif item.get("type") in _OLDER_EVENTS.values():
-            yield from self._item(item)
+            yield from self._item(item, as_time(event.get("started_at_ms")))
 
-    def _item(self, item: Record) -> Iterator[RecordedCall]:
+    def _item(self, item: Record, began: float | None) -> Iterator[RecordedCall]:
         call_id = as_text(item.get("id"))
         if not call_id or item.get("source") in ("user_shell", "unified_exec_interaction"):
             return
@@ -182,9 +212,10 @@ class CodexReader(Reader):
             if f"{self._run} {call_id}" in self._seen:
                 return
             issued = self._new_call(call_id, *self._describe(item), directory_of(item.get("cwd"), self._cwd))
+            issued = issued._replace(call=issued.call._replace(requests=(self._current.name_at(began),)))
         ok, output, exit_code = _outcome(item)
         if item.get("status") != "declined" and (ok or not never_ran(output)):
-            yield self._finish(issued, ok, output, exit_code)
+            yield self._finish(issued, ok, output, exit_code, stated_seconds(item.get("duration")))
         elif was_refused(output):
             yield self._refused(issued)
         else:
@@ -221,18 +252,16 @@ class CodexReader(Reader):
             # Whenever a command or a patch ran, its reply has a header.
             refused = tool in ("Bash", "apply_patch") or _REFUSAL.match(reply.output) is not None
             failed = refused or as_mapping(body).get("success") is False
-            yield self._finish(issued, not failed, reply.output)
+            yield self._finish(issued, not failed, reply.output, None, reply.seconds)
         elif tool != "write_stdin":
             yield from self._progress(issued, reply)
-        elif command := self._issued.pop(
-            self._processes.get(str(issued.call.input.get("session_id")), ""), None
-        ):
-            yield from self._progress(command, reply)
+        elif command := self._issued.pop(self._started_by(issued.call.input), None):
+            yield from self._progress(command, reply._replace(seconds=None))  # that is only the poll's time
 
     def _progress(self, issued: _Issued, reply: Reply) -> Iterator[RecordedCall]:
         output = issued.call.output[-_MAX_POLLED_OUTPUT:] + reply.output
         if reply.process is None:
-            yield self._finish(issued, reply.exit_code == 0, output, reply.exit_code)
+            yield self._finish(issued, reply.exit_code == 0, output, reply.exit_code, reply.seconds)
         else:
             self._processes[reply.process] = issued.call.call_id
             self._issued[issued.call.call_id] = issued._replace(call=issued.call._replace(output=output))

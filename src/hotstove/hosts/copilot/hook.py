@@ -45,7 +45,8 @@ def _respond(session: Session, event: Payload) -> Payload:
     name, text = event["hook_event_name"], ""
     if name == "PreToolUse":
         if event["tool_name"] not in POLLS:
-            return permission(event, session.before(*call_of(event), _folder(session, event)))
+            decision = session.before(*call_of(event), _folder(session, event), time_it=True)
+            return permission(event, decision)
     elif name in ("SessionStart", "SubagentStart"):
         text = session.start(as_text(event.get("source")))
     elif name == "UserPromptSubmit":

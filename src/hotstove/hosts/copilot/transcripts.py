@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hotstove._support.fields import as_mapping, as_text, as_time
 from hotstove.calls.records import Outcome
+from hotstove.calls.usage import seconds_between
 from hotstove.causes.answers import was_refused
 from hotstove.hosts.copilot import NAME, user_folder
 from hotstove.hosts.copilot.calls import (
@@ -22,6 +23,7 @@ from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent,
 from hotstove.transcripts.records import RecordedCall
 
 _KINDS = ("session.start", "session.resume", "user.message", "tool.execution_start")
+_MAX_POLLS = 1000
 
 
 class _Issued(NamedTuple):
@@ -43,6 +45,8 @@ class CopilotReader(Reader):
         self._cwd: str | None = None
         self._prompts = Prompts()
         self._replies: defaultdict[str, int] = defaultdict(int)  # how many the model has made, by agent
+        self._latest: Recent[str] = Recent()  # each agent's latest request to the model
+        self._asking: Recent[str] = Recent()  # the call that each prompt for permission is about
         self._parents: Recent[str] = Recent()  # of subagents that another subagent started
         self._issued: Recent[_Issued] = Recent()
         self._jobs: Recent[_Issued] = Recent()  # commands that are still running, by agent and shell
@@ -57,6 +61,7 @@ class CopilotReader(Reader):
 
     def feed(self, record: Record) -> Iterator[RecordedCall]:
         kind, data, agent = record.get("type"), as_mapping(record.get("data")), as_text(record.get("agentId"))
+        at = as_time(record.get("timestamp"))
         if kind in ("session.start", "session.resume", "session.context_changed") and not agent:
             self._session = as_text(data.get("sessionId")) or self._session
             self._cwd = as_text(as_mapping(data.get("context", data)).get("cwd")) or self._cwd
@@ -69,18 +74,29 @@ class CopilotReader(Reader):
         elif kind == "assistant.message":
             self._replies[agent] += 1
             self.pairing.next_turn(agent)
+            self._latest[agent] = as_text(data.get("apiCallId"))
+        elif kind == "session.usage_record":
+            usage = as_mapping(data.get("usage"))
+            self.requests.note(as_text(usage.get("apiCallId") or data.get("apiCallId")), usage)
+        elif kind == "permission.requested":
+            about = as_mapping(data.get("permissionRequest")).get("toolCallId")
+            self._asking[as_text(data.get("requestId"))] = as_text(about)
+        elif kind == "permission.completed":
+            call_id = as_text(data.get("toolCallId")) or self._asking.get(as_text(data.get("requestId")), "")
+            if allowed := self._issued.get(call_id):
+                self._issued[call_id] = allowed._replace(call=allowed.call._replace(at=at))
         elif kind == "subagent.started":
             if task := self._issued.get(as_text(data.get("toolCallId"))):
                 self._parents[agent] = task.agent
         elif kind == "tool.execution_start":
-            self._issue(data, agent)
+            self._issue(data, agent, at)
         elif kind == "tool.execution_complete":
             self.pairing.answered(as_text(data.get("toolCallId")))
             issued = self._issued.pop(as_text(data.get("toolCallId")), None)
             if issued:
-                yield from self._complete(issued, data, as_time(record.get("timestamp")))
+                yield from self._complete(issued, data, at)
 
-    def _issue(self, data: Record, agent: str) -> None:
+    def _issue(self, data: Record, agent: str, at: float | None) -> None:
         call_id, name = as_text(data.get("toolCallId")), as_text(data.get("toolName"))
         if not call_id or not name:
             raise BadRecordError("a `tool.execution_start` needs a `toolCallId` and a `toolName`")
@@ -90,7 +106,8 @@ class CopilotReader(Reader):
         turn = f"reply {self._replies[agent]}" if self._replies[agent] else None
         call = RecordedCall(f"{NAME}:{run}", call_id, tool, arguments, True, cwd=self._cwd, start=self._start)
         self.pairing.asked(call_id, agent)
-        self._issued[call_id] = _Issued(call._replace(turn=turn), agent, 0 if agent else self._prompts.count)
+        call = call._replace(turn=turn, at=at, requests=(self._latest.get(agent, ""),))
+        self._issued[call_id] = _Issued(call, agent, 0 if agent else self._prompts.count)
 
     def _complete(self, issued: _Issued, data: Record, at: float | None) -> Iterator[RecordedCall]:
         result, error, tool = as_mapping(data.get("result")), as_mapping(data.get("error")), issued.call.tool
@@ -110,6 +127,9 @@ class CopilotReader(Reader):
                 as_text(result.get("detailedContent") or result.get("content"))
             )
             name = f"{issued.agent} {shell_id}"
+            if tool in POLLS and (job := self._jobs.get(name)):
+                requests = (*job.call.requests[-_MAX_POLLS:], *issued.call.requests)
+                self._jobs[name] = job._replace(call=job.call._replace(requests=requests))
             if outcome is None:
                 if tool in SHELLS:
                     self._jobs[name] = issued
@@ -120,8 +140,11 @@ class CopilotReader(Reader):
 
     def _finish(self, issued: _Issued, outcome: Outcome, at: float | None) -> RecordedCall:
         ok, exit_code, output = outcome
-        spoke = self._prompts.claim(issued.prompts)
-        return issued.call._replace(ok=ok, exit_code=exit_code, output=output, at=at, user_turn=spoke)
+        spoke, call = self._prompts.claim(issued.prompts), issued.call
+        seconds = seconds_between(call.at, at, call.tool, call.input)
+        return call._replace(
+            ok=ok, exit_code=exit_code, output=output, at=at, user_turn=spoke, seconds=seconds
+        )
 
 
 READER = CopilotReader

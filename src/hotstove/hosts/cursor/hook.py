@@ -7,6 +7,7 @@ from hotstove._support.fields import as_mapping, as_text, content_text
 from hotstove.calls.digest import digest
 from hotstove.calls.paths import resolve
 from hotstove.calls.records import Outcome
+from hotstove.calls.usage import stated_seconds
 from hotstove.hosts.cursor import NAME
 from hotstove.hosts.hook import Payload, is_for_us
 from hotstove.hosts.session import Session
@@ -122,7 +123,10 @@ def _after(session: Session, payload: Payload) -> str:
             session.went_to_background()
             return ""
         outcome = _outcome(tool, text, result)
-    return session.after(tool, arguments, call_id, outcome, _folder(session, payload)) if outcome else ""
+    if not outcome:
+        return ""
+    seconds = stated_seconds(payload.get("duration"), 1000)
+    return session.after(tool, arguments, call_id, outcome, _folder(session, payload), seconds=seconds)
 
 
 def _failure(payload: Payload) -> Outcome | None:

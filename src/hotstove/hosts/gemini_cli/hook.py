@@ -55,7 +55,9 @@ def _call_id(payload: Payload) -> str:
 
 
 def _before(session: Session, payload: Payload) -> Payload | None:
-    decision = session.before(payload["tool_name"], payload.get("tool_input"), _call_id(payload))
+    decision = session.before(
+        payload["tool_name"], payload.get("tool_input"), _call_id(payload), time_it=True
+    )
     if not decision.held:
         session.postpone(decision.reason)  # Gemini CLI drops context that is given before a call
         return None

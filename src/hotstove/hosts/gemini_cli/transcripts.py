@@ -27,7 +27,7 @@ from hotstove.hosts.gemini_cli import (
     user_folder,
     went_to_background,
 )
-from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
+from hotstove.transcripts.reader import BadRecordError, Clock, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ class GeminiCliReader(Reader):
         self._is_subagent = False
         self._directory = _project_root(path)
         self._prompts = Prompts()
+        self._clock = Clock()
         self._seen: Recent[None] = Recent()
 
     @staticmethod
@@ -110,6 +111,7 @@ class GeminiCliReader(Reader):
     def _calls(self, message: Record) -> Iterator[RecordedCall]:
         turn = as_text(message.get("id"))
         self.pairing.next_turn(self._run, turn)
+        self.requests.note(turn, message.get("tokens"))
         for position, call in enumerate(as_mappings(message.get("toolCalls"))):
             call_id, tool = as_text(call.get("id")) or f"{turn}-{position}", as_text(call.get("name"))
             self.pairing.asked(call_id, self._run)
@@ -132,7 +134,7 @@ class GeminiCliReader(Reader):
                 if went_to_background(output) or lost_its_end(output):
                     continue
                 ok, output, exit_code = shell_outcome(output)
-            yield RecordedCall(
+            found = RecordedCall(
                 self._run,
                 call_id,
                 tool,
@@ -146,6 +148,10 @@ class GeminiCliReader(Reader):
                 user_turn=not stopped and self._prompts.claim(self._prompts.count),
                 stopped=stopped,
                 start=self._directory,
+                requests=(turn,),
+            )
+            yield found._replace(
+                seconds=self._clock.seconds(found, as_time(message.get("timestamp")), found.at)
             )
 
 

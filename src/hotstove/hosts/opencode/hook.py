@@ -48,7 +48,7 @@ def _respond(session: Session, name: str, subject: Payload, output: Payload) -> 
     if name == _START:
         return {"context": session.start(as_text(subject.get("source")))}
     if name == _BEFORE:
-        decision = session.before(subject["tool"], output.get("args"), call_id)
+        decision = session.before(subject["tool"], output.get("args"), call_id, time_it=True)
         return {"deny" if decision.held else "context": decision.reason}
     if name == _AFTER and (outcome := _outcome(subject["tool"], output)):
         return {"context": session.after(subject["tool"], subject.get("args"), call_id, outcome)}

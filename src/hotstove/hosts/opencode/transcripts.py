@@ -8,6 +8,7 @@ from pathlib import Path
 from hotstove._support.fields import as_arguments, as_mapping, as_mappings, as_text, as_time
 from hotstove._support.host_registry import configured_folder
 from hotstove.calls.records import Outcome
+from hotstove.calls.usage import seconds_between
 from hotstove.causes.answers import was_refused
 from hotstove.hosts.opencode import NAME, is_spoken, outcome_of, stop_of
 from hotstove.hosts.opencode.database import database_entries, is_database
@@ -67,8 +68,10 @@ class OpenCodeReader(Reader):
     def _calls(self, session: Record, message: Record, parts: list[Record]) -> Iterator[RecordedCall]:
         start = as_text(as_mapping(session.get("location", session)).get("directory")) or None
         self.pairing.next_turn(self._run, as_text(message.get("id")))
-        calls = [part for part in parts if part.get("type") == "tool"]
-        for part in sorted(calls, key=lambda part: _time(as_mapping(part.get("state")), "end") or 0):
+        calls = self._with_requests(message, parts)
+        for part, request in sorted(
+            calls, key=lambda each: _time(as_mapping(each[0].get("state")), "end") or 0
+        ):
             tool, call_id = as_text(part.get("tool")), as_text(part.get("callID"))
             if not (tool and call_id):
                 raise BadRecordError("a part of type `tool` needs a `tool` and a `callID`")
@@ -93,7 +96,23 @@ class OpenCodeReader(Reader):
                     user_turn=not stopped and self._prompts.claim(self._prompts.count),
                     stopped=stopped,
                     start=start,
+                    seconds=seconds_between(
+                        _time(state, "start"), _time(state, "end"), tool, state.get("input")
+                    ),
+                    requests=(request,),
                 )
+
+    def _with_requests(self, message: Record, parts: list[Record]) -> list[tuple[Record, str]]:
+        """In early versions a message holds several requests, and its own tokens are only those of the last."""
+        name, steps, calls = f"{self._run} {as_text(message.get('id'))}", 0, []
+        self.requests.note(f"{name} 0", message.get("tokens"))
+        for part in parts:
+            if part.get("type") == "tool":
+                calls.append((part, f"{name} {steps}"))
+            elif part.get("type") == "step-finish":
+                self.requests.note(f"{name} {steps}", part.get("tokens"))
+                steps += 1
+        return calls
 
 
 def _time(record: Record, name: str) -> float | None:

@@ -47,7 +47,12 @@ def _error(error: dict[str, Any]) -> dict[str, Any]:
 
 def old_message(message: dict[str, Any]) -> dict[str, Any]:
     """Only a message of the type `user` holds a person's words."""
-    info = {"id": message.get("id"), "role": message.get("type"), "time": message.get("time")}
+    info = {
+        "id": message.get("id"),
+        "role": message.get("type"),
+        "time": message.get("time"),
+        "tokens": message.get("tokens"),
+    }
     if message.get("type") == "user":
         return {"info": info, "parts": [{"type": "text"}]}
     calls = [each for each in as_mappings(message.get("content")) if each.get("type") == "tool"]
@@ -56,5 +61,6 @@ def old_message(message: dict[str, Any]) -> dict[str, Any]:
 
 def _old_part(call: dict[str, Any]) -> dict[str, Any]:
     state = old_state(as_text(call.get("name")), as_mapping(call.get("state")))
-    state["time"] = {"end": as_mapping(call.get("time")).get("completed")}
+    times = as_mapping(call.get("time"))
+    state["time"] = {"start": times.get("ran"), "end": times.get("completed")}
     return {"type": "tool", "tool": call.get("name"), "callID": call.get("id"), "state": state}

@@ -22,7 +22,7 @@ def test_every_field(tmp_path):
         "0",
         True,
         None,
-        False,
+        None,
         1.5,
         90,
         (),

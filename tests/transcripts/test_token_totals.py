@@ -71,7 +71,9 @@ def opencode(text):
     idle = sum(
         each["info"].get("tokens", {}).get("total", 0)
         for each in session["messages"]
-        if not any(part["type"] == "tool" and part["state"].get("error") != "ZZ_DENY" for part in each["parts"])
+        if not any(
+            part["type"] == "tool" and part["state"].get("error") != "ZZ_DENY" for part in each["parts"]
+        )
     )
     return total["input"] + total["output"] + total["reasoning"] + sum(total["cache"].values()), idle, 0
 

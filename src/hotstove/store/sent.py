@@ -73,6 +73,14 @@ class SentRuns:
             self._db.execute(sql, server)
             self._db.execute("DELETE FROM chores WHERE name LIKE ?", f"{_PROPOSAL}%")
 
+    def send_again(self, run_id: str, seq: int) -> None:
+        """Makes the run's calls from that one on wait again, because their figures have changed."""
+        self._db.execute(
+            "UPDATE sent_runs SET calls = CASE WHEN calls > seq - ? THEN calls - (seq - ?) ELSE 0 END, "
+            "seq = ?, notes = -1 WHERE run_id = ? AND seq >= ?",
+            *(seq - 1, seq - 1, seq - 1, run_id, seq),
+        )
+
     def count_notes(self, run_id: str) -> int:
         return int(self._db.column(f"SELECT {_NOTES} FROM runs r WHERE id = ?", run_id)[0])
 

@@ -22,7 +22,9 @@ def correct(store: Store, found: list[Figures]) -> None:
         except InputError:
             continue  # such a call was never stored
         by_run[run_id][call_id] = each
-        if hooks_lack_ids(run_id.partition(":")[0]):  # they may have put a subagent's calls in its parent's run
+        if hooks_lack_ids(
+            run_id.partition(":")[0]
+        ):  # they may have put a subagent's calls in its parent's run
             by_run[run_id.partition("/")[0]][call_id] = each
     for run_id, figures in by_run.items():
         with store.transaction(run_id):

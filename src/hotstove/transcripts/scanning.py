@@ -6,8 +6,6 @@ from functools import cache, cached_property, partial
 from itertools import groupby
 from pathlib import Path
 
-from hotstove.transcripts.sharing import Figures, Requests
-from hotstove.transcripts.correcting import correct
 from hotstove.calls.action import named_directory
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
@@ -30,10 +28,12 @@ from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
+from hotstove.transcripts.correcting import correct
 from hotstove.transcripts.formats import hooks_lack_ids
 from hotstove.transcripts.reader import Recent
 from hotstove.transcripts.reading import read_with_refusals
 from hotstove.transcripts.records import RecordedCall, Skip
+from hotstove.transcripts.sharing import Figures, Requests
 from hotstove.transcripts.source import log_of
 
 # Calls in one transaction: enough to make commits cheap, and few enough that a hook never waits long.

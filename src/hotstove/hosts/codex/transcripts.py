@@ -37,6 +37,7 @@ _REFUSAL = re.compile(
 _MISMATCH = "apply_patch verification failed"
 _MAX_POLLED_OUTPUT = 1_000_000
 _MAX_POLLS = 1000
+_POLL_IN_A_SCRIPT = re.compile(r"write_stdin\([^)]{0,200}?session_id\W{1,5}(\d{1,10})")
 
 
 class _Issued(NamedTuple):
@@ -65,6 +66,7 @@ class CodexReader(Reader):
         self._issued: Recent[_Issued] = Recent()
         self._declined: Recent[_Issued] = Recent()  # only the reply may say who declined it
         self._processes: Recent[str] = Recent()  # the call that started each running process
+        self._script_polls: Recent[tuple[str, ...]] = Recent()  # the requests that polled each process
         self._patches: list[str] = []  # those of the current script that have no outcome yet
 
     @staticmethod
@@ -177,6 +179,9 @@ class CodexReader(Reader):
         tool, arguments = _as_hooks_see_it(as_text(payload.get("namespace")), name, arguments)
         if tool == "exec":
             self._patches = patches_in(as_text(arguments.get("input")))
+            for process in _POLL_IN_A_SCRIPT.findall(as_text(arguments.get("input"))):
+                earlier = self._script_polls.get(process, ())[-_MAX_POLLS:]
+                self._script_polls[process] = (*earlier, self._current.name)
         self._issued[call_id] = self._new_call(call_id, tool, arguments, cwd)
         self.pairing.asked(call_id, self._run)
         if tool == "write_stdin" and (polled := self._issued.get(self._started_by(arguments))):
@@ -212,7 +217,10 @@ class CodexReader(Reader):
             if f"{self._run} {call_id}" in self._seen:
                 return
             issued = self._new_call(call_id, *self._describe(item), directory_of(item.get("cwd"), self._cwd))
-            issued = issued._replace(call=issued.call._replace(requests=(self._current.name_at(began),)))
+            polls = self._script_polls.pop(as_text(item.get("process_id")), ())
+            issued = issued._replace(
+                call=issued.call._replace(requests=(self._current.name_at(began), *polls))
+            )
         ok, output, exit_code = _outcome(item)
         if item.get("status") != "declined" and (ok or not never_ran(output)):
             yield self._finish(issued, ok, output, exit_code, stated_seconds(item.get("duration")))

@@ -126,6 +126,17 @@ CASES = {
         ],
         [(2.5, 4), (None, 3)],
     ),
+    "a command of a Codex script ends while a later script polls it": (
+        [
+            s.codex_meta(),
+            *(s.codex_custom("x", "exec", "script"), s.codex_reply("x", ""), count(5, 5)),
+            at(9, s.codex_custom("y", "exec", 'await tools.write_stdin({"session_id": 7})')),
+            s.codex("event_msg", type="item_completed", started_at_ms=s.EPOCH * 1000 + 50,
+                    item={"type": "CommandExecution", "id": "a", "process_id": "7"}),
+            count(6, 11),
+        ],
+        [(None, 11)],
+    ),
     "an early Codex counts first": (
         [
             s.codex_meta(),
@@ -253,7 +264,7 @@ def test_an_export_carries_the_figures(cli, tmp_path, monkeypatch):
     cli("scan", tmp_path / "t.jsonl")
     cli("export", tmp_path / "all.jsonl")
     monkeypatch.setenv("HOTSTOVE_HOME", str(tmp_path / "other"))
-    monkeypatch.delenv("HOTSTOVE_STORE", raising=False)
+    monkeypatch.delenv("HOTSTOVE_DB", raising=False)
     cli("import", tmp_path / "all.jsonl")
     with Memory() as other:
         assert stored(other, "seconds, tokens, timed") == [(1.5, 2**33, 0), (None, None, 1)]

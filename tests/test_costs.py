@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import bad, no_module, no_program, ok, play, play_runs
+from support import bad, no_module, no_program, ok, play, play_runs, tool
 
 from hotstove.learning.catching_up import catch_up
 from hotstove.memory import Memory, store_of
@@ -31,7 +31,8 @@ def cost_of(causes):
 def test_a_failure_costs_its_own_call_and_those_before_the_fix(memory, cli):
     cause = play_runs(memory, 2, *RECOVERY)
     assert cost_of(cli("causes", "--json")) == [(4, 5, 2400)]
-    assert "It cost 4 calls, 5 s and 2.4k tokens.\nTokens include cached" in cli("causes", cause.id).output
+    assert "It cost 4 calls, 5 s and 2.4k tokens." in (text := cli("causes", cause.id).output)
+    assert "cached input" in text
 
 
 def test_unknown_is_not_zero_and_partly_known_is_at_least(memory, cli):
@@ -49,6 +50,12 @@ def test_a_call_that_served_two_recoveries_counts_once(memory, cli):
     play(memory, "one", *(took(call, 10**power) for power, call in enumerate((*failures, *later))))
     spent = {each["subject"]: each["seconds_spent"] for each in cli("causes", "--json")}
     assert spent == {"python yaml": 1110, "rg": 10001}
+
+
+def test_a_subagents_time_is_not_counted_again_in_its_parent(memory, cli):
+    play(memory, "one", RECOVERY[0], took(tool("Task", prompt="Find Python"), 60, 200), RECOVERY[2])
+    play(memory, "one/helper", took(no_program("python app.py"), 50, 1))
+    assert cost_of(cli("causes", "--json")) == [(3, 52, 1201)]
 
 
 def test_a_slow_failure_outweighs_a_common_typo_except_in_json(memory, cli, tmp_path):
@@ -106,3 +113,25 @@ def test_an_import_brings_the_cost_once(memory, cli, tmp_path, monkeypatch, know
 )
 def test_wording(spent, words):
     assert costs.in_words(costs.figures(spent)) == words
+
+
+def test_the_review_queue_has_the_slow_cause_first(memory, cli):
+    play_runs(memory, 5, took(no_program("python app.py"), 0.01), ok("python3 app.py"), name="quick")
+    slow = play_runs(memory, 3, took(no_program("pip list"), 49), ok("pip3 list"), name="slow")
+    cli("consolidate")
+    queue = cli("review", "--json")
+    assert (len(queue), queue[0]["cause"]) == (2, slow.id)
+
+
+def test_a_skills_effect_has_time_and_tokens(memory, cli):
+    play_runs(memory, 4, *RECOVERY)
+    cli("consolidate")
+    skill = cli("skills", "--json")[0]["id"]
+    cli("review", "approve", skill, "--yes")
+    for number in range(6):
+        memory.run(f"later-{number}", "shop", "laptop").briefing()
+        play(memory, f"later-{number}", ok("python3 app.py"))
+    effect = cli("skills", skill, "--json")["effect"]
+    assert cost_of([effect["before"], effect["after"]]) == [(8, 10, 4800), (0, None, None)]
+    assert (effect["prevented"], effect["seconds_saved"], effect["tokens_saved"]) == (6, 15, 7200)
+    assert "saved an estimated 15 s and 7.2k tokens" in cli("skills", skill).output

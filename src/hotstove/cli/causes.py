@@ -151,8 +151,8 @@ def _print_cause(cause: Json) -> None:
         f"{count(cause['failures'], 'failure')} in {count(cause['runs'], 'run')}{where}. "
         f"It is {cause['state']}, and {_SCOPES[cause['scope']]}.\nIt cost {costs.in_words(cause)}."
     )
-    if cause["tokens_spent"] is not None:
-        say(costs.TOKENS_NOTE, "dim")
+    if note := costs.note(cause):
+        say(note, "dim")
     if cause["merged_into"]:
         say(f"It is merged into {cause['merged_into']}, which counts its failures.")
     if cause["merged"]:

@@ -15,6 +15,7 @@ class CostColumns:
         self._words = {
             name: words for name, key, words in _COLUMNS if any(each[key] is not None for each in causes)
         }
+        self._note = costs.note(*causes)
         self.headers = ("Calls\nspent>", *(f"{name}>" for name in self._words))
 
     def cells(self, cause: costs.Json) -> list[Text | int]:
@@ -24,4 +25,4 @@ class CostColumns:
     def print_note(self) -> None:
         unknown = " and ".join(name.lower() for name, _, _ in _COLUMNS if name not in self._words)
         notes = [f"The cost in {unknown} is unknown: it was not recorded."] if unknown else []
-        say("\n" + " ".join(notes + [costs.TOKENS_NOTE] * ("Tokens" in self._words)), "dim")
+        say("\n" + " ".join([*notes, self._note]).strip(), "dim")

@@ -59,7 +59,10 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
         say("Nothing new was read. What was skipped may hold calls.", "bold")
     elif files:
         say(f"No new calls in {count(len(files), 'file')}.", "bold")
-    _print_next_steps(store, _print_causes(store))
+    first_cause = _print_causes(store)
+    if own_cost := costs.own_cost_in_words(costs.own_cost(store, None)):
+        say(f"{own_cost}\n")
+    _print_next_steps(store, first_cause)
 
 
 def _print_causes(store: Store) -> str | None:

@@ -134,8 +134,8 @@ def _show(shown: Json) -> None:
             )
         if effect["savings"]:
             say(effect["savings"])
-        if any(effect[name]["tokens_spent"] for name in ("before", "after")):
-            say(costs.TOKENS_NOTE, "dim")
+        if note := costs.note(effect["before"], effect["after"]):
+            say(note, "dim")
     elif shown["team"]:
         say(f"It is the team's. Its effect and history are at {shown['team']}/review/{shown['id']}", "bold")
     elif shown["status"] == "draft":

@@ -133,8 +133,8 @@ def _print_costs(report: Json) -> None:
         say(f"Of that, causes that came back cost {costs.in_words(recurring)}.")
     own = costs.own_cost_in_words(report["own_cost"])
     say(own or costs.NO_OWN_COST)
-    if notes := [costs.TOKENS_NOTE] * (cost["tokens_spent"] is not None) + [costs.OWN_COST_NOTE] * bool(own):
-        say(" ".join(notes), "dim")
+    if note := f"{costs.note(cost)} {own and costs.OWN_COST_NOTE}".strip():
+        say(note, "dim")
 
 
 def _print(report: Json) -> None:

@@ -25,7 +25,8 @@ USUAL_SECONDS, USUAL_TOKENS = 1.0, 20_000  # of a call, where none of its cause'
 CHARACTERS_IN_A_TOKEN = 4  # about, in English text
 
 UNKNOWN, AT_LEAST = "unknown", "at least "
-TOKENS_NOTE = "Tokens include cached input, which is usually most of them and costs far less."
+_TIME_NOTE = "Where a host does not time a call, its time is estimated from timestamps."
+_TOKENS_NOTE = "Tokens include cached input, which is usually most of them and costs far less."
 NO_OWN_COST = "hotstove has no cost of its own on record: no advice given, and no hook timed."
 OWN_COST_NOTE = (
     "Tokens told are counted once, though the model reads them again with each request, and skill files are left "
@@ -106,6 +107,12 @@ def in_words(cost: Json) -> str:
     return listed(known) + (f" ({listed(unknown)} unknown)" if unknown and cost["calls_spent"] else "")
 
 
+def note(*costs: Json) -> str:
+    """What a reader must know about the time and tokens in these costs, or "" if they have neither."""
+    notes = {"seconds_spent": _TIME_NOTE, "tokens_spent": _TOKENS_NOTE}
+    return " ".join(text for key, text in notes.items() if any(each[key] is not None for each in costs))
+
+
 def effect_figures(effect: Effect) -> Json:
     """What a skill's causes cost before and after its approval, and an estimate of what it has saved."""
     before = effect.before
@@ -134,7 +141,7 @@ def effect_in_words(effect: Json) -> str:
         for when, rate in rates.items()
         if rate["runs"]
     ]
-    return " ".join(sentences + [TOKENS_NOTE] * any(rate["tokens_spent"] for rate in rates.values()))
+    return " ".join([*sentences, note(*rates.values())]).strip()
 
 
 def _rate_figures(rate: Rate) -> Json:

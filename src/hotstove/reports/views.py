@@ -3,7 +3,7 @@
 from typing import Any
 
 from hotstove.lessons.states import state_of
-from hotstove.reports import listings
+from hotstove.reports import costs, listings
 from hotstove.reports.paging import Place, page_from, page_of
 from hotstove.reports.score import summary
 from hotstove.reports.search import search
@@ -23,13 +23,15 @@ _STATES = {"open": ("new", "ongoing", "regressed")}
 
 def overview(store: Store, project: str | None) -> View:
     trend = trend_of(store, project)
+    listings.learn_latest(store)
     tallies = [each for each in store.history.tallies(project, lasting=True) if not each.cause.ignored]
-    costliest = sorted(tallies, key=lambda each: (each.runs == 1, -each.cost))[:10]
+    costliest = costs.ranked(tallies)[:10]
     return {
         "trend": trend,
         "few_calls": FEW_CALLS,
         "runs": store.overview.count_runs(project),
-        "spent": sum(each.cost for each in tallies if each.runs > 1),
+        "spent": costs.figures_of(costs.came_back(tallies)),
+        "own_cost": costs.own_cost(store, project),
         "held": store.decisions.count_holds(project)["held"],
         "score": summary(store.decisions.scored(project)),
         "causes": _rows(store, costliest, project),
@@ -38,7 +40,8 @@ def overview(store: Store, project: str | None) -> View:
 
 def causes(store: Store, project: str | None, state: str, words: str, place: Place) -> View:
     """With `words`, `in_tabs` says how many causes match under each tab."""
-    tallies = store.history.tallies(project, lasting=state != "all" and not words.strip())
+    listings.learn_latest(store)
+    tallies = costs.ranked(store.history.tallies(project, lasting=state != "all" and not words.strip()))
     matches = search(store, tallies, words, project)
     tabs = {tab: [each for each in matches if _is_under(tab, each)] for tab in TABS}
     found = tabs[state]

@@ -21,6 +21,7 @@ from hotstove.machine.projects import short_name
 from hotstove.messages.wording import count, percent, sentence, short_title
 from hotstove.privacy.redact import redact
 from hotstove.privacy.terminal import plain
+from hotstove.reports import costs
 from hotstove.reports.costs import amount, duration
 from hotstove.reports.project_names import NO_PROJECT
 from hotstove.reports.trend import as_rate
@@ -139,6 +140,7 @@ _templates.globals.update(
     width=charts.width,
     round_top=charts.round_top,
 )
+_templates.globals["costs"] = costs
 _templates.filters.update(
     prose=_prose,
     exact=_exact,

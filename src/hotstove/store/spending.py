@@ -8,6 +8,8 @@ from hotstove.store.database import Database, columns
 
 # Over rows of `failures`, in the order of the fields of `Spent`.
 SUMS = "SUM(cost), SUM(seconds), SUM(tokens), SUM(calls_with_seconds), SUM(calls_with_tokens)"
+# A call of these tools lasts as long as a subagent, whose own calls are counted in its own run.
+_SUBAGENT_TOOLS = ("task", "agent", "invoke_agent", "delegate_to_agent", "wait_agent", "runsubagent")
 
 
 class Spent(NamedTuple):
@@ -83,8 +85,11 @@ def add_up_failures(database: Database, run_id: str, after: int = 0, last: int =
     )
     if not failures:
         return
-    sql = "SELECT seq, seconds, tokens FROM calls WHERE run_id = ? AND seq >= ? AND seq <= ?"
-    unclaimed = {seq: figures for seq, *figures in database.rows(sql, run_id, failures[-1][0], last)}
+    sql = "SELECT seq, tool, seconds, tokens FROM calls WHERE run_id = ? AND seq >= ? AND seq <= ?"
+    unclaimed = {
+        seq: (None if tool.lower() in _SUBAGENT_TOOLS else seconds, tokens)
+        for seq, tool, seconds, tokens in database.rows(sql, run_id, failures[-1][0], last)
+    }
     for seq, recovery, *stored in failures:
         if seq not in unclaimed:
             continue  # its calls were pruned, and its figures stay

@@ -1,0 +1,19 @@
+"""The pages show the same costs as the command line, in the same order."""
+
+from support import no_program, play_runs
+
+
+def test_pages_rank_by_cost_and_say_what_is_unknown(memory, page):
+    play_runs(memory, 4, no_program("gti status"), name="typo")
+    play_runs(memory, 2, no_program("rg todo"), name="slow", seconds=49, tokens=30_000)
+    page.goto("/sign-in?token=review-token")
+    for path in ("/causes", "/"):
+        page.goto(path)
+        rows = page.locator("tr:has([data-row])").all()
+        figures = [row.locator("td").all_inner_texts()[-3:] for row in rows]
+        assert figures == [["2", "98 s", "60k"], ["4", "unknown", "unknown"]]
+    card = " ".join(page.inner_text("#cost").split())
+    assert "Time spent at least 98 s" in card
+    assert "hook time unknown" in card
+    page.click("[data-row]")
+    assert "Time spent 98 s Tokens spent 60k" in " ".join(page.inner_text("aside").split())

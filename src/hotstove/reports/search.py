@@ -3,15 +3,15 @@
 import re
 
 from hotstove.causes.kinds import headline
-from hotstove.reports.listings import list_causes
+from hotstove.lessons.catalog import Catalog
+from hotstove.lessons.sentences import remedy_of
 from hotstove.store.history import Tally
 from hotstove.store.store import Store
 
 MAX_WORDS = 30
 SHORT = 3  # a word of up to this many letters must start a word, so that `rg` does not find "argument"
-FULLY_SEARCHED = (
-    100  # the causes of most runs, for which even a remedy that no single call shows is worked out
-)
+# Remedies that take several calls are not stored. They are worked out for this many causes, the first in the list.
+FULLY_SEARCHED = 100
 
 
 def search(store: Store, tallies: list[Tally], query: str, project: str | None) -> list[Tally]:
@@ -32,8 +32,10 @@ def search(store: Store, tallies: list[Tally], query: str, project: str | None) 
     by_title = {cause_id for cause_id, left in missing.items() if not left}
     for cause_id, text in store.overview.errors_and_remedies(project):
         look(cause_id, text)
-    for shown in list_causes(store, [each for each in tallies[:FULLY_SEARCHED] if missing[each.cause.id]]):
-        look(shown["id"], f"{shown['fix']['text']} {shown['fix']['lesson']}" if shown["fix"] else "")
+    catalog = Catalog(store)
+    for cause in [each.cause for each in tallies if each.cause.scope != "run"][:FULLY_SEARCHED]:
+        for remedy in catalog.remedies(cause) if missing[cause.id] else ():
+            look(cause.id, f"{remedy.id} {remedy.text} {remedy_of(remedy)}")
     long = [word for word in words if not _is_short(word)]
     # Outputs are long, so they are read last, and only while they could still complete a match.
     for word in long:

@@ -174,14 +174,10 @@ class Causes:
         )
         return FailureRow(*row) if row else None
 
-    def failures(
-        self, cause_id: str, limit: int, offset: int = 0, project: str | None = None
-    ) -> list[FailureRow]:
+    def failures(self, cause_id: str, limit: int) -> list[FailureRow]:
         """Return the cause's failures, the latest first."""
-        where, values = ("", ()) if project is None else ("AND project = ?", (project,))
-        sql = f"SELECT {columns(FailureRow)} FROM failures WHERE cause_id = ? {where} ORDER BY at DESC, run_id, seq"
-        rows = self._db.rows(f"{sql} LIMIT ? OFFSET ?", cause_id, *values, limit, offset)
-        return [FailureRow(*row) for row in rows]
+        sql = f"SELECT {columns(FailureRow)} FROM failures WHERE cause_id = ? ORDER BY at DESC, run_id, seq"
+        return [FailureRow(*row) for row in self._db.rows(f"{sql} LIMIT ?", cause_id, limit)]
 
     def failures_of_run(self, run_id: str, after: int, last: int) -> list[FailureRow]:
         sql = f"SELECT {columns(FailureRow)} FROM failures WHERE run_id = ? AND seq > ? AND seq <= ?"

@@ -64,6 +64,7 @@ class Run:
         with self._store.transaction(self.id):
             run = self._stored.load()
             run.state.reminders = reminders_of(lessons)
+            run.tell(briefing.text)
             self._stored.save(run)
             for cause_id in briefing.causes:
                 self._store.runs.mention(self.id, cause_id, "briefing", before.row.calls)

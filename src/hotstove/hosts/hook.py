@@ -10,7 +10,7 @@ import os
 import sys
 
 from hotstove._support.fields import as_text
-from hotstove._support.host_registry import DRAFTING_VARIABLE, HOSTS, load_host
+from hotstove._support.host_registry import DRAFTING_VARIABLE, HOOK_CLOCK, HOSTS, load_host
 from hotstove._support.light_typing import TYPE_CHECKING, Any, NoReturn
 from hotstove.hosts.one_answer import claim_event
 
@@ -28,6 +28,7 @@ DEADLINE = 8  # seconds; hosts are told to wait for 10
 def main(host: str) -> NoReturn:
     """Answer the event on stdin and exit. Garbage collection and clean-up are skipped to save milliseconds."""
     try:
+        HOOK_CLOCK.start()
         gc.disable()
         _set_deadline(DEADLINE)
         reply = respond(host, sys.stdin.buffer.read(MAX_EVENT + 1))

@@ -70,6 +70,7 @@ def _check_action(run: ActiveRun, action: Action, now: float | None, call_id: st
         state.note_check(call_id, tuple(decision) if decision.held else ())
     if not decision.held:
         state.expect_call(action.key)
+    run.tell(decision.reason)
     return decision
 
 
@@ -111,6 +112,7 @@ def record(stored: StoredRun, report: Report) -> Result:
             report = report._replace(at=time.time())
         (recorded,) = record_calls(run, [report])
         advice = _advice(run, recorded)
+        run.tell(advice)
         stored.save(run)
     return Result(recorded.cause, advice)
 

@@ -3,7 +3,7 @@
 
 import json
 
-from hotstove._support.host_registry import HOSTS
+from hotstove._support.host_registry import HOOK_CLOCK, HOSTS
 from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.settings import Settings
 from hotstove.store.runs import RunRow
@@ -121,6 +121,7 @@ class ActiveRun:
         self.live = live
         self.state = RunState.load(row.state)
         self.flags: list[DecisionRow] = []  # scores of 0.0, to be reported once the change is stored
+        self._characters_told = 0  # since the last `save`
         self._use: dict[str, tuple[int, int]] = {}
         self._times: list[float | None] = []  # of the calls since the last `save`
 
@@ -141,6 +142,10 @@ class ActiveRun:
         self._use[tool] = (calls + 1, failures + failed)
         self._times.append(at if timed else None)
 
+    def tell(self, text: str) -> None:
+        """Counts text for the agent towards what hotstove itself costs."""
+        self._characters_told += len(text)
+
     def person_spoke(self) -> None:
         state = self.state
         state.person_spoke, state.person_turns = self.row.calls, state.person_turns + 1
@@ -155,5 +160,9 @@ class ActiveRun:
         for tool, (calls, failures) in self._use.items():
             self.store.runs.add_tool_use(self.row.id, tool, calls, failures)
         self.store.runs.add_to_hours(self.row.id, self._times)
+        own_cost = (self._characters_told, *(HOOK_CLOCK.lap() if self.live else (0.0, 0)))
+        if any(own_cost):
+            self.store.runs.add_own_cost(self.row.id, *own_cost)
+        self._characters_told = 0
         self._use.clear()
         self._times.clear()

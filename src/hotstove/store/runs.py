@@ -86,6 +86,13 @@ class Runs:
                 *(run_id, hour, calls),
             )
 
+    def add_own_cost(self, run_id: str, characters_told: int, hook_seconds: float, hook_events: int) -> None:
+        self._db.execute(
+            "UPDATE runs SET characters_told = characters_told + ?, hook_seconds = hook_seconds + ?, "
+            "hook_events = hook_events + ? WHERE id = ?",
+            *(characters_told, hook_seconds, hook_events, run_id),
+        )
+
     def find_call(self, run_id: str, call_id: str) -> CallRow | None:
         sql = f"SELECT {columns(CallRow)} FROM calls WHERE run_id = ? AND call_id = ?"
         row = self._db.row(sql, run_id, call_id)

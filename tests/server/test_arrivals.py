@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+import httpx
 import pytest
 from google.protobuf.json_format import MessageToDict
 from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
@@ -328,3 +329,26 @@ def test_a_files_later_batch_gets_only_the_tokens_that_are_left(memory, tmp_path
         600,
         800,
     ]
+
+
+def test_a_batch_that_a_restarted_server_gets_again_changes_no_share(serving, memory):
+    spans = task("shop")
+    for batch in (spans[:4], spans[:3]):
+        with serving() as address:
+            reply = httpx.post(
+                f"{address}/v1/traces",
+                json=MessageToDict(encode_spans(batch)),
+                headers={"Authorization": "Bearer agent-token"},
+                trust_env=False,
+                timeout=30,
+            )
+        assert reply.json() == {}
+        assert rows(memory, "SELECT tokens FROM calls ORDER BY seq") == [(51,), (50,)]
+
+
+def test_a_second_reading_leaves_each_project_its_own_figures(memory, tmp_path):
+    given = [("billing", 1), ("shop", 2)]
+    lines = [failure(run="ci", call_id="1", project=project, tokens=tokens) for project, tokens in given]
+    for name in ("a.jsonl", "b.jsonl"):
+        scan(memory, tmp_path / name, lines)
+    assert rows(memory, "SELECT project, tokens FROM calls JOIN runs ON id = run_id ORDER BY 1") == given

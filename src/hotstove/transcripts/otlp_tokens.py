@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from hotstove.calls.usage import share_of
 from hotstove.pipeline.arguments import MAX_TOKENS
 
 KEPT_SPANS = 100  # of each trace, from one batch to the next
@@ -62,9 +63,9 @@ def shared_out(earlier: Iterable[Span], new: Iterable[Span], can_correct: bool) 
             continue
         open_calls = [call for call in calls if can_correct or call.id not in seen]
         spent = 0 if can_correct else sum(call.tokens or 0 for call in calls)
-        share, rest = divmod(max(0, request.tokens - spent), len(open_calls) or 1)
+        left = max(0, request.tokens - spent)
         for index, call in enumerate(open_calls):
-            spans[call.id] = call._replace(tokens=share + (index < rest))
+            spans[call.id] = call._replace(tokens=share_of(left, index, len(open_calls)))
     return [spans[span.id] for span in ordered]
 
 

@@ -137,8 +137,10 @@ class Scan:
                 if call.call_id not in known:
                     new.setdefault(call.call_id, call)
             seen = calls if hooks_lack_ids(run.host) else [call for call in calls if call.call_id in known]
+            if stored.id.startswith(TRACED):
+                seen = []  # a batch that comes again may hold only some of the calls that share a request
             self._seen_again += [
-                Figures(call.run, call.call_id, as_seconds(call.seconds), as_tokens(call.tokens))
+                Figures(stored.id, call.call_id, as_seconds(call.seconds), as_tokens(call.tokens))
                 for call in seen
                 if (call.seconds, call.tokens) != (None, None)
             ]

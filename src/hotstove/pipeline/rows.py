@@ -30,6 +30,7 @@ def call_row(run: ActiveRun, analysed: AnalysedCall, attempt: int, cause: Cause 
         seconds=report.seconds,
         tokens=report.tokens,
         timed=int(report.at is not None),
+        ending=analysed.ending,
     )
 
 

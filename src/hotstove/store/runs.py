@@ -46,6 +46,7 @@ class CallRow(NamedTuple):
     seconds: float | None = None  # how long it ran; None if unknown
     tokens: int | None = None  # its share of the model's request; None if unknown
     timed: int = 1  # 0 if it came without a time, so that `at` is only when hotstove read it
+    ending: str = ""  # if it neither failed nor worked: refused, interrupted, cancelled, held or answered
 
 
 class Runs:

@@ -107,6 +107,12 @@ def test_a_safeguard_is_never_switched_off(ending):
     assert found["line"] is None
 
 
+def test_runs_without_a_project_do_not_hide_the_one_that_is_named(memory, ending):
+    unset = bad("./go.sh", "./go.sh: line 3: SHOP_REGION: unbound variable")
+    play(memory, "other", unset, project="", cwd="")
+    assert "for the project `shop`" in ending(unset)["text"]
+
+
 def test_the_install_that_worked_is_the_line(ending):
     found = ending(no_module("python3 a.py", "yaml"), ok("pip install pyyaml"), ok("python3 a.py"))
     assert found["line"] == "pip install pyyaml"

@@ -91,9 +91,8 @@ class Evidence:
 
     @cached_property
     def project(self) -> str:
-        return (
-            _some("project", list(map(short_name, self._projects))) if all(self._projects) else "the project"
-        )
+        names = [short_name(each) for each in self._projects if each]
+        return _some("project", names) if names else "the project"
 
     @cached_property
     def instructions(self) -> str:

@@ -55,9 +55,9 @@ def test_every_link_and_form_keeps_the_project(signed_in, memory, cli):
         for text, link in links:
             if "all projects" not in text:
                 assert parse_qs(urlsplit(link).query).get("project") == ["shop"], (address, text)
-                waiting += [link] * (link not in seen)
-                seen.add(link)
-    assert {"/run", "/lessons", "/skills/rejected"} <= {urlsplit(link).path for link in seen}
+                waiting += [link] * (urlsplit(link).path not in seen)
+                seen.add(urlsplit(link).path)
+    assert {"/run", "/lessons", "/skills/rejected"} <= seen
     page.goto("/review?project=shop")
     page.get_by_role("button", name="Approve").click()
     page.wait_for_url("**/decided?project=shop")

@@ -193,8 +193,9 @@ class Runs:
 
     def roots(self, project: str, machine: str) -> list[str]:
         """The folders in which the project's runs began on that machine, the latest first."""
+        # `|| ''` makes SQLite use the index of projects: one machine may have all the runs.
         return self._db.column(
-            "SELECT root FROM runs WHERE project = ? AND machine = ? AND root <> '' "
+            "SELECT root FROM runs WHERE project = ? AND machine || '' = ? AND root <> '' "
             "GROUP BY root ORDER BY MAX(started_at) DESC LIMIT 20",
             project,
             machine,

@@ -44,6 +44,13 @@ def test_unknown_is_not_zero_and_partly_known_is_at_least(memory, cli):
     assert "2 calls and at least 1.9 s (tokens unknown)" in cli("causes", failed.cause.id).output
 
 
+def test_a_narrow_terminal_has_one_column_for_the_cost(memory, cli, monkeypatch):
+    play(memory, "one", *RECOVERY)
+    monkeypatch.setenv("COLUMNS", "80")
+    text = cli("causes").output
+    assert [words for words in ("Cost", "2 calls", "2.5 s", "1.2k tokens") if words not in text] == []
+
+
 def test_a_call_that_served_two_recoveries_counts_once(memory, cli):
     failures = no_program("rg todo"), no_module("python3 app.py", "yaml")
     later = ok("cat README.md"), ok("pip install pyyaml"), ok("python3 app.py"), ok("grep -R todo")

@@ -86,7 +86,7 @@ def time_spent(cost: Json, at_least: str = AT_LEAST) -> str:
     """Such as `49 s`, `at least 3 min` or `unknown`."""
     if cost["seconds_spent"] is None:
         return UNKNOWN
-    is_partial = cost["calls_with_seconds"] < cost["calls_spent"]
+    is_partial: bool = cost["calls_with_seconds"] < cost["calls_spent"]
     return at_least * is_partial + duration(cost["seconds_spent"], round_down=is_partial)
 
 
@@ -94,7 +94,7 @@ def tokens_spent(cost: Json, at_least: str = AT_LEAST) -> str:
     """Such as `48k`, `at least 1.2M` or `unknown`."""
     if cost["tokens_spent"] is None:
         return UNKNOWN
-    is_partial = cost["calls_with_tokens"] < cost["calls_spent"]
+    is_partial: bool = cost["calls_with_tokens"] < cost["calls_spent"]
     return at_least * is_partial + amount(cost["tokens_spent"], round_down=is_partial)
 
 

@@ -72,7 +72,7 @@ def test_a_slow_failure_outweighs_a_common_typo_except_in_json(memory, cli, tmp_
     assert [each["id"] for each in cli("causes", "--json")] == [typo.id, untimed.id, install.id]
     (tmp_path / "calls.jsonl").write_text(json.dumps({"run": "other", **ok("ls")}))
     for command in (["causes"], ["scan", tmp_path / "calls.jsonl"], ["status"]):
-        text = cli(*command).output
+        text = cli(*command).output.rpartition("Costliest causes")[2]
         assert text.index(install.id) < text.index(typo.id) < text.index(untimed.id), command
 
 

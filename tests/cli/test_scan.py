@@ -16,7 +16,7 @@ def counts(report):
 def test_the_first_report_ranks_the_waste_and_names_the_next_command(cli):
     shown = " ".join(cli("scan", EXAMPLES).stdout.split())
     assert "Read 129 new calls in 17 runs; 36 failed." in shown
-    assert "`rg` is not installed 3 3 use `grep -r` instead of `rg` (3/3)" in shown
+    assert "`rg` is not installed 3 3 327 ms 33k use `grep -r` instead of `rg` (3/3)" in shown
     assert shown.index("Nothing answers") < shown.index("`rg` is not")
     assert "Next: `hotstove brief" in shown
     assert "Then: `hotstove review`" in shown

@@ -111,6 +111,9 @@ def _print_causes(costliest: list[Json], commonest: list[Json]) -> None:
     def cells(cause: Json) -> tuple[str, str, int, int]:
         return cause["id"], sentence(short_title(cause["summary"], 100)), cause["failures"], cause["runs"]
 
+    if commonest:
+        say()
+        print_table(("ID=", "Commonest errors", "Failures>", "Runs>"), map(cells, commonest))
     if costliest:
         cost = CostColumns(costliest)
         say()
@@ -118,10 +121,6 @@ def _print_causes(costliest: list[Json], commonest: list[Json]) -> None:
             ("ID=", "Costliest causes", "Failures>", "Runs>", *cost.headers),
             ((*cells(each), *cost.cells(each)) for each in costliest),
         )
-    if others := [each for each in commonest if each not in costliest]:
-        say()
-        title = "Other common errors" if costliest else "Commonest errors"
-        print_table(("ID=", title, "Failures>", "Runs>"), map(cells, others))
 
 
 def _print_costs(report: Json) -> None:

@@ -57,7 +57,8 @@ def run(store: Store, run_id: str, offset: int, call: int = 0) -> View:
     for packet in packets_of(store, run_id):
         if is_here(before := store.runs.calls_until(run_id, packet["at"])):
             events.append((before + 0.5, packet["at"], "packet", packet))
-    cause_ids = {each.cause_id for each in failures.values()} | {each.cause_id for each in shown}
+    cause_ids = {failure.cause_id for failure in failures.values()}
+    cause_ids.update(decision.cause_id for decision in shown)
     causes = store.causes.get_many(sorted(cause_ids))
     state = RunState.load(row.state)
     return {

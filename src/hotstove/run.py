@@ -243,6 +243,12 @@ def without_network(run: Run) -> Run:
     return quiet
 
 
+def has_call(run: Run, call_id: str) -> bool:
+    """Whether a call with this id is recorded. For hotstove's own adapters."""
+    run_id = run._stored.load().row.id
+    return run._store.runs.find_call(run_id, as_label(call_id, "call_id") or "") is not None
+
+
 def declared_tools(run: Run) -> "dict[str, Declaration]":
     """What `Memory.declare` was told about each tool. For hotstove's own adapters."""
     return run._stored.context.tools

@@ -33,7 +33,7 @@ def with_openai_agents(memory):
     asyncio.run(agents.Runner.run(guard(agent, memory), "Go."))
 
 
-def with_langchain(memory):
+def with_langchain(memory, tool=shell, middleware=()):
     from langchain.agents import create_agent
     from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
     from langchain_core.messages import AIMessage
@@ -47,7 +47,7 @@ def with_langchain(memory):
     calls = [{"name": "shell", "args": {"command": each}, "id": each} for each in COMMANDS]
     usage = {"input_tokens": 90, "output_tokens": 11, "total_tokens": 101}
     model = Scripted(messages=iter([AIMessage("", tool_calls=calls, usage_metadata=usage), "Done."]))
-    create_agent(model, [shell], middleware=[Guard(memory)]).invoke({"messages": ["Go."]})
+    create_agent(model, [tool], middleware=[*middleware, Guard(memory)]).invoke({"messages": ["Go."]})
 
 
 def with_pydantic_ai(memory):
@@ -73,6 +73,22 @@ def figures(memory):
 def test_parallel_calls_share_their_request(play, live):
     play(live)
     assert [(seconds > NAP, tokens) for seconds, tokens in figures(live)] == [(True, 50), (True, 51)]
+
+
+def test_a_call_that_works_when_retried_has_its_tokens_once(live):
+    from langchain.agents.middleware import ToolRetryMiddleware
+
+    tried = set()
+
+    def shell(command: str) -> str:
+        """Run a command."""
+        if command not in tried:
+            tried.add(command)
+            raise OSError("the line is busy")
+        return "done"
+
+    with_langchain(live, shell, [ToolRetryMiddleware(initial_delay=0)])
+    assert [tokens for _, tokens in figures(live)] == [0, 0, 50, 51]
 
 
 def test_a_function_that_raises_is_timed(live):

@@ -16,7 +16,7 @@ from hotstove.guard.decisions import Decision
 from hotstove.guard.declarations import Declaration
 from hotstove.memory import Memory
 from hotstove.messages.fault_log import log_fault
-from hotstove.run import Run, declared_tools, without_network
+from hotstove.run import Run, declared_tools, has_call, without_network
 
 WAIT = 2.0  # seconds to wait for another writer, when the adapter opens the memory itself
 KEPT_BRIEFINGS = 1000
@@ -123,7 +123,11 @@ class Adapter:
             ok = ok and not (own_test and own_test(result))
             # A retry reuses the call's id, and an id is recorded once. So all the failed tries count as one,
             # and a success after them is still recorded.
-            call_id = call.id if ok or not call.id else f"{call.id}-failed"
+            call_id, tokens = call.id, call.tokens
+            if call.id:
+                call_id, other_id = (call.id, f"{call.id}-failed") if ok else (f"{call.id}-failed", call.id)
+                if tokens and has_call(run, other_id):
+                    tokens = 0  # the model was asked once, and the earlier try has its tokens
             return run.record(
                 call.tool,
                 call.input,
@@ -133,7 +137,7 @@ class Adapter:
                 call_id=call_id,
                 turn=call.turn,
                 seconds=call.seconds,
-                tokens=call.tokens,
+                tokens=tokens,
             ).advice
 
         return safely(record, "")

@@ -178,6 +178,26 @@ def test_a_large_body_is_refused_before_it_is_read(address, agent):
     )
 
 
+def test_listings_take_a_projects_short_name(agent, reviewer, memory):
+    for number, project in enumerate(("example.com/team/shop", "blue/api", "green/api", "")):
+        play_runs(memory, 3, no_file(f"file{number}"), name=f"run{number}", project=project)
+    play_runs(memory, 3, *PYTHON_THEN_PYTHON3, project="example.com/team/shop")
+    reviewer.post(f"{SKILLS}/run").raise_for_status()
+
+    def listed(route, project):
+        return agent.get(f"/api/v1/{route}", params={"project": project}).raise_for_status().json()
+
+    for route in ("causes", "skills", "scores"):
+        assert listed(route, "shop") == listed(route, "example.com/team/shop")
+        for name, why in (("api", "could be any of"), ("mall", "no run was recorded")):
+            assert listed(route, name)["items"] == []
+            assert why in listed(route, name)["note"]
+    assert listed("causes", "shop")["total"] == 2
+    assert listed("skills", "shop")["total"] > 0
+    for name in ("", "(none)"):
+        assert [each["subject"] for each in listed("causes", name)["items"]] == ["file3"]
+
+
 def test_listings_are_paged(agent, memory):
     play_runs(memory, 1, *map(no_file, "abcdf"))
     pages = [agent.get(f"/api/v1/causes?limit=2&offset={offset}").json() for offset in (0, 2, 4)]

@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, Query, Request
 
+from hotstove.errors import InputError, NotFound
 from hotstove.maintenance.consolidation import consolidate
 from hotstove.privacy.redact import redact_value
 from hotstove.reports import listings
+from hotstove.reports.project_names import project_named
 from hotstove.reports.score import report
 from hotstove.server.access import caller_of
 from hotstove.server.bodies import Offset, ReviewBody
@@ -28,6 +30,21 @@ _Item = TypeVar("_Item")
 
 async def _reply(request: Request, work: Callable[[Store], object]) -> Json:
     return Json(await stores_of(request).use_store(lambda store: redact_value(work(store))))
+
+
+async def _reply_for_project(
+    request: Request, given: str | None, work: Callable[[Store, str | None], dict[str, Any]]
+) -> Json:
+    """A name that fits no project, or several, has always had an empty list for an answer. A `note` says why."""
+
+    def for_project(store: Store) -> object:
+        try:
+            project = given and project_named(store, given)
+        except (InputError, NotFound) as error:
+            return work(store, given) | {"note": str(error)}
+        return work(store, project)
+
+    return await _reply(request, for_project)
 
 
 def _paged(
@@ -51,10 +68,11 @@ async def causes(
     request: Request, project: str | None = None, limit: Limit = 100, offset: Offset = 0
 ) -> Json:
     """Every cause, those of most runs first."""
-    return await _reply(
+    return await _reply_for_project(
         request,
-        lambda store: _paged(
-            store.history.tallies(project), limit, offset, lambda some: listings.list_causes(store, some)
+        project,
+        lambda store, name: _paged(
+            store.history.tallies(name), limit, offset, lambda some: listings.list_causes(store, some)
         ),
     )
 
@@ -75,12 +93,12 @@ async def skills(
 ) -> Json:
     """Approved skills first, then the drafts in the order of their review."""
 
-    def work(store: Store) -> object:
-        found = listings.ordered_skills(Reviewer(store, stores_of(request).settings), project)
+    def work(store: Store, name: str | None) -> dict[str, Any]:
+        found = listings.ordered_skills(Reviewer(store, stores_of(request).settings), name)
         wanted = [each for each in found if status in (None, each.status)]
         return _paged(wanted, limit, offset, lambda some: _skills(request, store, some))
 
-    return await _reply(request, work)
+    return await _reply_for_project(request, project, work)
 
 
 @router.get("/v1/skills/{id}")
@@ -97,11 +115,11 @@ async def scores(
 ) -> Json:
     """`no_repeat_failed_action` in all and by day, and a page of it by run, the latest first."""
 
-    def work(store: Store) -> object:
-        scored = report(store.decisions.scored(project))
+    def work(store: Store, name: str | None) -> dict[str, Any]:
+        scored = report(store.decisions.scored(name))
         return _paged(scored.pop("runs")[::-1], limit, offset, list) | scored
 
-    return await _reply(request, work)
+    return await _reply_for_project(request, project, work)
 
 
 @router.get("/autonomy/failure-skills")

@@ -64,7 +64,7 @@ def corrections_in(store: Store, run: RunRow) -> Iterator[Correction]:
 
 def commands_run(store: Store, run: RunRow, call: CallRow) -> list[Command]:
     """The commands of a stored call, or none if someone kept it from running."""
-    if any(each.is_a_call and each.after == call.seq for each in refusals_of(run)):
+    if call.was_stopped or any(each.is_a_call and each.after == call.seq for each in refusals_of(run)):
         return []
     cause = store.causes.get(call.cause_id) if call.cause_id else None
     if cause and cause.kind in ("not-allowed", "sandbox"):

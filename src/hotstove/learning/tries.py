@@ -194,6 +194,8 @@ def assignment(pair: str) -> str:
 def tries_of(
     call: CallRow, detail: Detail | None, failure: tuple[FailureRow, Cause] | None, root: str
 ) -> list[Try]:
+    if call.was_stopped:
+        return []  # it shows neither that its commands work nor that they fail
     if detail and detail.ran:
         tries = [Try(call, detail, each, root) for each in _with_variables(detail.ran)]
     elif detail or call.effects:

@@ -158,7 +158,7 @@ def _with_the_sandbox_in_mind(run: ActiveRun, analysed: AnalysedCall) -> Analyse
         from hotstove.pipeline.sandboxed import with_a_known_block_blamed
 
         return with_a_known_block_blamed(run, analysed)
-    if leaves_the_sandbox(analysed.action.arguments) and not analysed.stopped:
+    if leaves_the_sandbox(analysed.action.arguments) and analysed.did_its_work:
         from hotstove.pipeline.sandboxed import blame_earlier_failures
 
         blame_earlier_failures(run, analysed)

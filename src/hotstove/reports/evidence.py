@@ -53,7 +53,7 @@ class Surroundings:
         found: dict[tuple[str, str], str] = {}
         for word in ("install ", "apk add "):
             for call in self.store.runs.calls_naming(word, project, since, 300):
-                for effect in () if call.cause_id else load_effects(call.effects):
+                for effect in () if call.cause_id or call.was_stopped else load_effects(call.effects):
                     used = re.search(r"\b(apt|dnf|apk|brew)(?:-get)? (?:-\S+ )*(?:install|add) ", effect.text)
                     is_run = effect.kind == "install" or effect.place
                     if used and is_run and (run := self.store.runs.get(call.run_id)):

@@ -38,11 +38,7 @@ def mendings(store: Store, run: RunRow, after: int, last: int) -> list[Mending]:
 
     found = []
     for attempt, failed, remedy in find_fixes(run, timeline).mended:
-        if (
-            attempt.fix_key == RETRY
-            or remedy.later.call.ending not in ("", "answered")
-            or not is_known(attempt)
-        ):
+        if attempt.fix_key == RETRY or not is_known(attempt):
             continue
         next_try = remedy.later.call.seq
         marks = {mark for each in remedy.steps for mark in each.uses}

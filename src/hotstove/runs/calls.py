@@ -64,8 +64,10 @@ class AnalysedCall(NamedTuple):
     def ending(self) -> str:
         """The value of `CallRow.ending`."""
         ok, exit_code, output = self.report.outcome[:3]
-        if self.failed or (ok and not exit_code and not says_only_stopped(output)):
+        if self.failed:
             return ""
+        if ok and not exit_code and not says_only_stopped(output):
+            return "held" if output.startswith("hotstove: held") else ""
         if not (was_stopped(output, exit_code) or says_only_stopped(output)):
             return "answered"
         return how_stopped(output, exit_code) or ("answered" if "hotstove" in self.action.script else "held")

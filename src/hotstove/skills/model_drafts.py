@@ -170,7 +170,7 @@ def _gives_orders(failure: FailureRow) -> bool:
 
 def _succeeded(call: CallRow) -> bool:
     """A call that was refused or interrupted has no cause either."""
-    return call.cause_id is None and (not call.detail or Detail.load(call.detail).ok)
+    return call.cause_id is None and not call.was_stopped and (not call.detail or Detail.load(call.detail).ok)
 
 
 def _parts_of(answer: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.store.database import Database, columns, marks
+from hotstove.store.runs import PASSED
 from hotstove.store.spending import SUMS, Spent, spent_from
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ class Exposures:
         rows = self._db.rows(
             f"SELECT c.run_id, c.seq, c.text, c.action FROM (SELECT id FROM runs WHERE {_CONCERNED.format(column)} AND id NOT IN "
             "(SELECT run_id FROM failures WHERE cause_id = ?) ORDER BY started_at DESC LIMIT ?) r "
-            f"JOIN calls c ON c.run_id = r.id WHERE c.cause_id IS NULL AND (c.action IN ({marks(actions)}) "
+            f"JOIN calls c ON c.run_id = r.id WHERE {PASSED} AND (c.action IN ({marks(actions)}) "
             "OR REPLACE(c.text, ?, '') <> c.text)",
             *(cause_id, cause_id, runs, *actions, need),
         )

@@ -3,6 +3,7 @@
 from hotstove.calls.digest import digest
 from hotstove.store.causes import Cause
 from hotstove.store.database import Database, columns
+from hotstove.store.runs import PASSED
 
 
 class Projects:
@@ -40,7 +41,7 @@ class Projects:
             f"git {each}%" for each in ("status", "diff", "log", "add", "commit", "branch", "checkout")
         ]
         sql = (
-            "SELECT 1 FROM runs r JOIN calls c ON c.run_id = r.id WHERE r.project = ? AND c.cause_id IS NULL "
+            f"SELECT 1 FROM runs r JOIN calls c ON c.run_id = r.id WHERE r.project = ? AND {PASSED} "
             f"AND c.text NOT LIKE ? AND ({' OR '.join(['c.text LIKE ?'] * len(commands))}) LIMIT 1"
         )
         return self._db.row(sql, project, "%||%", *commands) is not None

@@ -48,6 +48,15 @@ class CallRow(NamedTuple):
     timed: int = 1  # 0 if it came without a time, so that `at` is only when hotstove read it
     ending: str = ""  # if it neither failed nor worked: refused, interrupted, cancelled, held or answered
 
+    @property
+    def was_stopped(self) -> bool:
+        """Someone kept it from running to its end, whatever its host reported."""
+        return self.ending not in ("", "answered")
+
+
+# For SQL on the table `calls`. Having no cause is not enough: a call that was stopped has none either.
+PASSED = "cause_id IS NULL AND ending IN ('', 'answered')"
+
 
 class Runs:
     def __init__(self, database: Database) -> None:
@@ -153,7 +162,7 @@ class Runs:
         sql = (
             "SELECT 1 FROM runs r JOIN calls c ON c.run_id = r.id WHERE r.project = ? AND r.machine = ? "
             "AND r.id <> ? AND r.last_at > ? AND c.at > ? AND c.action = ? AND c.text = ? "
-            "AND c.cause_id IS NULL LIMIT 1"
+            f"AND {PASSED} LIMIT 1"
         )
         return self._db.row(sql, run.project, run.machine, run.id, after, after, action, text) is not None
 
@@ -164,7 +173,7 @@ class Runs:
         recent = "SELECT id, last_at FROM runs WHERE machine = ? ORDER BY started_at DESC LIMIT 150"
         sql = (
             f"SELECT {columns(CallRow)} FROM calls WHERE run_id IN (SELECT id FROM ({recent}) r WHERE last_at >= ?) "
-            "AND (at > ? OR run_id = ?) AND cause_id IS NULL AND (text LIKE ? ESCAPE '!' OR text LIKE ? ESCAPE '!') LIMIT 50"
+            f"AND (at > ? OR run_id = ?) AND {PASSED} AND (text LIKE ? ESCAPE '!' OR text LIKE ? ESCAPE '!') LIMIT 50"
         )
         starts = starts_with(word)
         return [

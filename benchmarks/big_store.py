@@ -49,7 +49,9 @@ def fill(memory: Memory, start: int, end: int) -> None:
         reports = []
         for step in range(CALLS_IN_A_RUN):
             tool, arguments, outcome = made_up_call(chance)
-            reports.append(Report(tool, arguments, project, outcome, began + step, f"call-{step}", None))
+            report = Report(tool, arguments, project, outcome, began + step, f"call-{step}", None)
+            # A request's tokens grow with the conversation.
+            reports.append(report._replace(seconds=0.1 * (1 + step % 9), tokens=15_000 + 700 * step))
         with store_of(memory).transaction():
             run = StoredRun(context_of(memory), f"filler-{number}", project, None, project).load()
             record_calls(run, reports)

@@ -7,6 +7,7 @@ from trends import DAY, MONDAY, play_a_falling_rate, play_day
 from hotstove import Memory
 from hotstove.maintenance import pruning
 from hotstove.memory import store_of
+from hotstove.reports import views
 from hotstove.reports.trend import SLOTS, axis_of, trend_of
 from hotstove.settings import Settings
 
@@ -56,6 +57,26 @@ def test_one_failed_call_at_the_end_does_not_turn_the_trend(memory):
     assert trend(memory).slots[-1].has_few_calls
 
 
+def test_a_period_reaches_no_day_before_the_first_call_or_after_the_last(memory):
+    play_day(memory, 2, 60, 30)
+    play_day(memory, 282, 60, 3)
+    summary = trend(memory).summary
+    assert "from 50 (4 Mar to " in summary
+    assert summary.endswith(" to 9 Dec 2026, 60 calls).")
+
+
+def test_status_says_that_it_leaves_out_early_weeks(memory, cli):
+    for week in range(10):
+        play_day(memory, 7 * week, 2, 1)
+    assert "--json adds 2 earlier weeks." in cli("status").output
+
+
+def test_a_causes_small_chart_falls_with_its_rate(memory):
+    play_a_falling_rate(memory)
+    (row,) = views.overview(store_of(memory), "shop")["causes"]
+    assert list(filter(None, row["spark"])) == [0.4, 0.2, 0.1, 0.05]
+
+
 def test_a_resumed_run_counts_in_the_hours_of_its_calls(memory):
     play(memory, "long", ok("ls") | {"at": MONDAY + 3599.9}, red_test() | {"at": MONDAY + 3599.9})
     play(memory, "long", red_test() | {"at": MONDAY + 3600})
@@ -80,9 +101,9 @@ def test_status_has_the_same_figures_by_week(memory, cli):
     play(memory, "shop-6", ok("ls"), at=MONDAY + 21 * DAY)
     status = cli("status", "--json")
     assert [tuple(week.values()) for week in status["weeks"]] == [
-        ("2026-03-02", 1, 10, 4),
-        ("2026-03-09", 1, 20, 1),
-        ("2026-03-23", 0, 1, 0),
+        ("2026-03-02", 1, 10, 4, 0),
+        ("2026-03-09", 1, 20, 1, 1),
+        ("2026-03-23", 0, 1, 0, 0),
     ]
     assert [status[each] for each in ("runs", "calls", "failures", "repeats")] == [3, 33, 6, 1]
     assert "2 calls without a time" in status["trend"]

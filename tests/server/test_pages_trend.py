@@ -40,8 +40,9 @@ def test_calls_without_times_are_not_shown_as_of_the_moment_they_were_read(page,
     assert "Left out of the trend: 2 calls without a time." in page.inner_text("#trend")
     for path in ("/", "/causes", f"/causes/{cause.id}"):
         page.goto(path)
-        assert "time unknown" in page.inner_text("main")
+        assert "last seen" not in page.inner_text("main")
         assert page.locator("main rect, main time").count() == 0
+    assert "date unknown" in page.inner_text("main")
     play_day(memory, 0, 5, 1)
     page.reload()
     assert page.locator("#bars svg").get_attribute("aria-label").startswith("1 failure over time")

@@ -5,6 +5,7 @@ import os
 import click
 from rich.text import Text
 
+from hotstove.cli.cause_titles import CauseTitles
 from hotstove.cli.common import (
     json_option,
     open_store,
@@ -18,10 +19,11 @@ from hotstove.cli.output import RISK_STYLES, moment, print_example, print_json, 
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.briefing import compose
 from hotstove.machine.projects import find_project, short_name, this_machine
-from hotstove.messages.wording import count, sentence, short_title
+from hotstove.messages.wording import count, sentence
 from hotstove.privacy.terminal import one_line
 from hotstove.reports import costs
 from hotstove.reports.listings import Json, find_cause, list_causes, show_cause
+from hotstove.reports.project_names import shown_names
 from hotstove.settings import load_settings
 from hotstove.store.runs import RunRow
 
@@ -45,11 +47,12 @@ def causes(cause_id: str | None, everything: bool, project: str | None, as_json:
     """List the causes of failures, the costliest first, or show one with its examples."""
     store = open_store()
     catch_up(store)
+    project = resolve_project(store, project)
     if cause_id is not None:
-        detail = show_cause(store, find_cause(store, cause_id))
-        print_json(detail) if as_json else _print_cause(detail)
+        detail = show_cause(store, find_cause(store, cause_id), project)
+        print_json(detail) if as_json else _print_cause(detail, shown_names(store))
         return
-    tallies = store.history.tallies(resolve_project(store, project))
+    tallies = store.history.tallies(project)
     if as_json:
         print_json(list_causes(store, tallies))
         return
@@ -59,7 +62,7 @@ def causes(cause_id: str | None, everything: bool, project: str | None, as_json:
     tallies = costs.ranked(tallies)
     lasting = [tally for tally in tallies if tally.cause.scope != "run" and not tally.cause.ignored]
     shown = tallies if everything else (lasting or tallies)[:SHOWN_CAUSES]
-    print_causes(list_causes(store, shown), project is None and len(store.runs.projects()) > 1)
+    print_causes(list_causes(store, shown), CauseTitles(store, project))
     more = f" --all adds {len(tallies) - len(shown):,} more." if len(shown) < len(tallies) else ""
     say(f"\n`hotstove causes ID` shows one in full.{more}")
 
@@ -97,14 +100,14 @@ def brief(project: str | None, machine: str | None, as_json: bool) -> None:
                 f"This includes the team's lessons from {copy.server}. `hotstove lessons` marks them.", "dim"
             )
     else:
-        others = [short_name(each) for each in store.runs.projects() if each and each != name]
+        others = [shown for each, shown in shown_names(store).items() if each and each != name]
         hint = (
             f" For another project: `hotstove brief --project {others[0]}`" if others and not project else ""
         )
         warn(f"Nothing is worth telling the next run in {short_name(name)}.{hint}", "dim")
 
 
-def print_causes(listed: list[Json], several_projects: bool) -> None:
+def print_causes(listed: list[Json], titles: CauseTitles) -> None:
     """Print a table of causes, and how to end the first ones. A long fix that several of them share is written out once."""
     first_with = {cause["fix"]["text"]: cause["id"] for cause in reversed(listed) if cause["fix"]}
     cost = CostColumns(listed)
@@ -113,7 +116,7 @@ def print_causes(listed: list[Json], several_projects: bool) -> None:
         (
             (
                 Text(cause["id"], "dim"),
-                _summary(cause, several_projects),
+                titles.of(cause),
                 cause["runs"],
                 *cost.cells(cause),
                 _fix(cause, first_with) if cause["fix"] else Text("none known", "dim"),
@@ -122,16 +125,7 @@ def print_causes(listed: list[Json], several_projects: bool) -> None:
         ),
     )
     cost.print_note()
-    print_endings(listed)
-
-
-def _summary(cause: Json, with_project: bool) -> Text:
-    text = styled(sentence(short_title(cause["summary"], 130)))
-    if with_project and cause["project"] and cause["scope"] != "machine":
-        text.append(styled(f" ({short_name(cause['project'])})", "dim"))
-    if cause["state"] in ("resolved", "regressed", "ignored"):
-        text.append(f" {cause['state']}", "red" if cause["state"] == "regressed" else "dim")
-    return text
+    print_endings(listed, titles)
 
 
 def _fix(cause: Json, first_with: dict[str, str]) -> Text:
@@ -144,9 +138,9 @@ def _fix(cause: Json, first_with: dict[str, str]) -> Text:
     return text if fix["risk"] == "low" else text.append(f" {fix['risk']} risk", RISK_STYLES[fix["risk"]])
 
 
-def _print_cause(cause: Json) -> None:
+def _print_cause(cause: Json, project_names: dict[str, str]) -> None:
     say(sentence(cause["summary"]), "bold")
-    where = f" of {short_name(cause['project'])}" if cause["project"] else ""
+    where = f" of {project_names.get(cause['project'], cause['project'])}" if cause["project"] else ""
     say(
         f"{count(cause['failures'], 'failure')} in {count(cause['runs'], 'run')}{where}. "
         f"It is {cause['state']}, and {_SCOPES[cause['scope']]}.\nIt cost {costs.in_words(cause)}."
@@ -173,10 +167,12 @@ def _print_cause(cause: Json) -> None:
         print_example(fix["text"], fix["failed_call"], fix["next_call"], indent=4)
     if not cause["fixes"]:
         say("  No fix is known.")
-    say("\nExamples", "bold")
+    if cause["examples"]:
+        say("\nExamples", "bold")
     for example in cause["examples"]:
         hidden = ", reported as a success" if example["reported_ok"] else ""
-        say(f"  {moment(example['at'])}  {example['run']}{hidden}", "dim")
+        when = moment(example["at"]) if example["timed"] else "date unknown"
+        say(f"  {when}  {example['run']}{hidden}", "dim")
         say(f"    $ {example['call']}\n    > {one_line(example['error'], 200)}")
     for skill in cause["skills"]:
         say(f"\nIts skill: `hotstove skills {skill}`")

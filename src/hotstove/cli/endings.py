@@ -1,15 +1,17 @@
 """Prints what a person can do to end causes for good."""
 
+from rich.text import Text
+
+from hotstove.cli.cause_titles import CauseTitles
 from hotstove.cli.output import say
-from hotstove.messages.wording import count, sentence
-from hotstove.privacy.terminal import one_line
+from hotstove.messages.wording import count
 from hotstove.reports.listings import Json
 
 HEADING = "To end it for good"
 TOP_CAUSES = 10
 
 
-def print_endings(listed: list[Json]) -> None:
+def print_endings(listed: list[Json], titles: CauseTitles) -> None:
     """For the first causes of a list. Those with the same ending share it."""
     groups: dict[tuple[str, str | None], list[Json]] = {}
     for cause in listed[:TOP_CAUSES]:
@@ -19,7 +21,7 @@ def print_endings(listed: list[Json]) -> None:
         say(f"\n{HEADING}", "bold")
     for causes in groups.values():
         for cause in causes:
-            say(f"  {sentence(one_line(cause['summary'], 130))} ({count(cause['runs'], 'run')})", "bold")
+            say(Text.assemble("  ", titles.of(cause, count(cause["runs"], "run")), style="bold"))
         _print(causes[0]["to_end_it"], "    ")
 
 

@@ -11,6 +11,7 @@ from hotstove.lessons.listing import all_lessons, find_lesson
 from hotstove.machine.projects import short_name
 from hotstove.messages.wording import count, listed, sentence
 from hotstove.reports.listings import Json, history_of, show_lesson
+from hotstove.reports.project_names import shown_names
 
 SHOWN_LESSONS = 30
 SHOWN_RUNS = 5
@@ -48,8 +49,9 @@ def lessons(lesson_id: str | None, everything: bool, project: str | None, as_jso
     elif not found:
         say("There are no lessons yet. `hotstove scan` learns them from your agents' transcripts.")
     else:
+        names = shown_names(store)
         shown = found if everything else found[:SHOWN_LESSONS]
-        print_table(("ID=", "Where", "Status=", "Lesson"), map(_row, shown))
+        print_table(("ID=", "Where", "Status=", "Lesson"), (_row(each, names) for each in shown))
         more = f" --all adds {len(found) - len(shown):,} more." if len(shown) < len(found) else ""
         say(f"\n`hotstove lessons ID` shows the evidence, and `hotstove review reject ID` strikes one.{more}")
         if proposed := sum(each["kind"] == "rule" and each["status"] == "draft" for each in found):
@@ -107,10 +109,11 @@ def _where(lesson: Json) -> str:
     return short_name(lesson["project"]) if lesson["project"] else "its projects"
 
 
-def _row(lesson: Json) -> tuple[Text | str, ...]:
+def _row(lesson: Json, project_names: dict[str, str]) -> tuple[Text | str, ...]:
     text = styled(lesson["text"])
     if lesson["team"]:
         text.append(" (team)", "dim")
     if lesson["risk"] == "high":
         text.append(" high risk", RISK_STYLES["high"])
-    return Text(lesson["id"], "dim"), _where(lesson).removeprefix("the "), lesson["status"], text
+    name = lesson["scope"] != "machine" and project_names.get(lesson["project"])
+    return Text(lesson["id"], "dim"), name or _where(lesson).removeprefix("the "), lesson["status"], text

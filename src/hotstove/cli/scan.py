@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from hotstove.cli.cause_titles import CauseTitles
 from hotstove.cli.causes import print_causes
 from hotstove.cli.common import json_option, open_memory, settings
 from hotstove.cli.lessons import review_step
@@ -20,12 +21,13 @@ from hotstove.cli.transcript_files import (
 )
 from hotstove.lessons.listing import all_lessons
 from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
-from hotstove.machine.projects import find_project, short_name, this_machine
+from hotstove.machine.projects import find_project, this_machine
 from hotstove.memory import store_of
 from hotstove.messages.wording import count
 from hotstove.pipeline.projects import unite_projects
 from hotstove.reports import costs
 from hotstove.reports.listings import list_causes
+from hotstove.reports.project_names import shown_names
 from hotstove.reports.trend import trend_of
 from hotstove.skills.drafting import draft_skills
 from hotstove.store.store import Store
@@ -83,7 +85,7 @@ def _print_causes(store: Store) -> str | None:
         say("No mistake has come back in a second run. These were made once:")
     shown = costs.ranked(recurring or lasting)[:SHOWN_CAUSES]
     say()
-    print_causes(list_causes(store, shown), several_projects=len(store.runs.projects()) > 1)
+    print_causes(list_causes(store, shown), CauseTitles(store))
     say()
     if len(recurring) > len(shown):
         say(f"{len(recurring) - len(shown):,} more are in `hotstove causes`.")
@@ -110,5 +112,4 @@ def _project_flag(store: Store, projects: tuple[str, ...]) -> str:
     if not any(projects) or find_project(os.getcwd()).name in projects:
         return ""
     name = next(filter(None, projects))
-    namesakes = [each for each in store.runs.projects() if short_name(each) == short_name(name)]
-    return f" --project {shlex.quote(short_name(name) if len(namesakes) == 1 else name)}"
+    return f" --project {shlex.quote(shown_names(store).get(name, name))}"

@@ -3,16 +3,19 @@
 import os
 
 import click
+from rich.text import Text
 
+from hotstove.cli.cause_titles import CauseTitles
 from hotstove.cli.common import json_option, open_store, project_option, resolve_project
 from hotstove.cli.cost_columns import CostColumns
+from hotstove.cli.endings import print_endings
 from hotstove.cli.lessons import review_step
 from hotstove.cli.output import moment, print_json, print_table, say
 from hotstove.cli.skills import print_drafts_without_remedy
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.machine.projects import find_project, this_machine
-from hotstove.messages.wording import code, count, percent, sentence, short_title
+from hotstove.messages.wording import code, count, percent
 from hotstove.privacy.terminal import one_line
 from hotstove.reports import costs
 from hotstove.reports.listings import Json, list_causes
@@ -34,11 +37,12 @@ MAX_FLAGS = 100
 def status(project: str | None, as_json: bool) -> None:
     """Show use and failure rate for each tool, what failures cost, and the trend."""
     store = open_store()
-    report = _report(store, resolve_project(store, project))
+    project = resolve_project(store, project)
+    report = _report(store, project)
     if as_json:
         print_json(report)
     elif report["calls"]:
-        _print(report)
+        _print(report, CauseTitles(store, project))
     else:
         say("Nothing has been recorded. `hotstove scan` learns from your agents' transcripts.")
         _print_project_settings(report["project_settings"])
@@ -107,9 +111,9 @@ def _print_project_settings(chosen: list[Json]) -> None:
             say(f"{text}, but {each['overruled_by']} overrules it." if each["overruled_by"] else f"{text}.")
 
 
-def _print_causes(costliest: list[Json], commonest: list[Json]) -> None:
-    def cells(cause: Json) -> tuple[str, str, int, int]:
-        return cause["id"], sentence(short_title(cause["summary"], 100)), cause["failures"], cause["runs"]
+def _print_causes(costliest: list[Json], commonest: list[Json], titles: CauseTitles) -> None:
+    def cells(cause: Json) -> tuple[str, Text, int, int]:
+        return cause["id"], titles.of(cause), cause["failures"], cause["runs"]
 
     if commonest:
         say()
@@ -136,7 +140,7 @@ def _print_costs(report: Json) -> None:
         say(note, "dim")
 
 
-def _print(report: Json) -> None:
+def _print(report: Json, titles: CauseTitles) -> None:
     say(
         f"{count(report['calls'], 'call')} in {count(report['runs'], 'run')}; {report['failures']:,} failed "
         f"({percent(report['failures'], report['calls'])}), {report['repeats']:,} for a cause met in an earlier run.\n",
@@ -149,11 +153,14 @@ def _print(report: Json) -> None:
             for t in report["tools"][:SHOWN_TOOLS]
         ),
     )
-    _print_causes(report["costliest"], report["errors"])
+    _print_causes(report["costliest"], report["errors"], titles)
     _print_costs(report)
+    print_endings(report["costliest"], titles)
     say(f"\n{report['trend']}")
     if report["weeks"]:
         _print_weeks(report["weeks"][-SHOWN_WEEKS:])
+    if (earlier := len(report["weeks"]) - SHOWN_WEEKS) > 0:
+        say(f"--json adds {count(earlier, 'earlier week')}.", "dim")
     unheld = f"; {report['would_have_held']:,} more would have been held" if report["would_have_held"] else ""
     say(f"\nThe guard is in {report['mode']} mode. It has held {count(report['held'], 'call')}{unheld}.")
     _print_project_settings(report["project_settings"])
@@ -175,12 +182,13 @@ def _print_weeks(weeks: list[Json]) -> None:
     worst = max(week["failures"] / week["calls"] for week in weeks) or 1
     say()
     print_table(
-        ("Week of=", "Runs>", "Calls>", "Failed>", ""),
+        ("Week of=", "Runs>", "Calls>", "Repeats>", "All failures>", ""),
         (
             (
                 w["week"],
                 w["runs"],
                 w["calls"],
+                percent(w["repeats"], w["calls"]),
                 percent(w["failures"], w["calls"]),
                 "▇" * round(w["failures"] / w["calls"] / worst * BAR_WIDTH),
             )

@@ -20,6 +20,7 @@ from hotstove.skills.proving import prove
 from hotstove.skills.review import Reviewer
 from hotstove.store.causes import Cause
 from hotstove.store.history import Tally
+from hotstove.store.latest import Latest
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
@@ -59,14 +60,18 @@ def list_causes(store: Store, tallies: list[Tally]) -> list[Json]:
     ]
 
 
-def show_cause(store: Store, cause: Cause) -> Json:
-    """The cause with its fixes, the rules that grouped it, and examples that differ."""
+def show_cause(store: Store, cause: Cause, project: str | None = None) -> Json:
+    """The cause with its fixes, the rules that grouped it, and examples that differ.
+
+    With `project`, the counts, the cost and the examples are that project's.
+    """
     learn_latest(store)
-    tally = next(iter(store.history.tallies(cause_id=cause.id)), Tally(cause, 0, 0, 0, 0, "", 0, 0))
+    tally = next(iter(store.history.tallies(project, cause.id)), Tally(cause, 0, 0, 0, 0, "", 0, 0))
     catalog = Catalog(store)
     fixes = catalog.remedies(cause)
     failures = store.causes.failures(cause.id, 200)
-    distinct = {(row.tool, row.line, row.text.partition(" ")[0]): row for row in reversed(failures)}
+    met = failures if project is None else Latest(store.database, 0, "", "").failures(cause.id, project, 200)
+    distinct = {(row.tool, row.line, row.text.partition(" ")[0]): row for row in reversed(met)}
     return _cause(Surroundings(store), tally, fixes) | {
         "grouping": {
             "key": cause.grouping_key,
@@ -87,6 +92,7 @@ def show_cause(store: Store, cause: Cause) -> Json:
             {
                 "run": row.run_id,
                 "at": row.at,
+                "timed": bool(row.timed),
                 "tool": row.tool,
                 "call": row.text,
                 "exit_code": row.exit_code,

@@ -37,6 +37,11 @@ def project_named(store: Store, given: str, of_the_folder: str | None = None) ->
     raise NotFound(f"no run was recorded for a project `{given}`.{listed}")
 
 
+def shown_names(store: Store) -> dict[str, str]:
+    """What to call each project of the store. `--project` takes each of these names."""
+    return distinct_names(known_projects(store))
+
+
 def distinct_names(projects: list[str]) -> dict[str, str]:
     """The shortest ending that tells each project from the others: `shop`, but `blue/api` and `green/api`."""
     uses = Counter(ending for each in projects for ending in _endings(each))

@@ -29,6 +29,7 @@ class Axis(NamedTuple):
     start: int  # in hours since 1970
     width: int  # in hours
     slots: int
+    days: range  # since 1970, from the first call's to the last call's
 
     def values(self, by_hour: dict[int, int]) -> list[int]:
         """The sum for each slot. What has no time, or lies outside, is left out."""
@@ -58,8 +59,9 @@ class Axis(NamedTuple):
         return _day(hour, year=self.width * self.slots > 52 * _WEEK)
 
     def period(self, first: int, last: int) -> str:
-        """The time from the start of one slot to the end of another."""
-        start, end = self.start + first * self.width, self.start + (last + 1) * self.width
+        """The time from the start of one slot to the end of another, but no day before or after all calls."""
+        start = max(self.start + first * self.width, self.days.start * _DAY)
+        end = min(self.start + (last + 1) * self.width, self.days.stop * _DAY)
         one_day, until = start // _DAY == (end - 1) // _DAY, f"{(end - 1) % _DAY + 1:02}:00"
         if self.width < _DAY:
             return f"{_day(start)} {start % _DAY:02}:00 to {until if one_day else f'{_day(end - 1)} {until}'}"
@@ -71,7 +73,7 @@ def axis_of(calls: dict[int, int], most: int = SLOTS) -> Axis:
     """Divide the hours that have calls into short slots, but longer ones where most would have few calls."""
     hours = calls.keys() - {NO_HOUR}
     if not hours:
-        return Axis(0, 1, 0)
+        return Axis(0, 1, 0, range(0))
     first, last = min(hours), max(hours)
     longest = _WEEK * max(4, ceil((last - first + 1) / _WEEK / (most - 1)))
     for width in (1, 3, 6, 12, _DAY, 2 * _DAY, _WEEK, 2 * _WEEK, 4 * _WEEK, longest):
@@ -85,7 +87,7 @@ def axis_of(calls: dict[int, int], most: int = SLOTS) -> Axis:
 
 def _spanning(first: int, last: int, width: int) -> Axis:
     start = first - ((first - _A_MONDAY) % _WEEK if width >= _WEEK else first % min(width, _DAY))
-    return Axis(start, width, (last - start) // width + 1)
+    return Axis(start, width, (last - start) // width + 1, range(first // _DAY, last // _DAY + 1))
 
 
 class Slot(NamedTuple):
@@ -206,6 +208,7 @@ def weeks_of(store: Store, project: str | None) -> list[dict[str, str | int]]:
             "runs": runs[number],
             "calls": slot.calls,
             "failures": slot.failures,
+            "repeats": slot.repeats,
         }
         for number, slot in enumerate(slots)
         if slot.calls

@@ -1,5 +1,6 @@
 """Gathers what each page shows."""
 
+from operator import truediv
 from typing import Any
 
 from hotstove.lessons.states import state_of
@@ -24,17 +25,18 @@ _STATES = {"open": ("new", "ongoing", "regressed")}
 def overview(store: Store, project: str | None) -> View:
     trend = trend_of(store, project)
     listings.learn_latest(store)
-    tallies = [each for each in store.history.tallies(project, lasting=True) if not each.cause.ignored]
-    costliest = costs.ranked(tallies)[:10]
+    tallies = store.history.tallies(project)
+    costliest = costs.ranked(each for each in tallies if each.cause.scope != "run" and not each.cause.ignored)
     return {
         "trend": trend,
         "few_calls": FEW_CALLS,
         "runs": store.overview.count_runs(project),
-        "spent": costs.figures_of(costs.came_back(tallies)),
+        "spent": costs.figures_of(tallies),
+        "spent_on_recurring": costs.figures_of(costs.came_back(tallies)),
         "own_cost": costs.own_cost(store, project),
         "held": store.decisions.count_holds(project)["held"],
         "score": summary(store.decisions.scored(project)),
-        "causes": _rows(store, costliest, project),
+        "causes": _rows(store, costliest[:10], project),
     }
 
 
@@ -68,12 +70,8 @@ def cause(store: Store, reference: str, project: str | None, place: Place) -> Vi
         place,
         PAGE,
     )
-    shown = listings.show_cause(store, found)
-    if project is not None:
-        here = store.history.tallies(project, found.id) or [Tally(found, 0, 0, 0, 0, "", 0, 0)]
-        shown |= listings.list_causes(store, here)[0]
     return {
-        "cause": shown,
+        "cause": listings.show_cause(store, found, project),
         "axis": axis,
         "failures": axis.values(by_hour),
         "untimed": by_hour.get(NO_HOUR, 0),
@@ -85,10 +83,15 @@ def cause(store: Store, reference: str, project: str | None, place: Place) -> Vi
 
 
 def _rows(store: Store, tallies: list[Tally], project: str | None) -> list[View]:
-    """`last_at` is None for a cause whose failures all came without a time."""
-    axis = axis_of(store.over_time.calls(project), SPARK_SLOTS)
+    """`last_at` is None for a cause whose failures all came without a time.
+
+    `spark` has its failures for each call, so that more use alone does not raise the bars.
+    """
+    calls = store.over_time.calls(project)
+    axis = axis_of(calls, SPARK_SLOTS)
+    made = [max(each, FEW_CALLS) for each in axis.values(calls)]
     over_time = (store.over_time.of_cause(each.cause.id, project) for each in tallies)
     return [
-        shown | {"last_at": last_at, "spark": axis.values(by_hour)}
+        shown | {"last_at": last_at, "spark": list(map(truediv, axis.values(by_hour), made))}
         for (by_hour, last_at), shown in zip(over_time, listings.list_causes(store, tallies), strict=True)
     ]

@@ -45,10 +45,17 @@ KIND = Kind(
             )
         },
         " version conflict": {
+            "endings": (
+                Ending(
+                    "Find versions that work together for the packages that {project} needs. Pin them in its "
+                    "lock file, or in the agents' image.",
+                    given="recurs",
+                ),
+            ),
             "guidance": (
                 "Read which requirements exclude each other. Install from the project's lock or "
                 "requirements file, into a clean environment."
-            )
+            ),
         },
         "^build ": {
             "guidance": (

@@ -14,6 +14,11 @@ from hotstove.settings import Settings, settings_or_defaults
 from hotstove.store.runs import RunRow
 
 
+def id_apart(taken: str, *differences: str) -> str:
+    """The id for a run whose own id another run has. The library and the team's server must make the same one."""
+    return f"{taken[:900]}~{digest(*differences, size=6)}"
+
+
 class StoredRun:
     """A run's row in the store. The row need not exist yet: the first `save` makes it.
 
@@ -79,7 +84,7 @@ class StoredRun:
             return row
         if row and (row.project == self._project or row.project == self._named()):
             return row
-        own_id = f"{self.id[:900]}~{digest(self.id, self._project, size=6)}"
+        own_id = id_apart(self.id, self.id, self._project)
         if not self.store.runs.get(own_id):
             if row is None or not row.project:
                 return row

@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from functools import cache
 from typing import Any
 
-from hotstove.calls.digest import digest
 from hotstove.calls.effects import load_effects
 from hotstove.calls.paths import is_within
 from hotstove.errors import InputError
@@ -17,6 +16,7 @@ from hotstove.lessons.delivery import unit_of
 from hotstove.maintenance.old_secrets import secrets_in, without_secrets
 from hotstove.maintenance.traces import FORGOTTEN
 from hotstove.pipeline.late_calls import TRACED, put_in_order
+from hotstove.pipeline.stored_run import id_apart
 from hotstove.privacy.redact import redact
 from hotstove.runs.active_run import ActiveRun, RunState
 from hotstove.server.sync_bodies import Answer, RunPiece
@@ -81,7 +81,7 @@ def _find_run(store: Store, piece: RunPiece) -> tuple[str, RunRow | None]:
     """The run's id here, and its row if it has one. Two projects never share a run."""
     run_id, run = _find_by_first_call(store, piece)
     if run and _is_of_another_project(store, run, piece):
-        run_id = f"{piece.id[:900]}~{digest(run_id, piece.project, size=6)}"
+        run_id = id_apart(piece.id, run_id, piece.project)
         return run_id, store.runs.get(run_id)
     return run_id, run
 
@@ -97,7 +97,7 @@ def _is_of_another_project(store: Store, run: RunRow, piece: RunPiece) -> bool:
 
 def _find_by_first_call(store: Store, piece: RunPiece) -> tuple[str, RunRow | None]:
     """If another run has taken `ci`, this one is `ci~3fa85f64c2d1`."""
-    other_id = f"{piece.id[:900]}~{digest(piece.id, piece.machine, piece.first_call, size=6)}"
+    other_id = id_apart(piece.id, piece.id, piece.machine, piece.first_call)
     if run := store.runs.get(other_id):
         return other_id, run
     if store.forgetting.marked_at("run", other_id) or store.forgetting.marked_at("pruned", other_id):

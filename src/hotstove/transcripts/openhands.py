@@ -20,8 +20,6 @@ from hotstove.transcripts.openhands_events import (
 from hotstove.transcripts.reader import BadRecordError, Clock, FirstItem, Prompts, Reader, Recent, Record
 from hotstove.transcripts.records import RecordedCall
 
-_MAX_POLLS = 1000
-
 
 class OpenHandsReader(Reader):
     def __init__(self, path: Path) -> None:
@@ -110,8 +108,7 @@ class _Events:
         if is_poll:
             if not self._running:
                 return
-            requests = (*self._running.requests[-_MAX_POLLS:], *call.requests)
-            call, self._running = self._running._replace(requests=requests), None
+            call, self._running = self._running.polled_by(*call.requests), None
             seconds = seconds and call.seconds and call.seconds + seconds
             result = result._replace(output="\n".join(filter(None, (call.output, result.output))))
         else:

@@ -7,6 +7,8 @@ from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from hotstove.causes.answers import Stop
 
+MAX_POLLS = 1000  # that are kept for one call
+
 
 class RecordedCall(NamedTuple):
     """A call that ran, with its outcome, named as the host's hooks name it."""
@@ -29,6 +31,10 @@ class RecordedCall(NamedTuple):
     seconds: float | None = None  # how long it ran
     tokens: int | None = None  # its share of the model's request
     requests: tuple[str, ...] = ()  # the model's requests that issued it or polled it; see `sharing`
+
+    def polled_by(self, *requests: str) -> "RecordedCall":
+        """The same call, after these requests have asked how it is getting on."""
+        return self._replace(requests=(*self.requests[-MAX_POLLS:], *requests))
 
 
 class Skip(NamedTuple):

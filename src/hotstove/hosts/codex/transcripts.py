@@ -18,7 +18,7 @@ from hotstove.hosts.codex import NAME, user_folder
 from hotstove.hosts.codex.text import directory_of, patch_from, patches_in, script_of
 from hotstove.hosts.codex.usage import CurrentRequest
 from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent, Record
-from hotstove.transcripts.records import RecordedCall
+from hotstove.transcripts.records import MAX_POLLS, RecordedCall
 from hotstove.transcripts.reply_headers import Reply, never_ran, parse_reply
 
 _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context")
@@ -36,7 +36,6 @@ _REFUSAL = re.compile(
 )
 _MISMATCH = "apply_patch verification failed"
 _MAX_POLLED_OUTPUT = 1_000_000
-_MAX_POLLS = 1000
 _POLL_IN_A_SCRIPT = re.compile(r"write_stdin\([^)]{0,200}?session_id\W{1,5}(\d{1,10})")
 
 
@@ -180,12 +179,12 @@ class CodexReader(Reader):
         if tool == "exec":
             self._patches = patches_in(as_text(arguments.get("input")))
             for process in _POLL_IN_A_SCRIPT.findall(as_text(arguments.get("input"))):
-                earlier = self._script_polls.get(process, ())[-_MAX_POLLS:]
+                earlier = self._script_polls.get(process, ())[-MAX_POLLS:]
                 self._script_polls[process] = (*earlier, self._current.name)
         self._issued[call_id] = self._new_call(call_id, tool, arguments, cwd)
         self.pairing.asked(call_id, self._run)
         if tool == "write_stdin" and (polled := self._issued.get(self._started_by(arguments))):
-            call = polled.call._replace(requests=(*polled.call.requests[-_MAX_POLLS:], self._current.name))
+            call = polled.call.polled_by(self._current.name)
             self._issued[call.call_id] = polled._replace(call=call)
 
     def _started_by(self, poll: dict[str, Any]) -> str:

@@ -23,7 +23,6 @@ from hotstove.transcripts.reader import BadRecordError, Prompts, Reader, Recent,
 from hotstove.transcripts.records import RecordedCall
 
 _KINDS = ("session.start", "session.resume", "user.message", "tool.execution_start")
-_MAX_POLLS = 1000
 
 
 class _Issued(NamedTuple):
@@ -128,8 +127,7 @@ class CopilotReader(Reader):
             )
             name = f"{issued.agent} {shell_id}"
             if tool in POLLS and (job := self._jobs.get(name)):
-                requests = (*job.call.requests[-_MAX_POLLS:], *issued.call.requests)
-                self._jobs[name] = job._replace(call=job.call._replace(requests=requests))
+                self._jobs[name] = job._replace(call=job.call.polled_by(*issued.call.requests))
             if outcome is None:
                 if tool in SHELLS:
                     self._jobs[name] = issued

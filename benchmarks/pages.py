@@ -24,7 +24,7 @@ APPROVED = 20
 
 
 def prepare(db: str) -> tuple[str, str]:
-    """Returns a run, and the cause with most runs."""
+    """Returns the run and the cause with most failures."""
     with Memory(db, live=False) as memory:
         store = store_of(memory)
         if not store.runs.count():
@@ -38,7 +38,8 @@ def prepare(db: str) -> tuple[str, str]:
                 for skill in store.skills.all("active")[:5]:
                     note_shown(store, skill, f"filler-{number}", "briefed")
             update_effects(store)
-        return "filler-7", store.history.tallies()[0].cause.id
+        (run,) = store.database.column("SELECT id FROM runs ORDER BY failures DESC, id LIMIT 1")
+        return run, max(store.history.tallies(), key=lambda each: each.failures).cause.id
 
 
 def main() -> None:
@@ -58,7 +59,10 @@ def main() -> None:
                 "/causes",
                 "/causes?state=all",
                 "/causes?q=tool7+is+not+installed",
+                "/causes?q=no+such+file+or+directory",  # words that only the error text has
+                "/causes?q=segmentation",  # a word that nothing has, so every output is read
                 f"/causes/{cause}",
+                f"/causes/{cause}?project=project-1",
                 "/review",
                 "/skills",
                 "/runs",

@@ -38,8 +38,10 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
     with needs_extra("server", "`hotstove serve`"):
         import uvicorn
 
+        import hotstove.privacy.scanner  # noqa: F401  (slow to import, and the first review would wait for it)
         from hotstove.server.access import Access
         from hotstove.server.app import create_app
+        from hotstove.server.rendering import compile_templates
         from hotstove.server.stores import Stores
 
     given = [os.environ.get(name, "").strip() for name in _TOKENS]
@@ -79,6 +81,7 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
         ws="none",
         timeout_graceful_shutdown=10,
     )
+    compile_templates()
     gc.freeze()  # everything loaded so far is permanent, so the garbage collector can skip it
     uvicorn.Server(config).run([listener])
 

@@ -50,11 +50,13 @@ def review_queue(reviewer: Reviewer) -> list[Skill]:
     """The drafts that wait: those with a remedy first, then those whose causes have cost most."""
     store = reviewer.store
     weights = {each.cause.id: weight(each.spent) for each in store.history.tallies(lasting=True)}
+    drafts = reviewer.queue()
+    causes = store.skills.causes_of_each(drafts)
     return sorted(
-        reviewer.queue(),
+        drafts,
         key=lambda draft: (
             draft.has_remedy,
-            sum(weights.get(each, 0) for each in store.skills.causes_of(draft)),
+            sum(weights.get(each, 0) for each in causes[draft.id]),
         ),
         reverse=True,
     )

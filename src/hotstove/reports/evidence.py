@@ -26,6 +26,7 @@ from hotstove.store.store import Store
 FREQUENT = 5  # runs
 NAMED = 3  # projects or machines; more are counted
 LOOKED_AT = 5  # projects or machines of one cause
+LATEST_RUNS = 100  # of a project, in which its folder is looked for
 _NAME = re.compile(r"[\w@~./][\w@+:./-]{0,150}")
 _PROBE = re.compile(r"\S+ (?:--version|-V|version)\b")
 _TARGET_FILES = {
@@ -45,7 +46,7 @@ class Surroundings:
         self.managers = cache(self._managers)
 
     def _root(self, project: str) -> str | None:
-        roots = self.store.runs.roots(project, this_machine())
+        roots = self.store.runs.roots(project, this_machine(), LATEST_RUNS)
         return next((each for each in roots if os.path.isabs(each) and os.path.isdir(each)), None)
 
     def _managers(self, project: str, since: float) -> dict[tuple[str, str], str]:
@@ -107,8 +108,8 @@ class Evidence:
 
     @cached_property
     def _machines(self) -> list[str]:
-        seen = self._store.history.sightings(self._cause.id)
-        return sorted({each.machine for each in seen if each.project in self._projects})
+        only = self._tally.project if self._tally.projects == 1 else None
+        return sorted(self._store.history.where_met(self._cause.id, "machine", only))
 
     @property
     def _is_here(self) -> bool:

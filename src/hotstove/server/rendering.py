@@ -71,6 +71,12 @@ def page(template: str, status: int = 200, choice: ProjectChoice = _NO_CHOICE, *
         _choice.reset(before)
 
 
+def compile_templates() -> None:
+    """Do it before serving, or the first visit to each page waits for it."""
+    for name in _templates.list_templates(["html"]):
+        _templates.get_template(name)
+
+
 def _as_text(value: object) -> object:
     return redact(plain(value)) if isinstance(value, str) and not isinstance(value, Markup) else value
 

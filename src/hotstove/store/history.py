@@ -146,10 +146,11 @@ class History:
         ((told, seconds, events),) = self._db.rows(sql, *values)
         return OwnCost(int(told or 0), seconds or 0.0, int(events or 0))
 
-    def where_met(self, cause_id: str, column: str) -> list[str]:
+    def where_met(self, cause_id: str, column: str, project: str | None = None) -> list[str]:
         """The projects or machines that met the cause, the worst hit first."""
-        sql = f"SELECT {column} FROM failures WHERE cause_id = ? GROUP BY {column} ORDER BY COUNT(*) DESC, 1"
-        return self._db.column(sql, cause_id)
+        where, values = in_project(project)
+        sql = f"SELECT {column} FROM failures WHERE cause_id = ? AND {where} GROUP BY {column}"
+        return self._db.column(f"{sql} ORDER BY COUNT(*) DESC, 1", cause_id, *values)
 
     def count_runs(self, cause_ids: list[str], project: str | None = None) -> int:
         """How many runs met any of the causes."""

@@ -3,6 +3,9 @@
 from hotstove.store.database import Database, starts_with
 from hotstove.store.history import in_project
 
+# With the bare column, SQLite follows the index of causes, and jumps about in the table for each row's text.
+_CAUSE = "cause_id || ''"
+
 
 class Overview:
     def __init__(self, database: Database) -> None:
@@ -16,7 +19,7 @@ class Overview:
         """Pairs of a cause's id and a text: its error lines, the fixes that worked, and its skills."""
         where, values = in_project(project)
         return self._db.rows(
-            f"SELECT DISTINCT cause_id, line FROM failures WHERE {where} UNION ALL "
+            f"SELECT DISTINCT {_CAUSE}, line FROM failures WHERE {where} UNION ALL "
             "SELECT DISTINCT cause_id, text FROM fix_attempts WHERE worked = 1 AND text <> '' UNION ALL "
             "SELECT cause_id, id || ' ' || name || ' ' || remedy FROM skills WHERE status <> 'rejected' UNION ALL "
             "SELECT merged_into, id FROM causes WHERE merged_into <> ''",
@@ -26,5 +29,5 @@ class Overview:
     def causes_that_printed(self, word: str, project: str | None) -> set[str]:
         """The causes of which a failure's output contains the word, which is in lower case."""
         where, values = in_project(project)
-        sql = f"SELECT DISTINCT cause_id FROM failures WHERE {where} AND LOWER(excerpt) LIKE ? ESCAPE '!'"
+        sql = f"SELECT DISTINCT {_CAUSE} FROM failures WHERE {where} AND LOWER(excerpt) LIKE ? ESCAPE '!'"
         return set(self._db.column(sql, *values, f"%{starts_with(word)}"))

@@ -200,14 +200,13 @@ class Runs:
             "DELETE FROM mentions WHERE run_id = ? AND channel IN ('advice', 'check', 'lesson')", run_id
         )
 
-    def roots(self, project: str, machine: str) -> list[str]:
-        """The folders in which the project's runs began on that machine, the latest first."""
+    def roots(self, project: str, machine: str, runs: int = 2**62) -> list[str]:
+        """The folders in which the project's latest `runs` began on that machine, the latest first."""
         # `|| ''` makes SQLite use the index of projects: one machine may have all the runs.
         return self._db.column(
-            "SELECT root FROM runs WHERE project = ? AND machine || '' = ? AND root <> '' "
-            "GROUP BY root ORDER BY MAX(started_at) DESC LIMIT 20",
-            project,
-            machine,
+            "SELECT root FROM (SELECT root, started_at FROM runs WHERE project = ? AND machine || '' = ? "
+            "AND root <> '' ORDER BY started_at DESC LIMIT ?) r GROUP BY root ORDER BY MAX(started_at) DESC LIMIT 20",
+            *(project, machine, runs),
         )
 
     def has_others(self, run: RunRow) -> bool:

@@ -89,6 +89,16 @@ class Skills:
         sql = "SELECT cause_id FROM skill_causes WHERE skill_id = ? ORDER BY cause_id"
         return [skill.cause_id, *self._db.column(sql, skill.id)]
 
+    def causes_of_each(self, skills: list[Skill]) -> dict[str, list[str]]:
+        """Return `causes_of` for many skills, by their ids, with one query."""
+        causes = {each.id: [each.cause_id] for each in skills}
+        for skill_id, cause_id in self._db.rows(
+            "SELECT skill_id, cause_id FROM skill_causes ORDER BY cause_id"
+        ):
+            if skill_id in causes:
+                causes[skill_id].append(cause_id)
+        return causes
+
     def set_other_causes(self, skill: Skill, cause_ids: list[str]) -> None:
         self._db.execute("DELETE FROM skill_causes WHERE skill_id = ?", skill.id)
         for cause_id in sorted(set(cause_ids) - {skill.cause_id}):

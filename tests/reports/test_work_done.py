@@ -1,0 +1,45 @@
+"""What the pages ask of the store must not grow with it. benchmarks/pages.py has their times."""
+
+import pytest
+from support import no_program, play_runs
+
+from hotstove.memory import store_of
+from hotstove.reports import costs
+from hotstove.settings import Settings
+from hotstove.skills.drafting import draft_skills
+from hotstove.skills.review import Reviewer
+
+
+@pytest.fixture
+def statements(memory, monkeypatch):
+    """Given some work, returns the SQL that it sends."""
+    database = store_of(memory).database
+
+    def sent_by(work):
+        sent, send = [], database.send
+        with monkeypatch.context() as patch:
+            patch.setattr(database, "send", lambda to, sql, values: sent.append(sql) or send(to, sql, values))
+            work()
+        return sent
+
+    return sent_by
+
+
+def test_the_review_queue_takes_no_more_statements_with_more_drafts(memory, statements):
+    store, counts = store_of(memory), []
+    reviewer = Reviewer(store, Settings())
+    for programs in (["rg"], ["jq", "yq", "fd"]):
+        for program in programs:
+            play_runs(memory, 3, no_program(f"{program} x"), name=program)
+        draft_skills(store, Settings())
+        counts.append(len(statements(lambda: costs.review_queue(reviewer))))
+    assert len(costs.review_queue(reviewer)) == 4
+    assert counts[0] == counts[1]
+
+
+def test_a_projects_folders_can_be_taken_from_its_latest_runs_only(memory):
+    for number in range(3):
+        play_runs(memory, 1, no_program("rg x"), name=f"r{number}", cwd=f"/srv/{number}", at=1000.0 + number)
+    runs = store_of(memory).runs
+    assert runs.roots("shop", "laptop") == ["/srv/2", "/srv/1", "/srv/0"]
+    assert runs.roots("shop", "laptop", 2) == ["/srv/2", "/srv/1"]

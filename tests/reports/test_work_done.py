@@ -4,7 +4,8 @@ import pytest
 from support import no_program, play_runs
 
 from hotstove.memory import store_of
-from hotstove.reports import costs
+from hotstove.reports import costs, views
+from hotstove.reports.paging import Place
 from hotstove.settings import Settings
 from hotstove.skills.drafting import draft_skills
 from hotstove.skills.review import Reviewer
@@ -35,6 +36,17 @@ def test_the_review_queue_takes_no_more_statements_with_more_drafts(memory, stat
         counts.append(len(statements(lambda: costs.review_queue(reviewer))))
     assert len(costs.review_queue(reviewer)) == 4
     assert counts[0] == counts[1]
+
+
+def test_lists_of_causes_ask_nothing_of_the_whole_store_twice(memory, statements):
+    store = store_of(memory)
+    play_runs(memory, 3, no_program("rg x"))
+    overview = statements(lambda: views.overview(store, None))
+    listing = statements(lambda: views.causes(store, None, "open", "", Place()))
+    for sent in (overview, listing):
+        assert sum("JOIN learnt" in sql for sql in sent) == 1
+        assert sum("FROM hourly_calls" in sql for sql in sent) == 1
+    assert not any("FROM calls" in sql for sql in listing)
 
 
 def test_a_projects_folders_can_be_taken_from_its_latest_runs_only(memory):

@@ -47,7 +47,13 @@ def learn_latest(store: Store) -> None:
 
 def list_causes(store: Store, tallies: list[Tally]) -> list[Json]:
     learn_latest(store)
-    catalog, tried, around = Catalog(store), store.causes.with_fix_attempts(), Surroundings(store)
+    return list_learnt_causes(store, tallies, with_endings=True)
+
+
+def list_learnt_causes(store: Store, tallies: list[Tally], with_endings: bool) -> list[Json]:
+    """For a caller that has called `learn_latest`. Endings take most of the time, so leave out those not shown."""
+    catalog, tried = Catalog(store), store.causes.with_fix_attempts()
+    around = Surroundings(store) if with_endings else None
     return [
         _cause(
             around,
@@ -181,7 +187,7 @@ def _effect(store: Store, skill: Skill) -> Json | None:
     return effect._asdict() | parts | {"basis": "observational", "summary": effect.summary}
 
 
-def _cause(around: Surroundings, tally: Tally, fixes: list[Lesson]) -> Json:
+def _cause(around: Surroundings | None, tally: Tally, fixes: list[Lesson]) -> Json:
     cause = tally.cause
     return {
         "id": cause.id,
@@ -196,7 +202,7 @@ def _cause(around: Surroundings, tally: Tally, fixes: list[Lesson]) -> Json:
         "runs": tally.runs,
         **figures(tally.spent),
         "fix": _fix(fixes[0]) if fixes else None,
-        "to_end_it": to_end_it(around, tally, fixes),
+        "to_end_it": to_end_it(around, tally, fixes) if around else None,
     }
 
 

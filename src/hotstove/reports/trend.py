@@ -182,9 +182,14 @@ class Trend(NamedTuple):
         return Slot(self.axis.period(min(numbers), max(numbers)), *map(sum, counts))
 
 
-def trend_of(store: Store, project: str | None, weekly: bool = False) -> Trend:
-    """The trend of one project or, with None, of all. With `weekly`, each slot is a week, however many there are."""
-    counted = (store.over_time.calls(project), *store.over_time.failures(project))
+def trend_of(
+    store: Store, project: str | None, weekly: bool = False, calls: dict[int, int] | None = None
+) -> Trend:
+    """The trend of one project or, with None, of all. With `weekly`, each slot is a week, however many there are.
+
+    A caller that has `over_time.calls` already may pass them as `calls`.
+    """
+    counted = (calls or store.over_time.calls(project), *store.over_time.failures(project))
     pruned = store.forgetting.pruned_until()
     since = 0 if pruned is None else int(pruned // HOUR) + 1
     shown = [{hour: number for hour, number in each.items() if hour >= since} for each in counted]

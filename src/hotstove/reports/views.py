@@ -23,7 +23,8 @@ _STATES = {"open": ("new", "ongoing", "regressed")}
 
 
 def overview(store: Store, project: str | None) -> View:
-    trend = trend_of(store, project)
+    calls = store.over_time.calls(project)
+    trend = trend_of(store, project, calls=calls)
     listings.learn_latest(store)
     tallies = store.history.tallies(project)
     costliest = costs.ranked(each for each in tallies if each.cause.scope != "run" and not each.cause.ignored)
@@ -36,7 +37,7 @@ def overview(store: Store, project: str | None) -> View:
         "own_cost": costs.own_cost(store, project),
         "held": store.decisions.count_holds(project)["held"],
         "score": summary(store.decisions.scored(project)),
-        "causes": _rows(store, costliest[:10], project),
+        "causes": _rows(store, costliest[:10], project, calls, with_endings=True),
     }
 
 
@@ -49,7 +50,7 @@ def causes(store: Store, project: str | None, state: str, words: str, place: Pla
     found = tabs[state]
     page = page_of(found, lambda each: each.cause.id, place, PAGE)
     return {
-        "causes": _rows(store, page.rows, project),
+        "causes": _rows(store, page.rows, project, store.over_time.calls(project), with_endings=False),
         "total": len(found),
         "in_tabs": {tab: len(each) if words.strip() else None for tab, each in tabs.items()},
         "page": page,
@@ -82,16 +83,18 @@ def cause(store: Store, reference: str, project: str | None, place: Place) -> Vi
     }
 
 
-def _rows(store: Store, tallies: list[Tally], project: str | None) -> list[View]:
+def _rows(
+    store: Store, tallies: list[Tally], project: str | None, calls: dict[int, int], with_endings: bool
+) -> list[View]:
     """`last_at` is None for a cause whose failures all came without a time.
 
     `spark` has its failures for each call, so that more use alone does not raise the bars.
     """
-    calls = store.over_time.calls(project)
+    listed = listings.list_learnt_causes(store, tallies, with_endings)
     axis = axis_of(calls, SPARK_SLOTS)
     made = [max(each, FEW_CALLS) for each in axis.values(calls)]
     over_time = (store.over_time.of_cause(each.cause.id, project) for each in tallies)
     return [
         shown | {"last_at": last_at, "spark": list(map(truediv, axis.values(by_hour), made))}
-        for (by_hour, last_at), shown in zip(over_time, listings.list_causes(store, tallies), strict=True)
+        for (by_hour, last_at), shown in zip(over_time, listed, strict=True)
     ]

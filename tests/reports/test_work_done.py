@@ -1,7 +1,7 @@
 """What the pages ask of the store must not grow with it. benchmarks/pages.py has their times."""
 
 import pytest
-from support import no_program, play_runs
+from support import no_program, play_runs, red_test
 
 from hotstove.memory import store_of
 from hotstove.reports import costs, views
@@ -47,6 +47,15 @@ def test_lists_of_causes_ask_nothing_of_the_whole_store_twice(memory, statements
         assert sum("JOIN learnt" in sql for sql in sent) == 1
         assert sum("FROM hourly_calls" in sql for sql in sent) == 1
     assert not any("FROM calls" in sql for sql in listing)
+
+
+@pytest.mark.parametrize(("project", "calls"), [(None, 6), ("shop", 4), ("unused", 0)])
+def test_the_quick_total_equals_that_of_the_causes(memory, project, calls):
+    play_runs(memory, 2, no_program("rg x"), red_test(), seconds=1.5, tokens=100)
+    play_runs(memory, 2, no_program("jq x"), name="other", project="blog")
+    history = store_of(memory).history
+    assert costs.figures(history.spent(project)) == costs.figures_of(history.tallies(project))
+    assert history.spent(project).calls == calls
 
 
 def test_a_projects_folders_can_be_taken_from_its_latest_runs_only(memory):

@@ -26,13 +26,13 @@ def overview(store: Store, project: str | None) -> View:
     calls = store.over_time.calls(project)
     trend = trend_of(store, project, calls=calls)
     listings.learn_latest(store)
-    tallies = store.history.tallies(project)
-    costliest = costs.ranked(each for each in tallies if each.cause.scope != "run" and not each.cause.ignored)
+    tallies = store.history.tallies(project, lasting=True)
+    costliest = costs.ranked(each for each in tallies if not each.cause.ignored)
     return {
         "trend": trend,
         "few_calls": FEW_CALLS,
         "runs": store.overview.count_runs(project),
-        "spent": costs.figures_of(tallies),
+        "spent": costs.figures(store.history.spent(project)),
         "spent_on_recurring": costs.figures_of(costs.came_back(tallies)),
         "own_cost": costs.own_cost(store, project),
         "held": store.decisions.count_holds(project)["held"],

@@ -3,7 +3,7 @@
 from hotstove._support.light_typing import NamedTuple
 from hotstove.store.causes import Cause
 from hotstove.store.database import Database, columns, marks
-from hotstove.store.spending import OwnCost, Spent
+from hotstove.store.spending import SUMS, OwnCost, Spent, spent_from
 
 DAY = 86400
 
@@ -139,6 +139,12 @@ class History:
         )
         split = len(Cause._fields)
         return [Tally(Cause(*row[:split]), *row[split:]) for row in rows]
+
+    def spent(self, project: str | None = None) -> Spent:
+        """The sum of all `tallies`, at a fifth of their cost."""
+        where, values = in_project(project)
+        (sums,) = self._db.rows(f"SELECT {SUMS} FROM failures WHERE {where}", *values)
+        return Spent() if sums[0] is None else spent_from(sums)
 
     def own_cost(self, project: str | None = None) -> OwnCost:
         where, values = in_project(project)

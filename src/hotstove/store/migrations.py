@@ -158,7 +158,7 @@ ALTER TABLE failures ADD COLUMN calls_with_seconds INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE failures ADD COLUMN calls_with_tokens INTEGER NOT NULL DEFAULT 0;
 DROP INDEX failures_by_cause;
 CREATE INDEX failures_by_cause ON failures (
-    cause_id, at, run_id, project, cost, timed, seconds, tokens, calls_with_seconds, calls_with_tokens
+    cause_id, at, run_id, project, machine, cost, timed, seconds, tokens, calls_with_seconds, calls_with_tokens
 );
 
 ALTER TABLE runs ADD COLUMN characters_told BIGINT NOT NULL DEFAULT 0;

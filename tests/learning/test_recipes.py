@@ -27,6 +27,8 @@ def test_four_runs_of_a_model_give_two_recipes_and_one_draft(cli):
     ]
     assert [cause["fix"]["text"] for cause in cli("causes", "--json")] == [f"run `{preview}`"] * 3
     assert [skill["name"] for skill in cli("skills", "--json")] == ["run-shipit-preview"]
+    backtest = cli("skills", "run-shipit-preview", "--json")["proof"]["backtest"]
+    assert (backtest["fix_worked"], backtest["fix_failed"]) == (4, 0)
 
 
 def test_one_run_that_met_error_after_error_is_enough(memory):

@@ -6,6 +6,7 @@ import re
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.causes.kinds import kind_of
+from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.delivery import scope_column, unit_of
 from hotstove.messages.wording import code, count
 from hotstove.privacy.leaks import find_leaks
@@ -181,7 +182,7 @@ def objections_to_a_rule(text: str) -> list[Objection]:
 
 def _backtest(store: Store, skill: Skill) -> Backtest:
     causes = causes_of(store, skill)
-    met, tries = recurrences(store, causes), list(tries_at_fix(store, skill, causes).values())
+    met = recurrences(store, causes)
     disturbed = {
         (run_id, seq): text
         for cause in causes
@@ -190,11 +191,22 @@ def _backtest(store: Store, skill: Skill) -> Backtest:
     return Backtest(
         sum(tally.failures for cause in causes for tally in store.history.tallies(cause_id=cause.id)),
         len(set(map(unit_of, met))),
-        tries.count(True),
-        tries.count(False),
+        *_worked_and_failed(store, skill, causes),
         len(disturbed),
         tuple(dict.fromkeys(one_line(text, 100) for text in disturbed.values()))[:3],
     )
+
+
+def _worked_and_failed(store: Store, skill: Skill, causes: list[Cause]) -> tuple[int, int]:
+    """In how many runs its remedy worked, and in how many it did not. A recipe has its own counts."""
+    if skill.fix_key.startswith("recipe "):
+        catalog = Catalog(store)
+        remedies = (each for cause in causes for each in catalog.remedies(cause))
+        if found := next((each for each in remedies if each.key == skill.fix_key), None):
+            recipe = catalog.whole(found)
+            return recipe.worked, recipe.tried - recipe.worked
+    tries = list(tries_at_fix(store, skill, causes).values())
+    return tries.count(True), tries.count(False)
 
 
 def _disturbed_calls(store: Store, cause: Cause, cue: str) -> list[tuple[str, int, str]]:

@@ -16,6 +16,7 @@ def test_two_projects_of_one_name_are_told_apart(memory, cli, command):
     assert "blue/api" in text
     assert "red/api" in text
     assert "example.com" not in text
+    assert "`api`" not in text
 
 
 def test_status_says_how_to_end_a_conflict_of_versions(memory, cli):

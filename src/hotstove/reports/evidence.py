@@ -18,6 +18,7 @@ from hotstove.machine.projects import short_name, this_machine
 from hotstove.messages.wording import code, listed
 from hotstove.reports import project_files, safe_remedies, system_packages
 from hotstove.reports.project_files import IMAGES, INSTRUCTIONS, SCRIPTS, Line
+from hotstove.reports.project_names import shown_names
 from hotstove.reports.safe_remedies import Remedy
 from hotstove.store.causes import FailureRow
 from hotstove.store.history import DAY, Tally
@@ -42,6 +43,7 @@ class Surroundings:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.root = cache(self._root)
+        self.names = cache(lambda: shown_names(store))
         self.lines = cache(project_files.lines_of)
         self.managers = cache(self._managers)
 
@@ -92,8 +94,11 @@ class Evidence:
 
     @cached_property
     def project(self) -> str:
-        names = [short_name(each) for each in self._projects if each]
+        names = [self._name_of(each) for each in self._projects if each]
         return _some("project", names) if names else "the project"
+
+    def _name_of(self, project: str) -> str:
+        return self._around.names().get(project, project)
 
     @cached_property
     def instructions(self) -> str:
@@ -384,7 +389,7 @@ class Evidence:
     def _find(self, files: tuple[str, ...], fits: Callable[[Line], bool]) -> str | None:
         for project, line in self._lines(files):
             if fits(line):
-                return f"Line {line.number} of `{line.file}` in the project {code(short_name(project))}"
+                return f"Line {line.number} of `{line.file}` in the project {code(self._name_of(project))}"
         return None
 
     def _says(self, root: str, text: str) -> bool:

@@ -1,6 +1,7 @@
 """A connection that threads and forked children can share, and its transactions."""
 
 import os
+import time
 from collections.abc import Sequence
 from functools import cache
 from threading import RLock
@@ -11,6 +12,7 @@ from hotstove.errors import HotstoveError, StoreError
 
 Row = tuple[Any, ...]
 SNAPSHOT = "snapshot"
+TURN_SECONDS = 0.1  # how long a job writes before it lets other writers in
 
 _forks = 0
 
@@ -35,6 +37,7 @@ class Database:
         self._lock = RLock()
         self._forks = _forks
         self._depth = 0
+        self.committed_at = float("-inf")  # by `time.monotonic`
         self._inherited: list[Any] = []
 
     def connect(self) -> Any:
@@ -138,7 +141,7 @@ class Transaction:
         self._database = database
         self._name = lock
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> "Transaction":
         database = self._database
         self._lock = database._own_lock()
         self._lock.acquire()
@@ -150,6 +153,27 @@ class Transaction:
             self._lock.release()
             raise
         database._depth += 1
+        self._began = time.monotonic()
+        return self
+
+    def give_way(self) -> bool:
+        """A long job calls this wherever its work so far may be committed. Returns true if it was.
+
+        Once the transaction has lasted a turn, it commits, lets other writers in, and begins again. What the job has
+        read may then be out of date. Inside another transaction, which must stay whole, it does nothing.
+        """
+        database = self._database
+        if database._depth > 1 or time.monotonic() - self._began < TURN_SECONDS:
+            return False
+        try:
+            database.execute("COMMIT")
+            database.committed_at = time.monotonic()
+            database.begin(self._name, outermost=True)
+        except BaseException:
+            database.close()  # what is left of the block must fail, and not run outside a transaction
+            raise
+        self._began = time.monotonic()
+        return True
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
@@ -163,6 +187,8 @@ class Transaction:
                 except StoreError:
                     self._undo(inner)
                     raise
+                if not inner:
+                    database.committed_at = time.monotonic()
             else:
                 self._undo(inner)
         finally:

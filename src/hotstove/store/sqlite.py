@@ -3,10 +3,12 @@
 import os
 import sqlite3
 import time
+from collections.abc import Sequence
 
 from hotstove._support.home import make_private_folder
+from hotstove._support.light_typing import Any
 from hotstove.errors import StoreError
-from hotstove.store.database import SNAPSHOT, Database
+from hotstove.store.database import SNAPSHOT, TURN_SECONDS, Database
 
 OLDEST_VERSION = (3, 25)  # the first with window functions; `ON CONFLICT` came in 3.24
 
@@ -37,6 +39,7 @@ class SQLite(Database):
         super().__init__()
         self.name = path
         self._wait = wait
+        self._turn_began = 0.0  # when this connection last let other writers in
         self.require_sqlite(OLDEST_VERSION, "hotstove")
 
     def require_sqlite(self, version: tuple[int, int], needed_by: str) -> None:
@@ -62,6 +65,7 @@ class SQLite(Database):
             connection.execute("PRAGMA cache_size = -16000")  # KB at most; only a scan or a page fills it
             if not connection.execute("PRAGMA page_count").fetchone()[0]:
                 self._start_journal(connection)
+            connection.execute("PRAGMA busy_timeout = 0")  # from here on, `send` does the waiting
         except sqlite3.Error:
             connection.close()
             raise
@@ -85,8 +89,37 @@ class SQLite(Database):
         connection.execute("PRAGMA synchronous = NORMAL")
 
     def begin(self, lock: str, outermost: bool) -> None:
-        if outermost:
-            self.execute("BEGIN" if lock == SNAPSHOT else "BEGIN IMMEDIATE")
+        if outermost and lock == SNAPSHOT:
+            self.execute("BEGIN")
+        elif outermost:
+            self._begin_to_write()
+
+    def _begin_to_write(self) -> None:
+        """A connection that has written for a whole turn, with no real pause, first lets the others in."""
+        now = time.monotonic()
+        paused = now - self.committed_at > TURN_SECONDS
+        is_over = now - self._turn_began >= TURN_SECONDS
+        has_begun = False
+        if is_over and not paused and self._connection is not None:
+            from hotstove.store.sqlite_turns import begin_after_the_others
+
+            has_begun = begin_after_the_others(self.name, self._connection, self._wait)
+        if not has_begun:
+            self.execute("BEGIN IMMEDIATE")
+        if paused or is_over:
+            self._turn_began = time.monotonic()
+
+    def send(self, connection: sqlite3.Connection, sql: str, parameters: Sequence[object]) -> Any:
+        try:
+            return Database.send(self, connection, sql, parameters)
+        except sqlite3.OperationalError as error:
+            from hotstove.store.sqlite_turns import is_busy, wait_for_a_turn
+
+            if not is_busy(error):
+                raise
+        return wait_for_a_turn(
+            self.name, lambda: Database.send(self, connection, sql, parameters), self._wait
+        )
 
     def try_lock(self, name: str) -> sqlite3.Connection | None:
         """Lock an empty database beside the store. Unlike a file lock, this works wherever SQLite does."""
@@ -126,7 +159,12 @@ class SQLite(Database):
 
     def erase_deleted(self) -> None:
         self.execute("VACUUM")
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        with self._own_lock():  # a checkpoint that is kept out raises nothing, so SQLite must do the waiting
+            self.rows(f"PRAGMA busy_timeout = {int(self._wait * 1000)}")
+            try:
+                self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                self.rows("PRAGMA busy_timeout = 0")
 
     def explain(self, fault: Exception) -> StoreError:
         code = getattr(fault, "sqlite_errorcode", 0) & 0xFF

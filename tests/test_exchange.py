@@ -25,6 +25,7 @@ def test_every_table_is_exported(home):
         "chores",
         "team_copies",
         "team_skills",
+        "draft_stamps",
         "tokens",
         "sign_ins",
     }

@@ -160,7 +160,7 @@ class Run:
 
             # A recording keeps its own time. A run without calls has none, so it makes nothing old.
             recorded_time = min(run.row.last_at, time.time()) if run.row.calls else 0.0
-            consolidate(store, settings, None if run.live else recorded_time)
+            consolidate(store, settings, None if run.live else recorded_time, in_a_hurry=True)
         else:
             from hotstove.maintenance.old_secrets import redact_old_rows
             from hotstove.skills.drafting import draft_after_run

@@ -3,6 +3,7 @@
 Each step commits in small pieces, so it blocks no call and is safe to kill.
 """
 
+import math
 import time
 from contextlib import closing
 
@@ -21,6 +22,8 @@ from hotstove.skills.syncing import Synced, sync_folders
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
 
+HURRIED_SECONDS = 0.5  # for each step of pruning
+
 
 class Cycle(NamedTuple):
     drafts: list[Skill]
@@ -32,10 +35,13 @@ class Cycle(NamedTuple):
     files: Synced
 
 
-def consolidate(store: Store, settings: Settings, now: float | None = None) -> Cycle | None:
+def consolidate(
+    store: Store, settings: Settings, now: float | None = None, in_a_hurry: bool = False
+) -> Cycle | None:
     """Run one cycle and return what it did, or return None if another cycle is running.
 
-    `now` is the time by which memories and runs count as old. The default is the present time.
+    `now` is the time by which memories and runs count as old. The default is the present time. At a run's
+    end someone is waiting, so `in_a_hurry` leaves much pruning to later cycles.
     """
     lock = store.database.try_lock("consolidation")
     if lock is None:
@@ -53,4 +59,5 @@ def consolidate(store: Store, settings: Settings, now: float | None = None) -> C
         expired = store.forgetting.expire_memories(
             now - EXPIRY_SECONDS, now - 7 * DAY, now - PROVISIONAL_SECONDS
         )
-        return Cycle(drafts, verdicts, flagged, resolved, expired, prune(store, settings, now), files)
+        pruned = prune(store, settings, now, HURRIED_SECONDS if in_a_hurry else math.inf)
+        return Cycle(drafts, verdicts, flagged, resolved, expired, pruned, files)

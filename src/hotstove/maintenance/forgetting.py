@@ -21,6 +21,8 @@ from hotstove.store.store import Store
 if TYPE_CHECKING:
     from hotstove.store.forgetting import Forgettable
 
+RUNS_AT_A_TIME = 10
+
 
 class Forgotten(NamedTuple):
     runs: int
@@ -30,8 +32,10 @@ class Forgotten(NamedTuple):
 
 
 def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name: str) -> Forgotten:
+    """It deletes a few runs at a time, each with the causes that only they had, so that hooks can write between."""
     runs = {"run": store.runs.family(name), "project": store.forgetting.runs_of(name)}.get(kind, [])
-    kept, notes, met_in = [], [], set()
+    kept: list[str] = []
+    notes, met_in = [], set()
     rows = [row for row in map(store.runs.get, runs) if row]
     places = {each for row in rows for each in (row.project, row.root) if kind == "project" and "/" in each}
     traces = Traces(store, runs, name if kind == "cause" else "", places)
@@ -39,26 +43,26 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
     roots = [root for each in projects for root in store.runs.roots(each, this_machine())]
     with store.transaction():
         store.forgetting.mark(kind, name, time.time())
-        idle = set(store.forgetting.causes_without_failures())
-        for merged in store.causes.merged_into(name) if kind == "cause" else ():
-            store.forgetting.mark(kind, merged, time.time())
-        for run_id in runs:
-            store.forgetting.mark("run", run_id, time.time())
-            store.forgetting.delete_run(run_id)
-        causes = [name] if kind == "cause" else set(store.forgetting.causes_without_failures()) - idle
-        for cause_id in causes:
-            for run_id in store.forgetting.delete_cause(cause_id):
-                _close_breaker(store, settings, run_id)
-                met_in.add(run_id)
-            for skill in store.skills.of_cause(cause_id):
-                kept += _delete_skill(store, settings, skill)
-        if kind == "project":
+        if kind == "cause":
+            for merged in store.causes.merged_into(name):
+                store.forgetting.mark(kind, merged, time.time())
+            met_in = _delete_cause(store, settings, name, kept)
+        elif kind == "project":
             store.forgetting.delete_former_names(name, time.time())
             store.forgetting.delete_taught(name)
-        copied = {each.skill_id for each in store.team.skills().values() if each.project == name}
-        for skill in store.skills.all() if kind == "project" else ():
-            if skill.project == name or skill.id in copied:
-                kept += _delete_skill(store, settings, skill)
+            copied = {each.skill_id for each in store.team.skills().values() if each.project == name}
+            for skill in store.skills.all():
+                if skill.project == name or skill.id in copied:
+                    kept += _delete_skill(store, settings, skill)
+    causes = [name] if kind == "cause" else []
+    for start in range(0, len(runs), RUNS_AT_A_TIME):
+        some = runs[start : start + RUNS_AT_A_TIME]
+        with store.transaction():
+            for run_id in some:
+                store.forgetting.mark("run", run_id, time.time())
+            for cause_id in store.forgetting.delete_runs(some):
+                _delete_cause(store, settings, cause_id, kept)
+                causes.append(cause_id)
     for skill in traces.remedies_that_are_gone():
         with store.transaction("skills"):
             kept += _delete_skill(store, settings, skill)
@@ -66,8 +70,7 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
     for run_id in runs:
         Path(log_path(run_id)).unlink(missing_ok=True)
     draft_skills(store, settings)  # a draft may quote a call that is now forgotten
-    with store.transaction():
-        notes += traces.remove()
+    notes += traces.remove()
     rewrite_skill_files(store, settings)
     files = [each.path for each in Folders(store, settings).all_files()]
     notes += traces.in_files(
@@ -88,6 +91,16 @@ def forget_for_good(store: Store, settings: Settings, kind: "Forgettable", name:
     return Forgotten(len(runs), len(causes), kept, notes)
 
 
+def _delete_cause(store: Store, settings: Settings, cause_id: str, kept: list[str]) -> set[str]:
+    """Returns the runs that had it, and adds to `kept` the files of its skills that stay."""
+    met_in = store.forgetting.delete_cause(cause_id)
+    for run_id in met_in:
+        _close_breaker(store, settings, run_id)
+    for skill in store.skills.of_cause(cause_id):
+        kept += _delete_skill(store, settings, skill)
+    return met_in
+
+
 def _close_breaker(store: Store, settings: Settings, run_id: str) -> None:
     if row := store.runs.get(run_id):
         run = ActiveRun(store, row, settings, live=False)
@@ -97,7 +110,7 @@ def _close_breaker(store: Store, settings: Settings, run_id: str) -> None:
 
 def _delete_skill(store: Store, settings: Settings, skill: Skill) -> list[str]:
     folders = Folders(store, settings)
-    files = [file for file in folders.all_files() if file.skill_id == skill.id]
+    files = folders.all_files(skill.id)
     kept = [file.path for file in files if not folders.remove(file)]
     store.forgetting.delete_skill(skill.id)
     return kept

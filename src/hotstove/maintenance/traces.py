@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from hotstove._support.files import read_text
 from hotstove.errors import InputError
@@ -12,7 +12,7 @@ from hotstove.maintenance.stored_text import is_a_persons, parsed, place_of, rew
 from hotstove.skills.document import MAX_BYTES
 from hotstove.store.skills import Skill
 from hotstove.store.store import Store
-from hotstove.store.texts import Texts, texts_in
+from hotstove.store.texts import Row, Texts, key_of, texts_in
 
 FORGOTTEN = "(forgotten)"
 SHORTEST = 8  # characters; a shorter command, such as `ls -l`, gives nothing away
@@ -36,6 +36,7 @@ class Traces:
     def __init__(self, store: Store, runs: list[str], cause_id: str, names: Iterable[str]) -> None:
         self._store, self._texts = store, Texts(store.database)
         self._run_with = cache(self._texts.run_with)
+        self._gone_from_column = lru_cache(10_000)(self._search_column)  # many memories have the same words
         owners = [("cause_id", cause_id)] if cause_id else [("run_id", each) for each in runs]
         recorded = {
             text
@@ -44,7 +45,8 @@ class Traces:
         }
         causes = {cause_id} if cause_id else {each.id for run in runs for each in store.causes.met_by(run)}
         skills = {skill.id: skill for each in causes for skill in store.skills.of_cause(each)}
-        self._of_skill = {name: set(_quotes(each, "\n".join(recorded))) for name, each in skills.items()}
+        all_recorded = "\n".join(recorded)
+        self._of_skill = {name: set(_quotes(each, all_recorded)) for name, each in skills.items()}
         self._by_word: dict[str, set[str]] = defaultdict(set)
         for phrase in {*recorded, *names}:
             if len(phrase) >= SHORTEST and (words := re.findall(r"\w+", phrase)):
@@ -56,28 +58,45 @@ class Traces:
         return [each for each in skills if not each.edited and self._gone(each.remedy, each.id)]
 
     def remove(self) -> list[str]:
-        """Remove the quotes from what hotstove wrote. Return a sentence for each that has to stay."""
+        """Remove the quotes from what hotstove wrote. Return a sentence for each that has to stay.
+
+        The search takes no lock. Only a row that has a quote is read again, and changed, in a transaction.
+        """
         remains = []
         for table in _QUOTING:
             for row in self._texts.rows(table):
-                skill_id = row["id"] if table == "skills" else row.get("skill_id", "")
-                changes = {}
-                for name, text in texts_in(table, row).items():
-                    if not (gone := self._gone("\n".join(strings_in(parsed(text))), skill_id)):
-                        continue
-                    written = table == "packets" or (table == "memories" and row["origin"] != "automatic")
-                    if written or is_a_persons(self._store, table, row, name):
-                        what, how = place_of(self._store, table, row)
-                        remains.append(
-                            f"`{gone[0]}` is still in {what}, which hotstove did not write. {how}."
-                        )
-                    else:
-                        changes[name] = _without(text, gone)
-                if changes and table == "memories":
-                    self._texts.delete(table, row)
-                elif changes:
-                    self._texts.change(table, row, changes)
+                if self._quoted_in(table, row):
+                    with self._store.transaction():
+                        if current := self._texts.get(table, key_of(table, row)):
+                            remains += self._remove_from(table, current)
         return list(dict.fromkeys((*remains, *self._in_other_runs())))
+
+    def _quoted_in(self, table: str, row: Row) -> dict[str, list[str]]:
+        """The forgotten phrases in each column that has any."""
+        skill_id = row["id"] if table == "skills" else row.get("skill_id", "")
+        return {
+            name: gone
+            for name, text in texts_in(table, row).items()
+            if (gone := self._gone_from_column(text, skill_id))
+        }
+
+    def _search_column(self, text: str, skill_id: str) -> list[str]:
+        return self._gone("\n".join(strings_in(parsed(text))), skill_id)
+
+    def _remove_from(self, table: str, row: Row) -> list[str]:
+        remains, changes = [], {}
+        written = table == "packets" or (table == "memories" and row["origin"] != "automatic")
+        for name, gone in self._quoted_in(table, row).items():
+            if written or is_a_persons(self._store, table, row, name):
+                what, how = place_of(self._store, table, row)
+                remains.append(f"`{gone[0]}` is still in {what}, which hotstove did not write. {how}.")
+            else:
+                changes[name] = _without(row[name], gone)
+        if changes and table == "memories":
+            self._texts.delete(table, row)
+        elif changes:
+            self._texts.change(table, row, changes)
+        return remains
 
     def in_files(self, paths: Iterable[str]) -> Iterator[str]:
         for path in dict.fromkeys(paths):

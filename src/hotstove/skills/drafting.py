@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from functools import cache
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.learning.catching_up import catch_up
 from hotstove.lessons.catalog import Catalog
@@ -13,6 +14,7 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.machine.projects import short_name, this_machine
 from hotstove.settings import Settings, read_choices
 from hotstove.skills.folders import Folders
+from hotstove.skills.stamps import stamp_of
 from hotstove.skills.writing import Evidence, name_for, write_skill
 from hotstove.store.causes import Cause
 from hotstove.store.history import Tally
@@ -21,6 +23,7 @@ from hotstove.store.store import Store
 
 SAMPLED_FAILURES = 40
 RUNS_TO_REVISE = 2
+TRIES = 3  # to store a draft while other processes change its skills
 _ONLY_CHECKS = ("low", "only-checks")
 
 Topic = list[tuple[Tally, list[Lesson]]]  # the causes that share their best remedy, each with its remedies
@@ -45,68 +48,163 @@ class _Threshold:
         return next((each.value for each in own if each.key == "draft_after"), self._usual)
 
 
+class _Plan(NamedTuple):
+    """What a topic's drafts need. It is worked out, with its text, before the store is locked."""
+
+    left: list[Skill]  # drafts that lose these causes, which have another remedy now and so another draft
+    spare: list[Skill]
+    old: Skill | None = None  # the draft that `fresh` replaces, if it is not new
+    fresh: Skill | None = None
+    evidence: Evidence | None = None  # of `fresh`
+
+
 def draft_after_run(store: Store, settings: Settings, run_id: str) -> None:
-    """Learns from the run, and drafts if it met a cause that has no skill yet."""
+    """Learns from the run, and drafts for its causes that have no skill yet. Consolidation sees to the others."""
     catch_up(store, [run_id])
-    causes = [each for each in store.causes.met_by(run_id) if not (each.ignored or skills_of(store, each.id))]
     threshold = _Threshold(store, settings)
-    recurring = (
+
+    def recurs(cause: Cause) -> bool:
+        needed = threshold.of([cause])
+        return len(store.causes.failures(cause.id, needed)) == needed
+
+    causes = [
         each
-        for each in causes
-        if each.scope != "run"
-        and len(store.causes.failures(each.id, threshold.of([each]))) == threshold.of([each])
-    )
-    if any(recurring) or any(store.causes.may_have_a_remedy(each.id) for each in causes):
-        draft_skills(store, settings)
+        for each in store.causes.met_by(run_id)
+        if not (each.ignored or skills_of(store, each.id))
+        and (store.causes.may_have_a_remedy(each.id) or (each.scope != "run" and recurs(each)))
+    ]
+    if causes:
+        catch_up(store)
+        catalog = Catalog(store)
+        _draft_topics(catalog, settings, _topics_with(catalog, {each.id for each in causes}))
 
 
 def draft_skills(store: Store, settings: Settings) -> list[Skill]:
     """Returns the drafts that are new."""
     catch_up(store)
-    catalog, folders = Catalog(store), Folders(store, settings)
-    made, threshold = [], _Threshold(store, settings)
-    for topic in topics_of(catalog):
+    catalog = Catalog(store)
+    return _draft_topics(catalog, settings, topics_of(catalog))
+
+
+def _draft_topics(catalog: Catalog, settings: Settings, topics: list[Topic]) -> list[Skill]:
+    folders, threshold = Folders(catalog.store, settings), _Threshold(catalog.store, settings)
+    made = []
+    for topic in topics:
         if sum(tally.failures for tally, _ in topic) >= threshold.of([tally.cause for tally, _ in topic]):
-            with store.transaction("skills"):
-                made += _draft(catalog, folders, settings, topic)
+            made += _draft(catalog, folders, topic)
     return made
 
 
-def topics_of(catalog: Catalog) -> list[Topic]:
+def topics_of(catalog: Catalog, tallies: list[Tally] | None = None) -> list[Topic]:
+    """The topics among these causes, or among all."""
     with_attempts = catalog.store.causes.with_fix_attempts()
     topics: dict[str, Topic] = {}
-    for tally in catalog.store.history.tallies():
+    for tally in catalog.store.history.tallies() if tallies is None else tallies:
         cause = tally.cause
         lasting = cause.scope != "run"
-        remedies = (
-            catalog.remedies(cause) if cause.id in with_attempts or (lasting and tally.runs > 1) else []
-        )
+        may_have_some = (lasting and tally.runs > 1) or cause.id in with_attempts
+        remedies = catalog.remedies(cause) if may_have_some else []
         if not cause.ignored and (lasting or remedies):
             topics.setdefault(remedies[0].id if remedies else cause.id, []).append((tally, remedies))
     return list(topics.values())
 
 
-def _draft(catalog: Catalog, folders: Folders, settings: Settings, topic: Topic) -> list[Skill]:
+def _topics_with(catalog: Catalog, cause_ids: set[str]) -> list[Topic]:
+    """The whole topics that have these causes. It looks only at the causes that could share their best remedies."""
     store = catalog.store
-    cause_ids = [tally.cause.id for tally, _ in topic]
-    skills = list({each.id: each for name in cause_ids for each in skills_of(store, name)}.values())
-    for skill in [each for each in skills if _is_ours(each) and each.cause_id not in cause_ids]:
-        skills.remove(skill)  # the cause has another remedy now, and so another draft
-        store.skills.set_other_causes(
-            skill, [name for name in store.skills.causes_of(skill) if name not in cause_ids]
-        )
-    if not skills and not any(map(store.causes.approved_skills, cause_ids)):
-        return [new_draft(store, settings, evidence_of(catalog, topic))]
+
+    def topics_among(names: set[str]) -> list[Topic]:
+        tallies = [each for name in names for each in store.history.tallies(cause_id=name)]
+        return topics_of(catalog, sorted(tallies, key=lambda each: (-each.runs, -each.cost, each.cause.id)))
+
+    topics, related = topics_among(cause_ids), set(cause_ids)
+    for best in (topic[0][1][0] for topic in topics if topic[0][1]):
+        names = best.cause_ids if best.kind == "recipe" else store.causes.tried_with(best.key)
+        related |= {cause.id for cause in map(catalog.cause, names) if cause}
+    if related != cause_ids:
+        topics = topics_among(related)
+    return [topic for topic in topics if any(tally.cause.id in cause_ids for tally, _ in topic)]
+
+
+def _draft(catalog: Catalog, folders: Folders, topic: Topic) -> list[Skill]:
+    """Returns the topic's draft if it is new. If nothing has changed, it writes nothing and takes no lock."""
+    store, cause_ids = catalog.store, [tally.cause.id for tally, _ in topic]
+    for _ in range(TRIES):
+        skills = _skills_among(store, cause_ids)
+        plan = _plan(catalog, folders, topic, skills)
+        if not any(plan):
+            break
+        with store.transaction("skills"):
+            if _skills_among(store, cause_ids) == skills and _still_holds(store, plan, cause_ids):
+                _carry_out(store, folders, plan, cause_ids)
+                return [plan.fresh] if plan.fresh and not plan.old else []
+    return []
+
+
+def _skills_among(store: Store, cause_ids: list[str]) -> list[Skill]:
+    return list({each.id: each for name in cause_ids for each in skills_of(store, name)}.values())
+
+
+def _plan(catalog: Catalog, folders: Folders, topic: Topic, skills: list[Skill]) -> _Plan:
+    store, cause_ids = catalog.store, [tally.cause.id for tally, _ in topic]
+    left = [each for each in skills if _is_ours(each) and each.cause_id not in cause_ids]
+    skills = [each for each in skills if each not in left]
     ours = [
         each
         for each in skills
         if _is_ours(each) and not folders.belongs_to_a_person(folders.draft_path(each), each.text)
     ]
-    for skill in ours[1:]:
+    plan, old = _Plan(left, ours[1:]), next(iter(ours), None)
+    is_first = not skills and not any(map(store.causes.approved_skills, cause_ids))
+    if not (skill := _first_draft(cause_ids[0]) if is_first else old or _revision(store, skills, topic)):
+        return plan
+    evidence = evidence_of(catalog, topic)
+    if not evidence.projects:
+        return plan  # its failures have just been forgotten
+    if old and not plan.spare and _is_up_to_date(store, folders, old, evidence):
+        return plan
+    # A draft is named after its remedy, so a new remedy also gives it a new name.
+    fresh = _free_naming(store, folders, _namings(skill, evidence), plan.spare)
+    return plan._replace(old=old, fresh=fresh, evidence=evidence)
+
+
+def _is_up_to_date(store: Store, folders: Folders, draft: Skill, evidence: Evidence) -> bool:
+    return (
+        store.skills.stamp(draft.id) == stamp_of(draft, evidence)
+        and {draft.cause_id, *(each.cause.id for each in evidence.tallies)}
+        == set(store.skills.causes_of(draft))
+        and folders.draft_path(draft).exists()
+    )
+
+
+def _still_holds(store: Store, plan: _Plan, cause_ids: list[str]) -> bool:
+    """False if, while the draft was written, another took its name or some of its runs were forgotten."""
+    if plan.fresh is None or plan.evidence is None:
+        return True
+    is_free = not _is_taken(store, plan.fresh, plan.spare) or plan.fresh.name.endswith(plan.fresh.id)
+    return is_free and store.history.count_runs(cause_ids) >= plan.evidence.runs
+
+
+def _carry_out(store: Store, folders: Folders, plan: _Plan, cause_ids: list[str]) -> None:
+    for skill in plan.left:
+        store.skills.set_other_causes(
+            skill, [name for name in store.skills.causes_of(skill) if name not in cause_ids]
+        )
+    for skill in plan.spare:
         _discard(store, folders, skill)
-    for skill in ours[:1]:
-        _refresh(store, folders, skill, evidence_of(catalog, topic))
-    return _revision(catalog, folders, skills, topic)
+    old, fresh = plan.old, plan.fresh
+    if fresh is None or plan.evidence is None:
+        return
+    if old is None:
+        _write(folders, fresh)
+        store.skills.add(fresh)
+    elif fresh != old or not folders.draft_path(old).exists():
+        store.skills.replace(old, fresh)
+        for file in folders.files(old, "draft") if fresh.name != old.name else ():
+            folders.remove(file)
+        _write(folders, fresh)
+    store.skills.set_other_causes(fresh, cause_ids)
+    store.skills.set_stamp(fresh.id, stamp_of(fresh, plan.evidence))
 
 
 def skills_of(store: Store, cause_id: str) -> list[Skill]:
@@ -160,45 +258,32 @@ def _namings(skill: Skill, evidence: Evidence) -> Iterable[Skill]:
     return (_with_text(skill._replace(name=name), evidence) for name in names)
 
 
+def _first_draft(cause_id: str) -> Skill:
+    """As yet without a name or a text."""
+    return Skill(_first_id(cause_id), cause_id, "", "draft", "", 0, "", "", "", time.time())
+
+
 def new_draft(store: Store, settings: Settings, evidence: Evidence) -> Skill:
-    cause_id = evidence.tallies[0].cause.id
-    blank = Skill(_first_id(cause_id), cause_id, "", "draft", "", 0, "", "", "", time.time())
-    skill = add_draft(store, settings, _namings(blank, evidence))
+    skill = add_draft(store, settings, _namings(_first_draft(evidence.tallies[0].cause.id), evidence))
     store.skills.set_other_causes(skill, [each.cause.id for each in evidence.tallies])
     return skill
 
 
-def _revision(catalog: Catalog, folders: Folders, skills: list[Skill], topic: Topic) -> list[Skill]:
-    """A new draft, where the best remedy is now one that no skill of these causes has offered."""
+def _revision(store: Store, skills: list[Skill], topic: Topic) -> Skill | None:
+    """A new draft without its text, where the best remedy is now one that no skill of these causes has offered."""
     last = next((each for each in reversed(skills) if each.status in ("active", "retired")), None)
     last = last or next((each for each in reversed(skills) if each.status == "rejected"), None)
     best = next(iter(topic[0][1]), None)
     if last is None or best is None or any(each.status in ("draft", "trial") for each in skills):
-        return []
+        return None
     if best.worked < RUNS_TO_REVISE or any(
         each.fix_key == best.key or best.text[1:] in each.text for each in skills
     ):
-        return []
-    evidence, revises = evidence_of(catalog, topic), last.id if last.status == "active" else ""
-    blank = Skill(
-        digest("revision", last.id, best.key, size=5),
-        last.cause_id,
-        "",
-        "draft",
-        "",
-        0,
-        "",
-        "",
-        "",
-        time.time(),
-        revises=revises,
+        return None
+    revision = _first_draft(last.cause_id)._replace(
+        id=digest("revision", last.id, best.key, size=5), revises=last.id if last.status == "active" else ""
     )
-    revision = _free_naming(catalog.store, folders, _namings(blank, evidence))
-    if not catalog.store.skills.add(revision):
-        return []
-    catalog.store.skills.set_other_causes(revision, [each.cause.id for each in evidence.tallies])
-    _write(folders, revision)
-    return [revision]
+    return None if store.skills.get(revision.id) else revision
 
 
 def add_draft(store: Store, settings: Settings, namings: Iterable[Skill]) -> Skill:
@@ -210,11 +295,16 @@ def add_draft(store: Store, settings: Settings, namings: Iterable[Skill]) -> Ski
     return skill
 
 
-def _free_naming(store: Store, folders: Folders, namings: Iterable[Skill]) -> Skill:
+def _is_taken(store: Store, skill: Skill, going: Iterable[Skill]) -> bool:
+    """The name of a draft that is about to be discarded is free."""
+    return store.skills.name_is_taken(skill) and all(each.name != skill.name for each in going)
+
+
+def _free_naming(
+    store: Store, folders: Folders, namings: Iterable[Skill], going: Iterable[Skill] = ()
+) -> Skill:
     for skill in namings:
-        taken = any(
-            other.name == skill.name and other.id != skill.id for other in store.skills.matching(skill.name)
-        )
+        taken = _is_taken(store, skill, going)
         if not taken and not folders.belongs_to_a_person(folders.draft_path(skill), skill.text):
             break
     return skill
@@ -223,17 +313,6 @@ def _free_naming(store: Store, folders: Folders, namings: Iterable[Skill]) -> Sk
 def _write(folders: Folders, skill: Skill) -> None:
     if not folders.belongs_to_a_person(folders.draft_path(skill), skill.text):
         folders.write(skill, folders.draft_path(skill), "draft")
-
-
-def _refresh(store: Store, folders: Folders, skill: Skill, evidence: Evidence) -> None:
-    """A draft is named after its remedy, so a new remedy also gives it a new name."""
-    fresh = _free_naming(store, folders, _namings(skill, evidence))
-    store.skills.set_other_causes(skill, [each.cause.id for each in evidence.tallies])
-    if fresh != skill or not folders.draft_path(skill).exists():
-        store.skills.replace(skill, fresh)
-        for file in folders.files(skill, "draft") if fresh.name != skill.name else ():
-            folders.remove(file)
-        _write(folders, fresh)
 
 
 def _discard(store: Store, folders: Folders, skill: Skill) -> None:

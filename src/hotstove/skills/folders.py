@@ -44,8 +44,8 @@ class Folders:
     def files(self, skill: Skill, role: "FileRole") -> list[SkillFile]:
         return [file for file in self._store.skills.files(self._machine, skill.id) if file.role == role]
 
-    def all_files(self) -> list[SkillFile]:
-        return self._store.skills.files(self._machine)
+    def all_files(self, skill_id: str | None = None) -> list[SkillFile]:
+        return self._store.skills.files(self._machine, skill_id)
 
     def plan(self, skill: Skill, path: Path) -> None:
         """Note where the skill is to be published. A file of ours that is there already stays ours."""

@@ -204,6 +204,10 @@ class Causes:
         rows = self._db.rows(f"{sql} ORDER BY at DESC, run_id LIMIT ?", fix_key, program, RECENT_FIX_ATTEMPTS)
         return [FixAttempt(*row) for row in rows]
 
+    def tried_with(self, fix_key: str) -> list[str]:
+        """The ids of all causes against which this fix was tried."""
+        return self._db.column("SELECT DISTINCT cause_id FROM fix_attempts WHERE fix_key = ?", fix_key)
+
     def fix_attempts_of_run(self, run_id: str) -> list[FixAttempt]:
         return [
             FixAttempt(*row)

@@ -7,7 +7,7 @@ import json
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
-from hotstove.store.database import Database
+from hotstove.store.database import Database, marks
 from hotstove.store.taught import TEAM
 
 if TYPE_CHECKING:
@@ -34,6 +34,17 @@ _BY_RUN = (
     "sent_runs",
 )
 _BY_CAUSE = ("failures", "fix_attempts", "goal_tries", "skill_causes", "mentions", "memories", "decisions")
+# Conditions on a row of `causes`. Each has an index, and `own_cause_id <> cause_id` selects a partial one.
+_HAS_NO_FAILURES = (
+    "NOT EXISTS (SELECT 1 FROM failures WHERE cause_id = causes.id) AND "
+    "NOT EXISTS (SELECT 1 FROM failures WHERE own_cause_id = causes.id AND own_cause_id <> cause_id)"
+)
+_IS_IN = "EXISTS (SELECT 1 FROM {} WHERE cause_id = causes.id)"
+_EXPIRED = (
+    "((origin = 'automatic' AND at < CASE WHEN owner LIKE ? THEN ? ELSE ? END) "
+    "OR (status = 'provisional' AND at < ?))"
+)
+IDS_AT_A_TIME = 500
 
 
 class Forgetting:
@@ -86,30 +97,50 @@ class Forgetting:
             self.mark("project", name, at)
         self._db.execute("DELETE FROM former_names WHERE project = ?", project)
 
-    def delete_run(self, run_id: str) -> None:
-        """Delete the run, and every memory and undecided proposal that it contributed to.
+    def delete_runs(self, run_ids: list[str]) -> list[str]:
+        """Delete a few runs, and every memory and undecided proposal that they contributed to.
 
-        Later failures can create such a memory again.
+        Later failures can create such a memory again. Returns the causes that only these runs had.
         """
-        self._db.execute(
-            "DELETE FROM memories WHERE owner = ? OR run_id = ? OR (origin = 'automatic' AND owner NOT LIKE ? "
-            "AND cause_id IN (SELECT cause_id FROM failures WHERE run_id = ?))",
-            *(f"run:{run_id}", run_id, "run:%", run_id),
+        runs, owners = f"({marks(run_ids)})", [f"run:{each}" for each in run_ids]
+        met = self._db.column(
+            f"SELECT cause_id FROM failures WHERE run_id IN {runs} "
+            f"UNION SELECT own_cause_id FROM failures WHERE run_id IN {runs} "
+            f"UNION SELECT cause_id FROM memories WHERE origin <> 'automatic' AND (run_id IN {runs} OR owner IN {runs})",
+            *(run_ids * 3 + owners),
         )
+        self._db.execute(f"DELETE FROM memories WHERE run_id IN {runs}", *run_ids)
+        # "machine:" and "project:" sort before "run:", so the index passes over the memories of other runs.
         self._db.execute(
-            "DELETE FROM taught_lessons WHERE REPLACE(runs, ?, '') <> runs "
-            "AND id NOT IN (SELECT lesson_id FROM lesson_reviews)",
-            json.dumps(run_id),
+            "DELETE FROM memories WHERE origin = 'automatic' AND owner < 'run' "
+            f"AND cause_id IN (SELECT cause_id FROM failures WHERE run_id IN {runs})",
+            *run_ids,
         )
-        self._extend_mark("run", run_id, self._db.column("SELECT last_at FROM runs WHERE id = ?", run_id))
-        self.prune_run(run_id)
+        undecided = "runs <> '[]' AND id NOT IN (SELECT lesson_id FROM lesson_reviews)"
+        for source, name, cited in self._db.rows(
+            f"SELECT source, id, runs FROM taught_lessons WHERE {undecided}"
+        ):
+            if any(json.dumps(each) in cited for each in run_ids):
+                self._db.execute("DELETE FROM taught_lessons WHERE source = ? AND id = ?", source, name)
+        for run_id, last_at in self._db.rows(f"SELECT id, last_at FROM runs WHERE id IN {runs}", *run_ids):
+            self._extend_mark("run", run_id, [last_at])
+        self._delete_rows_of(run_ids)
+        sql = (
+            f"SELECT 1 FROM causes WHERE id = ? AND {_HAS_NO_FAILURES} AND NOT EXISTS "
+            "(SELECT 1 FROM memories WHERE cause_id = causes.id AND origin <> 'automatic')"
+        )
+        return [each for each in met if self._db.row(sql, each)]
 
     def prune_run(self, run_id: str) -> None:
         """Delete the run, but keep the memories of its project and machine, which expire by their own age."""
-        self._db.execute("DELETE FROM memories WHERE owner = ?", f"run:{run_id}")
+        self._delete_rows_of([run_id])
+
+    def _delete_rows_of(self, run_ids: list[str]) -> None:
+        runs = f"({marks(run_ids)})"
+        self._db.execute(f"DELETE FROM memories WHERE owner IN {runs}", *(f"run:{each}" for each in run_ids))
         for table in _BY_RUN:
-            self._db.execute(f"DELETE FROM {table} WHERE run_id = ?", run_id)
-        self._db.execute("DELETE FROM runs WHERE id = ?", run_id)
+            self._db.execute(f"DELETE FROM {table} WHERE run_id IN {runs}", *run_ids)
+        self._db.execute(f"DELETE FROM runs WHERE id IN {runs}", *run_ids)
 
     def note_pruned(self, at: float) -> None:
         """Notes that whole runs up to this time are gone. Those that stay from then are no fair sample."""
@@ -154,8 +185,8 @@ class Forgetting:
         self._db.execute(
             "UPDATE memories SET cause_id = '' WHERE cause_id = ? AND origin <> 'automatic'", cause_id
         )
-        for table in _BY_CAUSE:
-            self._db.execute(f"DELETE FROM {table} WHERE cause_id = ?", cause_id)
+        for table in _BY_CAUSE:  # `<> ''` selects the partial index of `goal_tries`
+            self._db.execute(f"DELETE FROM {table} WHERE cause_id = ? AND cause_id <> ''", cause_id)
         self._db.execute(
             "DELETE FROM fix_attempts WHERE cause_id IN (SELECT id FROM causes WHERE merged_into = ?)",
             cause_id,
@@ -163,22 +194,17 @@ class Forgetting:
         self._db.execute("DELETE FROM causes WHERE id = ? OR merged_into = ?", cause_id, cause_id)
         return {run_id for run_id, _, _ in counts}
 
-    def causes_without_failures(self) -> list[str]:
-        return self._db.column(
-            "SELECT id FROM causes WHERE id NOT IN (SELECT own_cause_id FROM failures UNION SELECT cause_id FROM failures) "
-            "AND NOT EXISTS (SELECT 1 FROM memories m WHERE m.cause_id = causes.id AND m.origin <> 'automatic')"
-        )
+    def unused_causes(self, only: str = "") -> list[str]:
+        """The causes without failures that no memory, skill or decision of a person refers to.
 
-    def unused_causes(self) -> list[str]:
-        """The causes without failures that no memory, skill or decision of a person refers to."""
-        return self._db.column(
-            "SELECT id FROM causes WHERE ignored = 0 AND merged_into = '' AND id NOT IN (SELECT own_cause_id FROM failures "
-            "UNION SELECT cause_id FROM failures UNION SELECT cause_id FROM memories UNION SELECT cause_id FROM skills "
-            "UNION SELECT cause_id FROM skill_causes UNION SELECT merged_into FROM causes)"
+        With `only`, it looks at that one cause.
+        """
+        referred_to = " OR ".join(map(_IS_IN.format, ("memories", "skills", "skill_causes")))
+        sql = (
+            f"SELECT id FROM causes WHERE ignored = 0 AND merged_into = '' AND {_HAS_NO_FAILURES} "
+            f"AND NOT ({referred_to}) AND NOT EXISTS (SELECT 1 FROM causes m WHERE m.merged_into = causes.id)"
         )
-
-    def causes_met_before(self, at: float) -> list[str]:
-        return self._db.column("SELECT DISTINCT cause_id FROM failures WHERE at < ?", at)
+        return self._db.column(f"{sql} AND id = ?", only) if only else self._db.column(sql)
 
     def causes_in_use(self, since: float) -> set[str]:
         """The causes that a run was briefed on, or was held for, since then."""
@@ -212,13 +238,16 @@ class Forgetting:
 
         Each argument is the cut-off time for one kind's last failure.
         """
-        return self._db.execute(
-            "DELETE FROM memories WHERE (origin = 'automatic' AND at < CASE WHEN owner LIKE ? THEN ? ELSE ? END) "
-            "OR (status = 'provisional' AND at < ?)",
-            *("run:%", of_one_run, automatic, provisional),
-        )
+        times = ("run:%", of_one_run, automatic, provisional)
+        ids, deleted = self._db.column(f"SELECT id FROM memories WHERE {_EXPIRED}", *times), 0
+        for start in range(0, len(ids), IDS_AT_A_TIME):
+            some = ids[start : start + IDS_AT_A_TIME]
+            with self._db.transaction():
+                sql = f"DELETE FROM memories WHERE id IN ({marks(some)}) AND {_EXPIRED}"
+                deleted += self._db.execute(sql, *some, *times)
+        return deleted
 
     def delete_skill(self, skill_id: str) -> None:
-        for table in ("reviews", "skill_files", "skill_causes", "exposures", "team_skills"):
+        for table in ("reviews", "skill_files", "skill_causes", "exposures", "team_skills", "draft_stamps"):
             self._db.execute(f"DELETE FROM {table} WHERE skill_id = ?", skill_id)
         self._db.execute("DELETE FROM skills WHERE id = ?", skill_id)

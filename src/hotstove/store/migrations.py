@@ -231,7 +231,18 @@ CREATE TABLE team_skills (
     skill_id TEXT PRIMARY KEY, server TEXT NOT NULL, project TEXT NOT NULL, has_file INTEGER NOT NULL
 );
 
-CREATE TABLE skill_causes (skill_id TEXT NOT NULL, cause_id TEXT NOT NULL, PRIMARY KEY (cause_id, skill_id))
+CREATE TABLE draft_stamps (skill_id TEXT PRIMARY KEY, stamp TEXT NOT NULL);
+CREATE INDEX skills_by_name ON skills (name);
+CREATE INDEX skill_files_by_skill ON skill_files (skill_id, machine, path);
+
+CREATE INDEX memories_by_run ON memories (run_id);
+CREATE INDEX exposures_by_run ON exposures (run_id);
+CREATE INDEX mentions_by_cause ON mentions (cause_id);
+CREATE INDEX goal_tries_by_cause ON goal_tries (cause_id) WHERE cause_id <> '';
+CREATE INDEX failures_of_merged_causes ON failures (own_cause_id) WHERE own_cause_id <> cause_id;
+
+CREATE TABLE skill_causes (skill_id TEXT NOT NULL, cause_id TEXT NOT NULL, PRIMARY KEY (cause_id, skill_id));
+CREATE INDEX skill_causes_by_skill ON skill_causes (skill_id, cause_id)
 """
 
 

@@ -113,6 +113,24 @@ class Skills:
             "name = ? OR id LIKE ? ESCAPE '!' OR cause_id LIKE ? ESCAPE '!'", reference, prefix, prefix
         )
 
+    def name_is_taken(self, skill: Skill) -> bool:
+        return (
+            self._db.row("SELECT 1 FROM skills WHERE name = ? AND id <> ?", skill.name, skill.id) is not None
+        )
+
+    def stamp(self, skill_id: str) -> str:
+        """A digest of all that the draft was last written from, or ""."""
+        return str(
+            next(iter(self._db.column("SELECT stamp FROM draft_stamps WHERE skill_id = ?", skill_id)), "")
+        )
+
+    def set_stamp(self, skill_id: str, stamp: str) -> None:
+        self._db.execute(
+            "INSERT INTO draft_stamps (skill_id, stamp) VALUES (?, ?) "
+            "ON CONFLICT (skill_id) DO UPDATE SET stamp = excluded.stamp",
+            *(skill_id, stamp),
+        )
+
     def add(self, skill: Skill) -> bool:
         return self._db.insert("skills", skill)
 

@@ -1,6 +1,5 @@
 """How long the plugin's command takes before a plain call, against the installed hook line. The stores start empty."""
 
-import json
 import os
 import shlex
 import subprocess
@@ -8,14 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from hook import PLAIN, case
+from hook import PLAIN, Agent, before, line_in
 from processes import compare
 
 PLUGIN = Path(__file__).resolve().parents[1] / "plugins/hotstove"
-
-
-def line_in(file: Path) -> str:
-    return json.loads(file.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
 
 
 def main() -> None:
@@ -30,7 +25,12 @@ def main() -> None:
             "plugin": f'export PATH={path} HOTSTOVE_HOME="$HOME/with"; {plugin}',
             "plugin without the package": f'export HOTSTOVE_HOME="$HOME/without"; {plugin}',
         }
-        compare({name: case(line, "PreToolUse", PLAIN) for name, line in lines.items()}, env, home)
+        agent = Agent(home)
+        agent.new_run([])
+        cases = {
+            name: lambda _, line=line: (line, agent.event(before(PLAIN))) for name, line in lines.items()
+        }
+        compare(cases, env, home)
         if not Path(home, "with/hotstove.db").exists():
             sys.exit("The plugin did not reach the package.")
 

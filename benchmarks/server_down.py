@@ -9,8 +9,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from hook import MISSING, PLAIN, case
+from hook import NO_RG, PLAIN, call
 from processes import Case, compare
+
+
+def case(line: str, event: str, command: str, **more: object) -> Case:
+    def make(number: int) -> tuple[str, bytes]:
+        ids = {"session_id": f"{event}-{command}-{number // 2}", "tool_use_id": f"call-{number}"}
+        return line, json.dumps(call(event, command, cwd="/srv/project-0", **ids, **more)).encode()
+
+    return make
 
 
 def hook_line(home: Path, port: int | None) -> str:
@@ -50,9 +58,7 @@ def main() -> None:
             line = hook_line(home, port)
             calls[f"before a call, {name}"] = case(line, "PreToolUse", PLAIN)
             calls[f"after a call, {name}"] = case(line, "PostToolUse", PLAIN, tool_response={"stdout": "ok"})
-            calls[f"after a failure, {name}"] = case(
-                line, "PostToolUseFailure", "rg todo", error=MISSING.format("rg")
-            )
+            calls[f"after a failure, {name}"] = case(line, "PostToolUseFailure", "rg todo", error=NO_RG)
             edges[f"a run's start, {name}"] = first_try(home, line, "SessionStart")
             edges[f"a run's end, {name}"] = first_try(home, line, "SessionEnd")
         env = {"PATH": os.environ["PATH"], "HOME": folder}

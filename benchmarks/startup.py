@@ -1,10 +1,9 @@
 """How long a fresh process takes to import `Memory` and record one failure, against `python -c pass`."""
 
 import os
-import sys
 import tempfile
 
-from processes import compare
+from processes import compare, python_line
 
 RECORD = """
 from hotstove import Memory
@@ -19,9 +18,7 @@ with Memory() as memory:
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         env = {**os.environ, "HOME": home, "HOTSTOVE_HOME": home, "HOTSTOVE_DB": ""}
-        compare(
-            {"record one failure": lambda number: ([sys.executable, "-c", RECORD % number], b"")}, env, home
-        )
+        compare({"record one failure": lambda number: (python_line(RECORD % number), b"")}, env, home)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Records behave as those of `typing.NamedTuple` do."""
 
+import copy
 import pickle
 import typing
 
@@ -39,6 +40,45 @@ def test_fields_defaults_and_members(base):
         Step()
     with pytest.raises(AttributeError):
         step.other = 1
+
+
+@pytest.fixture(params=[0, 100], ids=["new", "often called"])
+def point(request):
+    class Point(light_typing.NamedTuple):
+        x: int
+        y: int = 2
+        count: int = 3
+
+        @property
+        def total(self) -> int:
+            return sum(self)
+
+    for number in range(request.param):
+        assert Point(number, count=1) == (number, 2, 1)
+    return Point
+
+
+def test_both_constructors_make_the_same_tuple(point):
+    made = point(1, count=4)
+    assert (made.x, made.y, made.count, made.total) == (1, 2, 4, 7)
+    assert repr(made._replace(y=0)) == "Point(x=1, y=0, count=4)"
+    assert made._asdict() == {"x": 1, "y": 2, "count": 4}
+    assert made == point(count=4, x=1) == point._make([1, 2, 4]) == copy.deepcopy(made)
+    assert type(made) is point
+    with pytest.raises(AttributeError):
+        made.other = 1
+    with pytest.raises(ValueError, match="other"):
+        made._replace(other=1)
+    with pytest.raises(TypeError):
+        point._make([1])
+
+
+@pytest.mark.parametrize(
+    ("values", "named"), [((), {}), ((1, 2, 3, 4), {}), ((1,), {"x": 1}), ((1,), {"z": 1}), ((), {"y": 1})]
+)
+def test_wrong_arguments_are_refused(point, values, named):
+    with pytest.raises(TypeError, match="Point"):
+        point(*values, **named)
 
 
 def test_a_result_can_be_sent_to_another_process():

@@ -1,7 +1,5 @@
 """Reads the fields of a record without trusting their types."""
 
-import json
-
 from hotstove._support.light_typing import Any
 
 # As seconds this is the year 5138, and as milliseconds 1973, so the unit is never in doubt.
@@ -59,6 +57,8 @@ def as_time(value: object) -> float | None:
 def as_arguments(value: object) -> dict[str, Any]:
     """A call's input as an object. JSON text is decoded, and anything else is kept under `input`."""
     if isinstance(value, str) and value.lstrip().startswith("{"):
+        import json  # here, so that a hook takes it from its bundle
+
         try:
             value = json.loads(value)
         except ValueError:

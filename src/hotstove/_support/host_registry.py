@@ -37,6 +37,10 @@ class HookClock:
         """Python has done nothing but start so far, so its processor time stands for the time until now."""
         self._since = time.perf_counter() - time.process_time()
 
+    @property
+    def is_running(self) -> bool:
+        return self._since is not None
+
     def lap(self) -> tuple[float, int]:
         """The seconds and the number of events that have not been counted yet."""
         if self._since is None:

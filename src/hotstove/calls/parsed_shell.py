@@ -2,20 +2,19 @@
 
 from itertools import pairwise
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
-
 from hotstove._support.light_typing import TYPE_CHECKING
+from hotstove.calls.bash_grammar import bash_parser
 from hotstove.calls.words import Phrase, unquote
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from hotstove.calls.records import Joint
 
 # The grammar takes quadratic time over long runs of these, even within a here-document.
 MAX_MARKS = 1000
 _MARKS = ("|", "$", "<", ">")
 
-_BASH = Language(tree_sitter_bash.language())
 _LOOK_BACK = 80  # bytes before a word, for an escaped space that the grammar skipped
 _JOINTS: "dict[str, Joint]" = {"&&": "&&", "||": "||", ";": ";", "|": "|", "|&": "|", "&": "&"}
 _SIMPLE = frozenset(
@@ -31,7 +30,7 @@ def parse(script: str) -> list[Phrase] | None:
     if sum(map(script.count, _MARKS)) > MAX_MARKS:
         return None
     source = script.encode("utf-8", "replace")
-    root = Parser(_BASH).parse(source).root_node
+    root = bash_parser().parse(source).root_node
     if root.has_error:
         return None
     walk = _Walk(source)
@@ -54,10 +53,10 @@ class _Walk:
         self.phrases: list[Phrase] = []
         self.joint: Joint = ""
 
-    def text(self, node: Node) -> str:
+    def text(self, node: "Node") -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
-    def visit(self, node: Node, nested: bool) -> None:
+    def visit(self, node: "Node", nested: bool) -> None:
         kind = node.type
         if kind == "comment":
             if self.source.endswith((b"\\ ", b"\\\t"), 0, node.start_byte):
@@ -85,7 +84,7 @@ class _Walk:
         self.phrases.append(Phrase(self.joint, words, (), nested))
         self.joint = ";"
 
-    def command(self, node: Node, nested: bool) -> None:
+    def command(self, node: "Node", nested: bool) -> None:
         self.substitutions(node)
         parts = [node] if node.type == "variable_assignment" else node.children
         for line in self.lines(parts):
@@ -94,7 +93,7 @@ class _Walk:
                 if part.type in _REDIRECTS:
                     self.redirect(part, nested)
 
-    def lines(self, nodes: list[Node]) -> list[list[Node]]:
+    def lines(self, nodes: "list[Node]") -> "list[list[Node]]":
         """The grammar runs on into the next line after some pipelines, and before a leading backslash."""
         lines = [nodes[:1]]
         for before, node in pairwise(nodes):
@@ -104,7 +103,7 @@ class _Walk:
             lines[-1].append(node)
         return lines
 
-    def words(self, nodes: list[Node]) -> tuple[str, ...]:
+    def words(self, nodes: "list[Node]") -> tuple[str, ...]:
         """The grammar splits some words, such as `a$b:c`. This joins the parts that have no space between them."""
         words: list[str] = []
         end = -1
@@ -122,7 +121,7 @@ class _Walk:
             end = node.end_byte
         return tuple(words)
 
-    def substitutions(self, node: Node) -> None:
+    def substitutions(self, node: "Node") -> None:
         """Commands inside a command's words run before it does."""
         source = self.source[node.start_byte : node.end_byte]
         if b"(" not in source and b"`" not in source:
@@ -135,7 +134,7 @@ class _Walk:
             elif child.type not in _REDIRECTS:
                 self.substitutions(child)
 
-    def redirect(self, node: Node, nested: bool) -> None:
+    def redirect(self, node: "Node", nested: bool) -> None:
         if node.type == "heredoc_redirect":
             self.heredoc(node, nested)
             return
@@ -147,7 +146,7 @@ class _Walk:
         self.attach((operator, unquote(target)), tuple(arguments))
         self.substitutions(node)
 
-    def heredoc(self, node: Node, nested: bool) -> None:
+    def heredoc(self, node: "Node", nested: bool) -> None:
         body = next((child for child in node.children if child.type == "heredoc_body"), None)
         self.attach(("<<", self.text(body) if body else ""), ())
         for index, child in enumerate(node.children):

@@ -1,18 +1,18 @@
 """Reads one hook event and prints the host's reply, and has the helpers that hosts build replies with.
 
 Whatever goes wrong, it prints `{}` and the agent's call runs. Every installed launcher imports `main`
-from here, so that name must never move.
+from here, so that name must never move. What is imported after `main` has begun comes from the bundle, which is faster.
 """
 
 import gc
-import json
 import os
 import sys
 
+from hotstove._support.bundle import use_bundle
 from hotstove._support.fields import as_text
+from hotstove._support.home import data_folder
 from hotstove._support.host_registry import DRAFTING_VARIABLE, HOOK_CLOCK, HOSTS, load_host
 from hotstove._support.light_typing import TYPE_CHECKING, Any, NoReturn
-from hotstove.hosts.one_answer import claim_event
 
 if TYPE_CHECKING:
     from hotstove.guard.decisions import Decision
@@ -30,17 +30,25 @@ def main(host: str) -> NoReturn:
     try:
         HOOK_CLOCK.start()
         gc.disable()
+        bundle = use_bundle(data_folder())
         _set_deadline(DEADLINE)
+        import json
+
         reply = respond(host, sys.stdin.buffer.read(MAX_EVENT + 1))
         while sys.stdin.buffer.read(1 << 20):
             pass  # a host that cannot finish writing reports an error
         sys.stdout.write(json.dumps(reply) + "\n")
         sys.stdout.flush()
+        bundle.save()
     finally:
         os._exit(0)
 
 
 def respond(host: str, event: bytes) -> Payload:
+    import json
+
+    from hotstove.hosts.one_answer import claim_event
+
     if os.environ.get(DRAFTING_VARIABLE):
         return {}
     try:

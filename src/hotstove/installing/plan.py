@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hotstove._support.bundle import remove_bundles
+from hotstove._support.home import data_folder
 from hotstove.errors import InputError
 from hotstove.installing import git, receipts
 from hotstove.installing.changes import Change, missing_parts, read_if_there
@@ -36,6 +38,8 @@ class Plan:
         for path in self.to_discard:
             if receipts.discard(path):
                 launcher_path().unlink(missing_ok=True)
+        if self.to_discard:
+            remove_bundles(data_folder())
 
 
 def plan_install(hosts: Sequence[Installer], project: Path | None) -> Plan:

@@ -1,10 +1,12 @@
 """The store in PostgreSQL, which many machines and servers can share."""
 
+import re
 import time
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from queue import Empty, SimpleQueue
 from threading import Thread
+from types import SimpleNamespace
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -17,12 +19,46 @@ from hotstove.store.database import SNAPSHOT, Database, storable
 
 CONNECT_SECONDS = 5
 HURRIED_CONNECT_SECONDS = 1.0
+MAX_POSTPONED = 100  # writes
+MAX_KEPT_CURSORS = 100
+MAX_KEPT_ROWS = 20  # a kept cursor keeps its last result too
+
+_SAVES_ONE_ROW = re.compile(
+    r"INSERT INTO \w+ \([\w, ]+\) VALUES \([?, ]+\) ON CONFLICT \([\w, ]+\) DO UPDATE SET (?!.*(WHERE|RETURNING))",
+    re.DOTALL,
+)
+_ONE_ROW_CHANGED = SimpleNamespace(rowcount=1)
 
 
 class _Connection(psycopg.Connection[Any]):
     """Gives up on a statement after `patience` seconds. A silent server does not enforce its own timeouts."""
 
     patience: float | None = None
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.postponed: list[str] = []  # writes of the open transaction that are not yet sent
+        self._cursors: dict[str, psycopg.Cursor[Any]] = {}
+
+    def run(self, sql: str, parameters: Sequence[object]) -> Any:
+        """Each statement has a cursor of its own, because making one costs as much as a small query."""
+        if not parameters:
+            return self.execute(sql, prepare=False)
+        cursor = self._cursors.pop(sql, None) or self.cursor()
+        _bind(cursor.execute, sql, parameters)
+        if cursor.rowcount <= MAX_KEPT_ROWS:
+            self._cursors[sql] = cursor
+            if len(self._cursors) > MAX_KEPT_CURSORS:
+                del self._cursors[next(iter(self._cursors))]
+        return cursor
+
+    def postpone(self, sql: str, parameters: Sequence[object]) -> None:
+        """The driver quotes the values, so that several writes fit in one message. Its pipeline mode is slower."""
+        self.postponed.append(_bind(self._quoter.mogrify, sql, parameters))
+
+    @cached_property
+    def _quoter(self) -> psycopg.ClientCursor[Any]:
+        return psycopg.ClientCursor(self)
 
     def wait(self, gen: Any, *arguments: Any, **options: Any) -> Any:
         steps = gen if self.patience is None else self._until(time.monotonic() + self.patience, gen)
@@ -108,9 +144,28 @@ class Postgres(Database):
             raise
         return connection
 
-    def send(self, connection: psycopg.Connection[Any], sql: str, parameters: Sequence[object]) -> Any:
+    def send(self, connection: _Connection, sql: str, parameters: Sequence[object]) -> Any:
+        """Round trips are most of a call's cost. So a write whose answer is known waits for the next statement.
+
+        That is usually the COMMIT, which then fails if the write does.
+        """
+        if self._depth == 1 and _saves_one_row(sql) and len(connection.postponed) < MAX_POSTPONED:
+            connection.postpone(sql, parameters)
+            return _ONE_ROW_CHANGED
+        writes, connection.postponed = connection.postponed, []
+        if writes and sql != "ROLLBACK":
+            try:
+                if sql == "COMMIT":
+                    return connection.run("; ".join([*writes, sql]), ())
+                connection.run("; ".join(writes), ())
+            except BaseException:
+                self.close()  # so the rest of the transaction fails too, even if the caller goes on
+                raise
+        return self._send_now(connection, sql, parameters)
+
+    def _send_now(self, connection: _Connection, sql: str, parameters: Sequence[object]) -> Any:
         try:
-            return _execute(connection, sql, parameters)
+            return connection.run(sql, parameters)
         except psycopg.errors.ConnectionTimeout:
             self.close()
             raise
@@ -122,7 +177,7 @@ class Postgres(Database):
                 raise
         # The server has restarted since this connection was last used, and no change was in progress.
         self._connection = self.connect()
-        return _execute(self._connection, sql, parameters)
+        return self._connection.run(sql, parameters)
 
     def begin(self, lock: str, outermost: bool) -> None:
         """Take an advisory lock, so that writers with different lock names can work at the same time.
@@ -195,15 +250,19 @@ class _Lock:
         self._connection.close()
 
 
-def _execute(connection: psycopg.Connection[Any], sql: str, parameters: Sequence[object]) -> Any:
-    if not parameters:
-        return connection.execute(sql, prepare=False)
+def _bind(use: Callable[[str, Sequence[object]], Any], sql: str, parameters: Sequence[object]) -> Any:
     try:
-        return connection.execute(_with_psycopg_placeholders(sql), parameters)
+        return use(_with_psycopg_placeholders(sql), parameters)
     except (UnicodeEncodeError, psycopg.DataError) as error:
         if getattr(error, "sqlstate", None):  # from the server, and not about a NUL or a lone surrogate
             raise
-        return connection.execute(_with_psycopg_placeholders(sql), storable(parameters))
+        return use(_with_psycopg_placeholders(sql), storable(parameters))
+
+
+@lru_cache(maxsize=512)
+def _saves_one_row(sql: str) -> bool:
+    """Whether it inserts or updates exactly one row, whatever the table holds."""
+    return bool(_SAVES_ONE_ROW.match(sql))
 
 
 @lru_cache(maxsize=512)

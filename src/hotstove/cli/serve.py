@@ -80,6 +80,7 @@ def serve(port: int, host: str, names: tuple[str, ...], every: float) -> None:
         server_header=False,
         ws="none",
         timeout_graceful_shutdown=10,
+        timeout_keep_alive=75,  # longer than a proxy keeps an idle connection, so that none is closed as it is reused
     )
     compile_templates()
     gc.freeze()  # everything loaded so far is permanent, so the garbage collector can skip it

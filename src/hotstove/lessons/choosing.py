@@ -3,6 +3,7 @@
 import os
 import time
 from functools import cached_property
+from threading import Lock
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
@@ -34,13 +35,32 @@ RUNS_TO_WARN = 2
 _WEIGHTS = {"recipe": 2.0, "fix": 1.5}  # against a warning that is as likely
 TRANSIENT_SECONDS = 14 * 86400
 RUNS_LEARNT_ON_THE_WAY = 25  # of the project, and of the machine; consolidation learns from the rest
+_learning_for_a_machine = Lock()
+
+
+def _learn_on_the_way(store: Store, run: RunRow, live: bool) -> None:
+    """Learns from the latest other runs of the project, and of the machine.
+
+    On a busy server many runs start at once, and each would read the machine's same open runs. One at a time does.
+    """
+
+    def learn(column: str) -> None:
+        recent = store.goals.unlearnt(column, getattr(run, column), RUNS_LEARNT_ON_THE_WAY)
+        catch_up(store, [each for each in recent if each != run.id])
+
+    learn("project")
+    if live:
+        learn("machine")
+    elif _learning_for_a_machine.acquire(blocking=False):
+        try:
+            learn("machine")
+        finally:
+            _learning_for_a_machine.release()
 
 
 class Chooser:
     def __init__(self, store: Store, settings: Settings, run: RunRow, live: bool) -> None:
-        for column in ("project", "machine"):
-            recent = store.goals.unlearnt(column, getattr(run, column), RUNS_LEARNT_ON_THE_WAY)
-            catch_up(store, [each for each in recent if each != run.id])
+        _learn_on_the_way(store, run, live)
         self.catalog = Catalog(store)
         self._store, self._settings, self._run, self._live = store, settings, run, live
 

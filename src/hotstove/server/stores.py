@@ -1,11 +1,13 @@
 """The server's connections to its store, and its consolidation timer."""
 
+import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
-from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 
 from hotstove.maintenance.consolidation import consolidate
@@ -29,12 +31,13 @@ class Stores:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._idle: deque[Memory] = deque()
-        self._limiter = CapacityLimiter(CONNECTIONS)
+        self._threads = ThreadPoolExecutor(CONNECTIONS, "request")
         self._stopping = threading.Event()
 
     async def use(self, work: Callable[[Memory], _Answer]) -> _Answer:
         """Run `work` in a thread, with a `Memory` that no other request is using."""
-        return await to_thread.run_sync(self._use, work, limiter=self._limiter)
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._threads, copy_context().run, self._use, work)
 
     async def use_store(self, work: Callable[[Store], _Answer]) -> _Answer:
         return await self.use(lambda memory: work(store_of(memory)))
@@ -61,6 +64,7 @@ class Stores:
 
     def close(self) -> None:
         self._stopping.set()
+        self._threads.shutdown(wait=False)
         while self._idle:
             self._idle.pop().close()
 

@@ -80,7 +80,9 @@ def rendered(memory, monkeypatch):
     """For each draft that is rendered from now on: whether the store was locked."""
     locked, write = [], drafting.write_skill
     database = store_of(memory).database
-    monkeypatch.setattr(drafting, "write_skill", lambda *given: locked.append(database._depth > 0) or write(*given))
+    monkeypatch.setattr(
+        drafting, "write_skill", lambda *given: locked.append(database._depth > 0) or write(*given)
+    )
     return locked
 
 

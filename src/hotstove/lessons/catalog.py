@@ -29,12 +29,14 @@ class Catalog:
         self._attempts_against = cache(store.causes.fix_attempts)
         self._tries_of = cache(self._load_tries)
         self._fix = cache(self._make_fix)
+        self._compared = cache(self._compare_ways)
         self.recipes = cache(self._make_recipes)
 
     def remedies(self, cause: Cause, project: str | None = None) -> list[Lesson]:
         """The cause's remedies that still stand, the best first. Each counts only the runs that met this cause.
         With a `project`, recipes are only that project's, and its own fixes come first."""
         projects = self.store.history.where_met(cause.id, "project")[:5] if project is None else [project]
+        projects = [name for name in projects if self._has_a_recipe_for(cause, name)]
         recipes = (each for name in projects for each in self.recipes(name) if cause.id in each.cause_ids)
         found = [
             *self.fixes(cause, project),
@@ -157,14 +159,23 @@ class Catalog:
             self._wholes[lesson.id] = lesson
         return lesson
 
-    def _make_recipes(self, project: str) -> list[Lesson]:
+    def _compare_ways(self, project: str) -> list[Recipe]:
         goals = self.store.goals
-        recipes = [
+        return [
             each
             for goal in goals.notable_goals(project)
             for each in recipes_from(goals.of_goal(project, goal))
         ]
-        lessons = [lesson for each in recipes if (lesson := self._recipe_lesson(project, each))]
+
+    def _has_a_recipe_for(self, cause: Cause, project: str) -> bool:
+        """Whether one may help with the cause. If not, a failure need not word and rate the project's recipes."""
+        names = {name for each in self._compared(project) for name in each.runs_by_cause}
+        return any(each.id == cause.id for each in filter(None, map(self.cause, names)))
+
+    def _make_recipes(self, project: str) -> list[Lesson]:
+        lessons = [
+            lesson for each in self._compared(project) if (lesson := self._recipe_lesson(project, each))
+        ]
         return list(map(self.decided, without_parts(lessons)))
 
     def _recipe_lesson(self, project: str, recipe: Recipe) -> Lesson | None:

@@ -12,6 +12,7 @@ MAX_SECRETS = 50  # each costs a search of the text
 # Passwords that are also the names of users and programs. An error that holds one means those.
 _DEFAULTS = ("postgres", "password", "secret", "mariadb", "example", "default", "docker", "testing", "bearer")
 _SECRETS_FILE = r"(?i:\.env(?:\.[\w.-]{1,30})?|secrets?(?:\.sh)?|credentials(?:\.sh)?)"
+_FILE_STEMS = (".env", "secret", "credent")  # without one of these, no pattern need be compiled
 _WHERE = rf"{_SECRETS_FILE}(?:: line \d+|:\d+|: ?\d+)?: "
 # A shell takes the rest of an unquoted value, after a space or an `&`, for a command or a name.
 _COMPLAINTS = (
@@ -51,6 +52,9 @@ def without(secrets: list[str], value: Any) -> Any:
 
 def without_file_pieces(script: str, output: str) -> str:
     """Removes what a shell quotes from a file of secrets, such as `.env`, that it failed to read."""
+    folded = f"{script} {output}".casefold()
+    if not any(stem in folded for stem in _FILE_STEMS):
+        return output
     if re.search(rf"{_SECRETS_FILE}(?![\w/-])", script) is None and re.search(_WHERE, output) is None:
         return output
     for complaint in _COMPLAINTS:

@@ -175,9 +175,10 @@ def _redact_once(text: str) -> str:
     shapes = _ALL if has_long_word else _WITHOUT_TOKENS
     for pattern in dict.fromkeys([pattern for keyword, pattern in shapes if keyword in lowered]):
         cleaned = re.sub(pattern, _mask, cleaned)
-    if any(keyword in lowered for keyword in KEYWORDS):
+    words = lowered.replace("passed", " ed")  # in every test's report, and it names no secret
+    if any(keyword in words for keyword in KEYWORDS):
         cleaned = redact_named(cleaned, lowered if cleaned is text else cleaned.lower())
-    if any(stem in lowered for stem in TELLING_STEMS) and not _is_only_words(cleaned):
+    if any(stem in words for stem in TELLING_STEMS) and not _is_only_words(cleaned):
         from hotstove.privacy.nearby import redact_nearby
 
         cleaned = redact_nearby(cleaned)

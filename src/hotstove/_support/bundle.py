@@ -32,7 +32,7 @@ class Bundle:
     """An import finder and loader, for hotstove and the standard library."""
 
     def __init__(self, folder: str) -> None:
-        installation = ascii((FORMAT, sys.version, sys.flags.optimize, sys.path, __file__))
+        installation = ascii((FORMAT, sys.version, sys.flags.optimize, sys.base_prefix, __file__))
         self._path = os.path.join(folder, f"{_PREFIX}{crc32(installation.encode()):08x}")
         self._file: BinaryIO | None = None
         self._index: dict[str, Entry] = {}
@@ -46,8 +46,8 @@ class Bundle:
     def _open(self) -> None:
         self._file = file = open(self._path, "rb", buffering=0)  # noqa: SIM115  (`save` closes it)
         status = os.fstat(file.fileno())
-        if sys.platform != "win32" and (status.st_uid != os.geteuid() or status.st_mode & 0o022):
-            return  # someone else may have written it
+        if not _is_private(status):
+            return
         size, checksum = int.from_bytes(file.read(4)), int.from_bytes(file.read(4))
         if crc32(index := file.read(min(size, status.st_size))) == checksum:
             self._index, self._start = marshal.loads(index), _HEADER + size
@@ -95,6 +95,8 @@ class Bundle:
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
         try:
             with open(os.open(temporary, flags, 0o600), "wb") as file:
+                if not _is_private(os.fstat(file.fileno())):
+                    raise PermissionError  # this disk keeps no modes, so the bundle would never be used
                 file.write(self._packed(new))
             self.close()  # Windows does not replace an open file
             os.replace(temporary, self._path)
@@ -144,8 +146,13 @@ def remove_bundles(folder: str, keep: int = 0) -> None:
 
 def _belongs(spec: ModuleSpec) -> bool:
     package = spec.name.partition(".")[0]
-    is_source = type(spec.loader).__name__ == "SourceFileLoader"
-    return is_source and (package == "hotstove" or package in sys.stdlib_module_names)
+    is_standard = package in sys.stdlib_module_names and str(spec.origin).startswith(sys.base_prefix)
+    return type(spec.loader).__name__ == "SourceFileLoader" and (package == "hotstove" or is_standard)
+
+
+def _is_private(status: os.stat_result) -> bool:
+    """Whether only this user can have written the file. On Windows that rests on the folder's permissions."""
+    return sys.platform == "win32" or (status.st_uid == os.geteuid() and not status.st_mode & 0o022)
 
 
 def _stamp_of(path: str) -> Stamp:

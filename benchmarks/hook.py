@@ -7,6 +7,7 @@ runs are in a project that has a recipe and a fix, and each is briefed first, as
 """
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -76,7 +77,7 @@ ROWS = {
     "after a missing file": [START, *fails("cat setup.cfg", NO_FILE)],
     "after a compound failure": [START, *fails(f"{COMPOUND} && {RECIPE}", FAILED_TEST)],
     "after a failure that has a remedy": [START, *fails("rg todo", NO_RG)],
-    "before a call that lacks a lesson": [START, before("python -m pytest -q")],
+    "before a call that a lesson is about": [START, before(RECIPE)],
     "holding a call": [START, *fails("rg todo", NO_RG) * 2, before("rg fixme")],
     "at a run's start": [START],
 }
@@ -152,6 +153,7 @@ def line_in(file: Path) -> str:
 
 
 def main() -> None:
+    logging.disable()  # the made-up agent repeats a held call, which is flagged
     with tempfile.TemporaryDirectory() as home:
         env, project = use_home(home), os.path.join(home, "shop")
         os.makedirs(os.path.join(project, "src"))

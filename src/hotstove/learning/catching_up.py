@@ -4,6 +4,7 @@ Recording only stores a call's details. Learning comes later, when someone needs
 quick and a failure can be judged by what followed it.
 """
 
+from hotstove._support.light_typing import NamedTuple
 from hotstove.learning.details import Detail
 from hotstove.learning.fixes import RECOVERY_WINDOW, find_fixes
 from hotstove.learning.old_calls import cannot_be_learnt_again, rebuilt_detail
@@ -11,7 +12,9 @@ from hotstove.learning.timeline import WINDOW, Timeline
 from hotstove.learning.tries import Try, tries_of
 from hotstove.learning.ways import find_ways
 from hotstove.runs.active_run import RunState
-from hotstove.store.runs import RunRow
+from hotstove.store.causes import Cause, FailureRow, FixAttempt
+from hotstove.store.goals import GoalTry
+from hotstove.store.runs import CallRow, RunRow
 from hotstove.store.spending import add_up_failures
 from hotstove.store.store import Store
 
@@ -19,45 +22,101 @@ CALLS_AT_A_TIME = 400
 CALLS_BEFORE = 120  # earlier calls that are read again, for the set-up in them
 
 
+class Piece(NamedTuple):
+    """The stored calls from which calls `done + 1` to `last` of a run are learnt."""
+
+    run: RunRow
+    done: int
+    last: int
+    calls: list[CallRow]
+    failures: dict[int, tuple[FailureRow, Cause]]
+
+
+class Learnt(NamedTuple):
+    attempts: list[FixAttempt]
+    recoveries: list[tuple[FailureRow, list[int]]]
+    ways: list[GoalTry]
+    has_tries: bool
+
+
 def catch_up(store: Store, run_ids: list[str] | None = None) -> None:
     """Learns from these runs, or from all that have new calls. Each piece is a short transaction of its own."""
     for run_id in store.goals.unlearnt() if run_ids is None else run_ids:
         while (run := store.runs.get(run_id)) and (done := store.goals.calls_learnt(run_id)) < run.calls:
-            _learn(store, run, done, min(run.calls, done + CALLS_AT_A_TIME))
+            piece = read_piece(store, run, done)
+            learnt = learn(piece)
+            with store.transaction("lessons"):
+                store_learnt(store, piece, learnt)
 
 
-def _learn(store: Store, run: RunRow, done: int, last: int) -> None:
+def read_piece(store: Store, run: RunRow, done: int) -> Piece:
+    last = min(run.calls, done + CALLS_AT_A_TIME)
+    return Piece(run, done, last, *_read(store, run, _first(done), last))
+
+
+def learn(piece: Piece) -> Learnt:
+    """It needs no store, so a worker process can do it."""
+    timeline = Timeline(_tries(piece.run, piece.calls, piece.failures))
+    fixes = find_fixes(piece.run, timeline)
+    ways = [row for row in find_ways(piece.run, timeline) if row.seq > _since(piece.done)]
+    return Learnt(fixes.attempts, fixes.recoveries, ways, bool(timeline.tries))
+
+
+def store_learnt(store: Store, piece: Piece, learnt: Learnt) -> bool:
+    """Call it in a transaction. If the piece is out of date, it stores nothing and returns false."""
+    run, since = piece.run, _since(piece.done)
+    if _is_out_of_date(store, piece):
+        return False
+    for old in store.causes.fix_attempts_of_run(run.id) if learnt.has_tries else ():
+        if (old.seq > since or not old.detail) and not cannot_be_learnt_again(old):
+            store.causes.delete_fix_attempt(old)
+    for attempt in learnt.attempts:
+        if attempt.seq > since:
+            store.causes.add_fix_attempt(attempt)
+    for failure, calls in learnt.recoveries:
+        store.causes.mark_recovered(failure, calls)
+    add_up_failures(store.database, run.id, _first(piece.done) - RECOVERY_WINDOW, piece.last)
+    store.goals.replace(run.id, since, learnt.ways, piece.last)
+    store.causes.promote_recurring(sorted({each.cause_id for each in learnt.attempts}))
+    return True
+
+
+def _is_out_of_date(store: Store, piece: Piece) -> bool:
+    run = piece.run
+    if store.goals.calls_learnt(run.id) != piece.done or not (now := store.runs.get(run.id)):
+        return True  # another process was quicker, or the run was forgotten
+    if now.state != run.state and RunState.load(now.state).reorderings != RunState.load(run.state).reorderings:
+        return True  # a late call has changed the order of what was read
+    causes = {cause for _, cause in piece.failures.values()}
+    # What was learnt from another run may have widened a cause's scope.
+    return causes != set(store.causes.get_many(sorted(cause.id for cause in causes)))
+
+
+def _since(done: int) -> int:
     """A failure among the last calls that were learnt may have been mended since, so those are learnt again."""
-    since = max(0, done - WINDOW)
-    first = max(0, since - CALLS_BEFORE)
-    tries = read_tries(store, run, first, last)
-    timeline = Timeline(tries)
-    fixes = find_fixes(run, timeline)
-    ways = [row for row in find_ways(run, timeline) if row.seq > since]
-    with store.transaction("lessons"):
-        if store.goals.calls_learnt(run.id) != done or not (now := store.runs.get(run.id)):
-            return  # another process was quicker, or the run was forgotten
-        if RunState.load(now.state).reorderings != RunState.load(run.state).reorderings:
-            return  # a late call has changed the order of what was read
-        for old in store.causes.fix_attempts_of_run(run.id) if tries else ():
-            if (old.seq > since or not old.detail) and not cannot_be_learnt_again(old):
-                store.causes.delete_fix_attempt(old)
-        for attempt in fixes.attempts:
-            if attempt.seq > since:
-                store.causes.add_fix_attempt(attempt)
-        for failure, calls in fixes.recoveries:
-            store.causes.mark_recovered(failure, calls)
-        add_up_failures(store.database, run.id, first - RECOVERY_WINDOW, last)
-        store.goals.replace(run.id, since, ways, last)
-        store.causes.promote_recurring(sorted({each.cause_id for each in fixes.attempts}))
+    return max(0, done - WINDOW)
+
+
+def _first(done: int) -> int:
+    return max(0, _since(done) - CALLS_BEFORE)
 
 
 def read_tries(store: Store, run: RunRow, after: int, last: int) -> list[Try]:
+    return _tries(run, *_read(store, run, after, last))
+
+
+def _read(
+    store: Store, run: RunRow, after: int, last: int
+) -> tuple[list[CallRow], dict[int, tuple[FailureRow, Cause]]]:
     rows = store.causes.failures_of_run(run.id, after, last)
     causes = {cause.id: cause for cause in store.causes.get_many(sorted({row.own_cause_id for row in rows}))}
     failures = {row.seq: (row, causes[row.own_cause_id]) for row in rows if row.own_cause_id in causes}
+    return store.runs.calls_after(run.id, after, last - after), failures
+
+
+def _tries(run: RunRow, calls: list[CallRow], failures: dict[int, tuple[FailureRow, Cause]]) -> list[Try]:
     tries = []
-    for call in store.runs.calls_after(run.id, after, last - after):
+    for call in calls:
         failure = failures.get(call.seq)
         if call.detail is None:
             detail = rebuilt_detail(call, failure, run.root)

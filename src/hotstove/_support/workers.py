@@ -94,7 +94,9 @@ class Workers:
 
         try:
             with _starting_cleanly():
-                self._pool = self._pool or ProcessPoolExecutor(self._count, get_context("spawn"), _set_up_worker)
+                self._pool = self._pool or ProcessPoolExecutor(
+                    self._count, get_context("spawn"), _set_up_worker
+                )
             with _starting_cleanly():  # again, since making the pool lets Ctrl-C through
                 return self._pool.submit(work)
         except (OSError, ImportError, RuntimeError):  # such as in a sandbox, or after a worker was killed

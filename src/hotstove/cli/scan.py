@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from hotstove._support.workers import Workers, useful_workers
 from hotstove.cli.cause_titles import CauseTitles
 from hotstove.cli.causes import print_causes
 from hotstove.cli.common import json_option, open_memory, settings
@@ -19,6 +20,7 @@ from hotstove.cli.transcript_files import (
     report_skips,
     skips_as_json,
 )
+from hotstove.learning.in_bulk import catch_up_in_bulk
 from hotstove.lessons.listing import all_lessons
 from hotstove.lessons.proposals import propose_from_corrections, waiting_lessons
 from hotstove.machine.projects import find_project, this_machine
@@ -42,10 +44,13 @@ SHOWN_CAUSES = 10
 def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     """Learn from transcripts: files, folders, or those of the installed agents."""
     memory = open_memory(live=False)
-    store, job = store_of(memory), Scan(memory)
-    files = chosen_files(paths)
-    read_with_progress(files, job.read)
-    unite_projects(store, this_machine())
+    store, files = store_of(memory), chosen_files(paths)
+    with Workers(useful_workers()) as workers:
+        job = Scan(memory, workers)
+        read_with_progress(files, job.read)
+        workers.finish()
+        unite_projects(store, this_machine())
+        catch_up_in_bulk(store, workers)
     drafts = draft_skills(store, settings())
     pick_up_handwritten(store)
     propose_from_corrections(store)

@@ -85,7 +85,10 @@ def _is_out_of_date(store: Store, piece: Piece) -> bool:
     run = piece.run
     if store.goals.calls_learnt(run.id) != piece.done or not (now := store.runs.get(run.id)):
         return True  # another process was quicker, or the run was forgotten
-    if now.state != run.state and RunState.load(now.state).reorderings != RunState.load(run.state).reorderings:
+    if (
+        now.state != run.state
+        and RunState.load(now.state).reorderings != RunState.load(run.state).reorderings
+    ):
         return True  # a late call has changed the order of what was read
     causes = {cause for _, cause in piece.failures.values()}
     # What was learnt from another run may have widened a cause's scope.

@@ -10,9 +10,10 @@ from hotstove.guard.decisions import Decision
 from hotstove.memory import Memory, store_of
 from hotstove.pipeline.flow import replay_turn
 from hotstove.runs.calls import AnalysedCall
+from hotstove.transcripts.converting import report_of, run_of, with_projects, with_safe_labels
 from hotstove.transcripts.reading import read_transcript
 from hotstove.transcripts.records import RecordedCall, Skip
-from hotstove.transcripts.scanning import BATCH, Skips, report_of, run_of, with_projects, with_safe_labels
+from hotstove.transcripts.scanning import BATCH, Skips
 
 MAX_LISTED = 1000
 

@@ -4,33 +4,34 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
-from hotstove.calls.action import named_directory
+from hotstove._support.workers import Workers
 from hotstove.calls.digest import digest
-from hotstove.calls.records import Outcome
 from hotstove.errors import InputError
-from hotstove.machine.projects import find_repository, this_machine
-from hotstove.memory import Memory, context_of, store_of
+from hotstove.machine.projects import this_machine
+from hotstove.memory import Memory, store_of
 from hotstove.pipeline.arguments import (
-    as_exit_code,
-    as_folder,
-    as_label,
-    as_name,
     as_seconds,
-    as_time,
     as_tokens,
 )
-from hotstove.pipeline.flow import record_calls, record_stop
+from hotstove.pipeline.flow import record_analysed, record_stop
 from hotstove.pipeline.late_calls import TRACED, record_by_time
-from hotstove.pipeline.projects import recorded_project
-from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
-from hotstove.runs.calls import AnalysedCall, Report
+from hotstove.runs.calls import AnalysedCall
 from hotstove.store.runs import RunRow
+from hotstove.transcripts.ahead import Ahead, Analysis, Plan, Planner, analyse_plans
+from hotstove.transcripts.converting import (
+    load_for,
+    new_calls,
+    report_of,
+    run_of,
+    with_projects,
+    with_safe_labels,
+)
 from hotstove.transcripts.correcting import correct
 from hotstove.transcripts.formats import hooks_lack_ids
-from hotstove.transcripts.reader import Recent
 from hotstove.transcripts.reading import read_with_refusals
 from hotstove.transcripts.records import RecordedCall, Skip
 from hotstove.transcripts.sharing import Figures, Requests
@@ -39,6 +40,7 @@ from hotstove.transcripts.source import log_of
 # Calls in one transaction: enough to make commits cheap, and few enough that a hook never waits long.
 BATCH = 300
 MAX_BATCH_TEXT = 8_000_000  # characters; long calls make short batches
+LONG_CALL = 5000  # characters
 MAX_NAMED_SKIPS = 200
 
 
@@ -56,14 +58,20 @@ class Skips:
 
 
 class Scan:
-    """Records the calls of transcripts. `runs`, `calls` and `failures` count only what was new to the store."""
+    """Records the calls of transcripts. `runs`, `calls` and `failures` count only what was new to the store.
 
-    def __init__(self, memory: Memory) -> None:
+    With `workers`, calls are stored some time after they are read, and all are once the workers have finished.
+    """
+
+    def __init__(self, memory: Memory, workers: Workers | None = None) -> None:
         self.runs = self.calls = self.failures = 0
         self.skips = Skips()
         self._memory = memory
         self._store = store_of(memory)
+        self._workers = workers or Workers()
+        self._planner = Planner(memory)
         self._machine = this_machine()
+        self._skipped_before = 0  # the count when the file at hand began
         self._marked_at = cache(self._store.forgetting.marked_at)
         self._written_at = 0.0  # of the file at hand, for calls that have no time
         self._seen_again: list[Figures] = []  # of the batch's calls that may have been stored before
@@ -76,11 +84,20 @@ class Scan:
         name, stamp = digest(ascii(str(path.absolute()))), _stamp(path)  # the path itself is private
         if stamp and self._stamps.get(name) == stamp:
             return
-        skipped = self.skips.count
+        requests, in_turn = Requests(), self._workers.then
+        in_turn(partial(self._begin_file, stamp))
+        calls = read_with_refusals(
+            path, lambda skip: in_turn(partial(self.skips.add, skip)), advance, requests
+        )
+        self.add(path, calls, requests)
+        in_turn(partial(self._end_file, name, stamp))
+
+    def _begin_file(self, stamp: str) -> None:
+        self._skipped_before = self.skips.count
         self._written_at = int(stamp.partition(":")[2] or 0) / 1e9
-        requests = Requests()
-        self.add(path, read_with_refusals(path, self.skips.add, advance, requests), requests)
-        if stamp and self.skips.count == skipped:
+
+    def _end_file(self, name: str, stamp: str) -> None:
+        if stamp and self.skips.count == self._skipped_before:
             self._store.runs.stamp_transcript(self._machine, name, stamp)
 
     def read_after_hooks(self, path: Path) -> None:
@@ -93,22 +110,41 @@ class Scan:
     def add(self, source: Path, found: Iterable[RecordedCall], requests: Requests | None = None) -> None:
         requests = requests or Requests()
         for batch in map(requests.share, _batches(with_projects(found))):
-            self._marked_at.cache_clear()
-            with self._store.transaction():
-                for _, calls in groupby(batch, key=lambda call: (call.run, call.project, call.stopped)):
-                    self._record(source, list(calls))
-                correct(self._store, [*requests.changes(), *self._seen_again])
-                self._seen_again = []
-        correct(self._store, requests.changes())
+            groups = [list(calls) for _, calls in groupby(batch, key=attrgetter("run", "project", "stopped"))]
+            plans = list(map(self._planner.plan, groups))
+            store = partial(self._store_batch, source, groups, plans, requests.changes())
+            self._workers.add(partial(analyse_plans, plans), store, _size(batch))
+        self._workers.then(partial(correct, self._store, requests.changes()))
 
-    def _record(self, path: Path, calls: list[RecordedCall]) -> None:
+    def _store_batch(
+        self,
+        source: Path,
+        groups: list[list[RecordedCall]],
+        plans: list[Plan | None],
+        figures: list[Figures],
+        analyses: list[list[Analysis]],
+    ) -> None:
+        self._marked_at.cache_clear()
+        ready = list(map(Ahead, plans, analyses))
+        with self._store.transaction() as turn:
+            for calls, ahead in zip(groups, ready, strict=True):
+                if turn.give_way():
+                    self._marked_at.cache_clear()
+                self._record(source, calls, ahead)
+            correct(self._store, [*figures, *self._seen_again])
+            self._seen_again = []
+
+    def _record(self, path: Path, calls: list[RecordedCall], ahead: Ahead) -> None:
         try:
-            (self._record_stops if calls[0].stopped else self._record_together)(calls)
+            if calls[0].stopped:
+                self._record_stops(calls)
+            else:
+                self._record_together(calls, ahead)
         except (InputError, RecursionError) as error:
             if len(calls) == 1:
                 self.skips.add(Skip(path, None, f"call {calls[0].call_id} of {calls[0].run[:80]}: {error}"))
             for call in calls if len(calls) > 1 else ():
-                self._record(path, [call])
+                self._record(path, [call], Ahead())
 
     def _record_stops(self, calls: list[RecordedCall]) -> None:
         for call in map(with_safe_labels, calls):
@@ -122,20 +158,15 @@ class Scan:
                     run.row = run.row._replace(started_at=report.at, last_at=report.at)
                 stored.save(run)
 
-    def _record_together(self, calls: list[RecordedCall]) -> None:
+    def _record_together(self, calls: list[RecordedCall], ahead: Ahead) -> None:
         """`calls` are of one run."""
         calls = list(map(with_safe_labels, calls))
         stored = run_of(self._memory, calls[0])
         with self._store.transaction(stored.id):
-            placed = next((call for call in calls if call.cwd or named_directory(call.input)), calls[0])
-            run = stored.load(placed.input, as_folder(placed.cwd))
+            run = load_for(stored, calls)
             if stored.gains_a_place:
                 stored.save(run)
             known = self._store.runs.known_call_ids(stored.id, [call.call_id for call in calls])
-            new: dict[str, RecordedCall] = {}
-            for call in calls:
-                if call.call_id not in known:
-                    new.setdefault(call.call_id, call)
             seen = calls if hooks_lack_ids(run.host) else [call for call in calls if call.call_id in known]
             if stored.id.startswith(TRACED):
                 seen = []  # a batch that comes again may hold only some of the calls that share a request
@@ -144,13 +175,13 @@ class Scan:
                 for call in seen
                 if (call.seconds, call.tokens) != (None, None)
             ]
-            if not new:
+            if not (new := new_calls(calls, known)):
                 return
             before = run.row
             if all(call.at is None for call in calls) and not before.calls:
                 run.state.undated = True
-            record = record_by_time if stored.id.startswith(TRACED) else record_calls
-            if not record(run, list(map(report_of, new.values())), partial(self._is_wanted, run)):
+            record = record_by_time if stored.id.startswith(TRACED) else record_analysed
+            if not record(run, ahead.analysed(run.row, new), partial(self._is_wanted, run)):
                 return
             stored.save(run)
         self.runs += before.calls == 0
@@ -184,51 +215,6 @@ class Scan:
         return any(mark is not None and at <= mark for mark in marks)
 
 
-def run_of(memory: Memory, call: RecordedCall) -> StoredRun:
-    """A run of this machine belongs to the repository that it began in, as it would have live."""
-    project, start = call.project, call.start or call.cwd
-    if project is None and start:
-        store, machine = store_of(memory), this_machine() if call.machine is None else call.machine
-        if known := store.runs.get(call.run):
-            return StoredRun(context_of(memory), call.run, known.project, call.machine, known.root or start)
-        project, start, _ = recorded_project(store, start, machine)
-        if machine == this_machine() and find_repository(start):
-            store.projects.drop_former_name(project, machine)  # another repository has the folder now
-    return StoredRun(context_of(memory), call.run, project, call.machine, start)
-
-
-def with_projects(calls: Iterable[RecordedCall]) -> Iterator[RecordedCall]:
-    """A call that states no project has the one that its run last stated in the same file."""
-    stated: Recent[str] = Recent()
-    for call in calls:
-        if call.project and stated.get(call.run) != call.project:
-            stated[call.run] = call.project
-        yield call if call.project or call.run not in stated else call._replace(project=stated[call.run])
-
-
-def with_safe_labels(call: RecordedCall) -> RecordedCall:
-    """Removes secrets from the call's id and turn, in the same way as for a live call."""
-    call_id, turn = as_label(call.call_id, "call_id") or "", as_label(call.turn, "turn")
-    return call if (call_id, turn) == (call.call_id, call.turn) else call._replace(call_id=call_id, turn=turn)
-
-
-def report_of(call: RecordedCall) -> Report:
-    outcome = Outcome(call.ok, as_exit_code(call.exit_code), call.output)
-    tool, cwd = as_name(call.tool, "tool"), as_folder(call.cwd)
-    return Report(
-        tool,
-        call.input,
-        cwd,
-        outcome,
-        as_time(call.at),
-        call.call_id,
-        call.turn,
-        call.user_turn,
-        seconds=as_seconds(call.seconds),
-        tokens=as_tokens(call.tokens),
-    )
-
-
 def _stamp(path: Path) -> str:
     try:
         status = path.stat()
@@ -249,9 +235,18 @@ def _batches(calls: Iterable[RecordedCall]) -> Iterator[list[RecordedCall]]:
     size = 0
     for call in calls:
         batch.append(call)
-        size += len(call.output) + sum(len(each) for each in call.input.values() if isinstance(each, str))
+        size += _characters(call)
         if len(batch) == BATCH or size > MAX_BATCH_TEXT:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _characters(call: RecordedCall) -> int:
+    return len(call.output) + sum(len(each) for each in call.input.values() if isinstance(each, str))
+
+
+def _size(batch: list[RecordedCall]) -> int:
+    """In usual calls, since a long one takes the time and the memory of many."""
+    return max(len(batch), sum(map(_characters, batch)) // LONG_CALL)

@@ -118,7 +118,7 @@ def _present(ran: list[Ran]) -> list[str]:
 
 
 def _acts(command: Command) -> bool:
-    writes = any(
+    writes = bool(command.redirects) and any(
         ">" in operator and not target.startswith(("/dev/", "1", "2"))
         for operator, target in command.redirects
     )
@@ -126,7 +126,7 @@ def _acts(command: Command) -> bool:
 
 
 def _only_prints(command: Command) -> bool:
-    return not _acts(command) and (command.joint == "|" or command.program in ("", "echo", "printf", "true"))
+    return (command.joint == "|" or command.program in ("", "echo", "printf", "true")) and not _acts(command)
 
 
 def _is_in_background(commands: tuple[Command, ...], index: int, detached: bool) -> bool:
@@ -135,6 +135,13 @@ def _is_in_background(commands: tuple[Command, ...], index: int, detached: bool)
 
 
 def _short(command: Command) -> Command:
+    everything = command.argv + command.words + command.env + command.wrappers
+    if (
+        not command.redirects
+        and len(everything) <= MAX_WORDS
+        and max(map(len, everything), default=0) <= MAX_WORD
+    ):
+        return command
     argv, words = (tuple(map(_cut, each[:MAX_WORDS])) for each in (command.argv, command.words))
     if len(command.argv) > MAX_WORDS:
         argv, words = (*argv, CUT), (*words, CUT)

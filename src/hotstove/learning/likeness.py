@@ -1,6 +1,7 @@
 """Whether two words, paths or texts mean the same thing."""
 
 import re
+from functools import lru_cache
 
 from hotstove.calls.goals import words_in
 
@@ -24,8 +25,13 @@ def alike(first: str, second: str) -> bool:
     """Whether two operands name one thing, as `api` and `@shop/api` do, or `tests/cart.py` and `tests.cart`."""
     if first == second:
         return True
-    one, other = tokens(without_version(first)), tokens(without_version(second))
+    one, other = _name_tokens(first), _name_tokens(second)
     return bool(one and other) and (one <= other or other <= one)
+
+
+@lru_cache(maxsize=256)  # a failure's operands are compared with those of each later try
+def _name_tokens(operand: str) -> frozenset[str]:
+    return frozenset(words_in(without_version(operand)))
 
 
 def nearly_equal(first: str, second: str) -> bool:

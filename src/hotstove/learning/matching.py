@@ -90,14 +90,14 @@ def moved_path(failed: Try, later: Try) -> tuple[str, str] | None:
     """The path that was missing, and the one that `later` uses in its place."""
     if failed.kind.lacks == "path":
         is_made = later.role == "edit" and failed.role != "edit"
-        missing = failed.need if failed.need in _paths(failed) and not is_made else ""
+        missing = failed.need if failed.need in failed.named_paths and not is_made else ""
     elif (
         failed.is_unfamiliar and failed.paths and not failed.in_progress
     ):  # the tool does not say what is wrong
         missing = failed.paths[0] if failed.tool == later.tool and _shared_arguments(failed, later) else ""
     else:
         return None
-    found = _paths(later) if missing else []
+    found = later.named_paths if missing else []
     return (
         None
         if missing in found
@@ -111,14 +111,6 @@ def _gave_up_its_path(failed: Try, later: Try) -> bool:
         return False
     given = [word for word in failed.operands if resolve(word, failed.command.directory) == failed.need]
     return bool(given) and not any(tokens(given[0]) <= tokens(word) for word in later.operands)
-
-
-def _paths(each: Try) -> list[str]:
-    scripts = (word for word in each.purpose.lead.split(" ") if "/" in word or "." in word)
-    words = (
-        word for word in (*scripts, *each.purpose.arguments) if word[:1] != "-" and not set(word) & set(" *?")
-    )
-    return [*each.paths, *(resolve(word, each.command.directory) for word in words)]
 
 
 def _shared_arguments(failed: Try, later: Try) -> float:

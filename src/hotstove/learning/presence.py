@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.paths import is_absolute, resolve
@@ -26,10 +27,15 @@ class Need(NamedTuple):
 
 
 def needs_of(tries: list[Try]) -> list[Need]:
-    """What the tries need and do not make themselves. A hook may not see all that the agent's shell does, so
-    a program counts only if hotstove saw it when the command ran."""
-    needs = []
+    """What the tries need and do not make themselves."""
+    return list(dict.fromkeys(need for needs in needs_of_each(tries) for need in needs))
+
+
+def needs_of_each(tries: list[Try]) -> Iterator[list[Need]]:
+    """A hook may not see all that the agent's shell does, so a program counts only if hotstove saw it when the
+    command ran."""
     for index, each in enumerate(tries):
+        needs = []
         earlier = " ".join(before.text for before in tries[:index])
         directory = each.command.directory
         own = [directory] if directory and not is_absolute(directory) else []
@@ -48,7 +54,7 @@ def needs_of(tries: list[Try]) -> list[Need]:
         runner, *verbs = each.purpose.head.split(" ")
         if runner in _SCRIPT_FILES and verbs and (runner in ("make", "just") or verbs[0] in ("run", "test")):
             needs.append(Need(verbs[-1], directory, runner))
-    return list(dict.fromkeys(needs))
+        yield needs
 
 
 def is_gone(need: Need, root: str) -> bool:

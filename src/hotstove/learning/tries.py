@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from hotstove._support.light_typing import TYPE_CHECKING, Any
-from hotstove.calls.effects import effects_of_command, load_effects
+from hotstove.calls.effects import Effect, effects_of_command, load_effects
 from hotstove.calls.goals import CHECKS, purpose_of
-from hotstove.calls.paths import is_absolute, rebase
+from hotstove.calls.paths import is_absolute, rebase, resolve
 from hotstove.calls.programs import asks_for_help, operands, own_arguments
 from hotstove.calls.records import Command
 from hotstove.calls.remote_commands import place_of
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _NO_COMMAND = Command((), (), "", "")
 _MAKES_FILES = frozenset({"mkdir", "touch", "cp", "mv", "ln", "chmod", "chown", "rm", "rmdir"})
+_NOT_IN_PATHS = frozenset(" *?")
 _OWN_VARIABLES = r"\$\{?(?:HOME|PATH|PWD|USER|TMPDIR|\w*PATH)\b|\$\(|\$env:"
 _SOUNDS_TEMPORARY = (
     r"(?i)\b(?:try again|retry|temporar\w+|busy|deadlock\w*|overload\w*|starting up|not ready|EOF|timed? ?out"
@@ -110,10 +111,13 @@ class Try:
             return "wait" if "pause" in kinds else "run" if "unknown" in kinds else "read"
         return self._role_of_command()
 
+    @cached_property
+    def _effects(self) -> list[Effect]:
+        return effects_of_command(self.command)
+
     def _role_of_command(self) -> "Role":
         command, purpose = self.command, self.purpose
-        effects = effects_of_command(command)
-        kinds = {effect.kind for effect in effects}
+        kinds = {effect.kind for effect in self._effects}
         if "pause" in kinds:
             return "wait"
         if "env" in kinds or command.argv == ("set", "-a"):
@@ -141,9 +145,20 @@ class Try:
                 for each in load_effects(self.call.effects)
                 if each.kind == "write"
             ]
-        return [each.target for each in effects_of_command(self.command) if each.kind == "write"]
+        return [each.target for each in self._effects if each.kind == "write"]
 
-    @property
+    @cached_property
+    def named_paths(self) -> list[str]:
+        """Its paths, and each of its words that may be one."""
+        scripts = (word for word in self.purpose.lead.split(" ") if "/" in word or "." in word)
+        words = (
+            word
+            for word in (*scripts, *self.purpose.arguments)
+            if word[:1] != "-" and _NOT_IN_PATHS.isdisjoint(word)
+        )
+        return [*self.paths, *(resolve(word, self.command.directory) for word in words)]
+
+    @cached_property
     def only_asks(self) -> bool:
         """Whether it asks for help or a dry run, and so does not do the work."""
         return bool(self.command.argv) and (
@@ -226,7 +241,7 @@ def _with_variables(ran: list[Ran]) -> Iterator[Ran]:
         elif exported:
             own = {pair.partition("=")[0]: pair for pair in command.env}
             command = command._replace(env=tuple((exported | own).values()))
-        yield each._replace(command=command)
+        yield each if command is each.command else each._replace(command=command)
 
 
 def _filled_in(command: Command, values: dict[str, str]) -> Command:
@@ -240,7 +255,7 @@ def _filled_in(command: Command, values: dict[str, str]) -> Command:
 def _relative(command: Command, root: str) -> Command:
     directory = rebase(command.directory, root)
     directory = "" if directory == "." else directory
-    if not any("/" in word for word in (*command.argv, *command.env)):
+    if "/" not in "".join(command.argv + command.env):
         return command if directory == command.directory else command._replace(directory=directory)
     inside = not is_absolute(directory) and not directory.startswith("..")
     up = posixpath.relpath("/", f"/{directory}") if inside and directory else ""
@@ -256,9 +271,10 @@ def _relative(command: Command, root: str) -> Command:
         program = [word[2:] if word.startswith("./") and "/" in word[2:] else word for word in program]
         return (*program, *(moved(word, up) for word in words[1:]))
 
+    argv = moved_words(command.argv)
     return command._replace(
-        argv=moved_words(command.argv),
-        words=moved_words(command.words),
+        argv=argv,
+        words=argv if command.words == command.argv else moved_words(command.words),
         env=tuple(moved(pair, f"$PWD/{up}".rstrip("/")) for pair in command.env),
         directory=directory,
     )

@@ -13,7 +13,7 @@ from hotstove.causes.volatile import is_temporary
 from hotstove.learning.attempts import hazards_of_additions
 from hotstove.learning.changes import marks_of
 from hotstove.learning.options import is_diagnostic
-from hotstove.learning.presence import Need, needs_of
+from hotstove.learning.presence import Need, needs_of, needs_of_each
 from hotstove.learning.steps import is_step, may_mend, runs_a_scratch_file, step_key, tidies_up
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try, assignment
@@ -198,9 +198,11 @@ def _steps(timeline: Timeline, goal: Try, failures: list[Try]) -> list[Step]:
     steps = _variables(timeline, goal, exports, first_failure)
     variables = {step.text.partition("=")[0] for step in steps}
     kept = _latest_uses([each for each in candidates if each not in exports])[-MAX_STEPS:]
-    for position, each in enumerate(kept):
+    known: set[Need] = set()
+    for each, wanted in zip(kept, needs_of_each(kept), strict=True):
         own = (assignment(pair) for pair in each.command.env if pair.partition("=")[0] not in variables)
-        needs = set(needs_of(kept[: position + 1])) - set(needs_of(kept[:position]))
+        needs = set(wanted) - known
+        known |= needs
         near = each.index in needed or _is_near(each, goal, checked)
         steps.append(
             Step(

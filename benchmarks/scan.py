@@ -1,16 +1,18 @@
 """How long `hotstove scan` takes against a bare JSON decode of the same files, and its peak memory.
 
+The memory is the sum of the peaks of the scan and of every process that it starts. Only Linux shows that.
 With --tenfold, the same for ten copies of the runs under other ids.
 """
 
 import gzip
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from corpus import runs_of, sources
 
@@ -23,14 +25,40 @@ for name in sys.argv[1:]:
 """
 
 
+def at_home(home: str) -> dict[str, str]:
+    return {**os.environ, "HOME": home, "HOTSTOVE_HOME": home, "HOTSTOVE_DB": ""}
+
+
 def timed(*arguments: str) -> tuple[float, str]:
     with tempfile.TemporaryDirectory() as home:
-        env = {**os.environ, "HOME": home, "HOTSTOVE_HOME": home, "HOTSTOVE_DB": ""}
         start = time.perf_counter()
         done = subprocess.run(
-            [sys.executable, *arguments], env=env, check=True, capture_output=True, text=True
+            [sys.executable, *arguments], env=at_home(home), check=True, capture_output=True, text=True
         )
         return time.perf_counter() - start, done.stdout
+
+
+def peak_memories(*arguments: str) -> list[float]:
+    """In MB, of the process and its children. It is a run of its own, since watching takes time."""
+    peaks: dict[str, float] = {}
+    with (
+        tempfile.TemporaryDirectory() as home,
+        subprocess.Popen(
+            [sys.executable, *arguments], env=at_home(home), stdout=subprocess.DEVNULL
+        ) as process,
+    ):
+        while process.poll() is None:
+            for path in Path("/proc").glob("[0-9]*/status"):
+                with suppress(OSError, KeyError):  # the process has ended
+                    status = dict(
+                        line.partition(":\t")[::2] for line in path.read_text(errors="replace").splitlines()
+                    )
+                    if str(process.pid) in (status["Pid"], status["PPid"]):
+                        peaks[status["Pid"]] = int(status["VmHWM"].split()[0]) * 1024 / 1e6
+            time.sleep(0.02)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return list(peaks.values())
 
 
 def tenfold(target: str) -> list[str]:
@@ -42,15 +70,17 @@ def tenfold(target: str) -> list[str]:
 
 
 def measure(files: list[str], rounds: int) -> None:
+    scan = ("-m", "hotstove", "scan", "--json", *files)
     decodes, scans = [], []
     for _ in range(rounds):
         decodes.append(timed("-c", DECODE, *files)[0])
-        seconds, report = timed("-m", "hotstove", "scan", "--json", *files)
+        seconds, report = timed(*scan)
         scans.append(seconds)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     print(f"{json.loads(report)['calls']:,} calls, best of {rounds}")
     print(f"decode {min(decodes):.2f} s, scan {min(scans):.1f} s: {min(scans) / min(decodes):.1f} times")
-    print(f"peak memory {peak:.0f} MB")
+    if sys.platform == "linux":
+        peaks = peak_memories(*scan)
+        print(f"peak memory {sum(peaks):.0f} MB: {' + '.join(f'{each:.0f}' for each in peaks)}")
 
 
 if __name__ == "__main__":

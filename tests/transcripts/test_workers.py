@@ -45,10 +45,13 @@ def awkward_calls():
     """Calls whose analysis or lessons depend on what was stored just before."""
     red = "FAILED tests/test_cart.py::test_total - assert 1 == 2\n1 failed in 0.1s"
     for number in range(6):  # the first runs widen the scope of the cause that the later ones meet
-        place = {"project": "shop", "cwd": "/srv/shop"}
+        place = {"project": "example.com/acme/shop", "cwd": "/srv/shop"}
         yield call(f"r{number}", "./tool sync", "tool: the frobnicator is not calibrated", **place)
         yield call(f"r{number}", "./tool sync --calibrate", **place)
         yield call(f"r{number}", "pytest", red, **place)
+        yield call(f"r{number}", "TZ=UTC pytest", **place)
+    # Only the runs above show which project this folder has.
+    yield call("unnamed", "cat /srv/shop/a", "cat: /srv/shop/a: No such file or directory", cwd="/srv/shop")
     for number in range(900):  # a run of several batches and pieces, which moves to another folder
         cwd = "/srv/long" if number < 10 else "/srv/long/api"
         if number % 37:

@@ -26,7 +26,14 @@ for name in sys.argv[1:]:
 
 
 def at_home(home: str) -> dict[str, str]:
-    return {**os.environ, "HOME": home, "HOTSTOVE_HOME": home, "HOTSTOVE_DB": ""}
+    """Bytecode is kept, as it is for an installed package."""
+    return {
+        **os.environ,
+        "PYTHONDONTWRITEBYTECODE": "",
+        "HOME": home,
+        "HOTSTOVE_HOME": home,
+        "HOTSTOVE_DB": "",
+    }
 
 
 def timed(*arguments: str) -> tuple[float, str]:

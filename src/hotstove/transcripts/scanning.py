@@ -114,7 +114,11 @@ class Scan:
             groups = [list(calls) for _, calls in groupby(batch, key=attrgetter("run", "project", "stopped"))]
             plans = list(map(self._planner.plan, groups))
             store = partial(self._store_batch, source, groups, plans, requests.changes())
-            self._workers.add(partial(analyse_plans, plans), store, _size(batch))
+            if any(plan and plan.reports for plan in plans):
+                self._workers.add(partial(analyse_plans, plans), store, _size(batch))
+            else:  # such as when a file is read again
+                self._workers.finish()
+                store(analyse_plans(plans))
         self._workers.then(partial(correct, self._store, requests.changes()))
 
     def _store_batch(

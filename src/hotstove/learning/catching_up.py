@@ -19,9 +19,11 @@ from hotstove.store.spending import add_up_failures
 from hotstove.store.store import Store
 
 CALLS_AT_A_TIME = 400
+HURRIED_CALLS = 2000  # the most to learn from while an agent waits. After an upgrade, every call is due.
 CALLS_BEFORE = 120  # earlier calls that are read again, for the set-up in them
 
 
+<<<<<<< Updated upstream
 class Piece(NamedTuple):
     """The stored calls from which calls `done + 1` to `last` of a run are learnt."""
 
@@ -47,6 +49,19 @@ def catch_up(store: Store, run_ids: list[str] | None = None) -> None:
             learnt = learn(piece)
             with store.transaction("lessons"):
                 store_learnt(store, piece, learnt)
+=======
+def catch_up(store: Store, run_ids: list[str] | None = None, most_calls: float = float("inf")) -> None:
+    """Learns from these runs, or from all that have new calls. Each piece is a short transaction of its own.
+
+    It stops once it has learnt from `most_calls`, and a later caller goes on from there.
+    """
+    for run_id in store.goals.unlearnt() if run_ids is None else run_ids:
+        while (run := store.runs.get(run_id)) and (done := store.goals.calls_learnt(run_id)) < run.calls:
+            last = min(run.calls, done + CALLS_AT_A_TIME)
+            _learn(store, run, done, last)
+            if (most_calls := most_calls - (last - done)) <= 0:
+                return
+>>>>>>> Stashed changes
 
 
 def read_piece(store: Store, run: RunRow, done: int) -> Piece:

@@ -3,13 +3,12 @@
 import os
 import time
 from functools import cached_property
-from threading import Lock
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.calls.programs import is_general_tool
 from hotstove.causes.kinds import kind_of
-from hotstove.learning.catching_up import catch_up
+from hotstove.learning.catching_up import HURRIED_CALLS, catch_up
 from hotstove.learning.presence import is_gone
 from hotstove.learning.ways import Way
 from hotstove.lessons.catalog import Catalog, may_travel
@@ -35,32 +34,18 @@ RUNS_TO_WARN = 2
 _WEIGHTS = {"recipe": 2.0, "fix": 1.5}  # against a warning that is as likely
 TRANSIENT_SECONDS = 14 * 86400
 RUNS_LEARNT_ON_THE_WAY = 25  # of the project, and of the machine; consolidation learns from the rest
-_learning_for_a_machine = Lock()
-
-
-def _learn_on_the_way(store: Store, run: RunRow, live: bool) -> None:
-    """Learns from the latest other runs of the project, and of the machine.
-
-    On a busy server many runs start at once, and each would read the machine's same open runs. One at a time does.
-    """
-
-    def learn(column: str) -> None:
-        recent = store.goals.unlearnt(column, getattr(run, column), RUNS_LEARNT_ON_THE_WAY)
-        catch_up(store, [each for each in recent if each != run.id])
-
-    learn("project")
-    if live:
-        learn("machine")
-    elif _learning_for_a_machine.acquire(blocking=False):
-        try:
-            learn("machine")
-        finally:
-            _learning_for_a_machine.release()
+# On a server, the runs of every client that names no machine count as one machine's, and many are open at once.
+RUNS_LEARNT_OF_NO_MACHINE = 2
 
 
 class Chooser:
     def __init__(self, store: Store, settings: Settings, run: RunRow, live: bool) -> None:
-        _learn_on_the_way(store, run, live)
+        for column in ("project", "machine"):
+            recent = store.goals.unlearnt(column, getattr(run, column), RUNS_LEARNT_ON_THE_WAY)
+            others = [each for each in recent if each != run.id]
+            if column == "machine" and not run.machine:
+                others = others[-RUNS_LEARNT_OF_NO_MACHINE:]
+            catch_up(store, others, HURRIED_CALLS)
         self.catalog = Catalog(store)
         self._store, self._settings, self._run, self._live = store, settings, run, live
 

@@ -41,7 +41,7 @@ def consolidate(
     """Run one cycle and return what it did, or return None if another cycle is running.
 
     `now` is the time by which memories and runs count as old. The default is the present time. At a run's
-    end someone is waiting, so `in_a_hurry` leaves much pruning to later cycles.
+    end someone is waiting, so `in_a_hurry` leaves much learning and pruning to later cycles.
     """
     lock = store.database.try_lock("consolidation")
     if lock is None:
@@ -49,7 +49,7 @@ def consolidate(
     with closing(lock):
         redact_old_rows(store, settings, seconds=0.5)
         unite_projects(store, this_machine())
-        drafts = draft_skills(store, settings)
+        drafts = draft_skills(store, settings, in_a_hurry)
         propose_from_corrections(store)
         verdicts = conclude_trials(store, settings)
         resolved = resolve_causes(store)

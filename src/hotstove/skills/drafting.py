@@ -8,7 +8,7 @@ from functools import cache
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
-from hotstove.learning.catching_up import catch_up
+from hotstove.learning.catching_up import HURRIED_CALLS, catch_up
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.lesson import Lesson
 from hotstove.machine.projects import short_name, this_machine
@@ -74,14 +74,14 @@ def draft_after_run(store: Store, settings: Settings, run_id: str) -> None:
         and (store.causes.may_have_a_remedy(each.id) or (each.scope != "run" and recurs(each)))
     ]
     if causes:
-        catch_up(store)
+        catch_up(store, most_calls=HURRIED_CALLS)
         catalog = Catalog(store)
         _draft_topics(catalog, settings, _topics_with(catalog, {each.id for each in causes}))
 
 
-def draft_skills(store: Store, settings: Settings) -> list[Skill]:
+def draft_skills(store: Store, settings: Settings, in_a_hurry: bool = False) -> list[Skill]:
     """Returns the drafts that are new."""
-    catch_up(store)
+    catch_up(store, most_calls=HURRIED_CALLS if in_a_hurry else float("inf"))
     catalog = Catalog(store)
     return _draft_topics(catalog, settings, topics_of(catalog))
 

@@ -42,12 +42,14 @@ class _Connection(psycopg.Connection[Any]):
 
     def run(self, sql: str, parameters: Sequence[object]) -> Any:
         """Each statement has a cursor of its own, because making one costs as much as a small query."""
-        if not parameters:
-            return self.execute(sql, prepare=False)
-        cursor = self._cursors.pop(sql, None) or self.cursor()
-        _bind(cursor.execute, sql, parameters)
+        key = sql if parameters else ""  # those without parameters, such as BEGIN, share one
+        cursor = self._cursors.pop(key, None) or self.cursor()
+        if parameters:
+            _bind(cursor.execute, sql, parameters)
+        else:
+            cursor.execute(sql, prepare=False)
         if cursor.rowcount <= MAX_KEPT_ROWS:
-            self._cursors[sql] = cursor
+            self._cursors[key] = cursor
             if len(self._cursors) > MAX_KEPT_CURSORS:
                 del self._cursors[next(iter(self._cursors))]
         return cursor

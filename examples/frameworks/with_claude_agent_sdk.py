@@ -55,6 +55,6 @@ with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as pro
 
 results = [text for step in range(len(shop.STUBBORN)) for text in first.results(step)]
 briefings = (
-    "".join(each.text(0).partition("hotstove: how")[1:]).partition("\n\n")[0] for each in (first, last)
+    "".join(each.text(0).partition("hotstove: what")[1:]).partition("\n\n")[0] for each in (first, last)
 )
 shop.check(results, *briefings)

@@ -16,6 +16,11 @@ class StoreError(HotstoveError):
         super().__init__(message)
         self.mend = mend  # how to repair it, which `hotstove doctor` prints
 
+    @property
+    def is_of_the_data(self) -> bool:
+        """The store works, but refuses these values. Every database driver has these two names for that."""
+        return any(each.__name__ in ("IntegrityError", "DataError") for each in type(self.__cause__).__mro__)
+
 
 class NotFound(InputError):
     """Nothing has the id that the caller gave."""

@@ -68,4 +68,4 @@ def test_a_job_inside_another_transaction_commits_nothing(memory):
 def test_a_writer_that_never_gives_way_is_reported(memory):
     locked = pytest.raises(StoreError, match="locked by another process")
     with Memory(live=False, wait=0.05) as hook, store_of(memory).transaction(), locked:
-        store_of(hook).claim("chore", 1.0, 1.0)
+        hook.run("r").user_turn()

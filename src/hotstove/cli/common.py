@@ -4,9 +4,9 @@ import os
 
 import click
 
-from hotstove.errors import InputError
+from hotstove.errors import InputError, StoreError
 from hotstove.machine.projects import find_project, this_machine
-from hotstove.memory import Memory, store_of
+from hotstove.memory import Memory, context_of, store_of
 from hotstove.pipeline.projects import adopt_former_names
 from hotstove.reports.project_names import project_named
 from hotstove.settings import Settings, load_settings
@@ -25,7 +25,22 @@ def settings() -> Settings:
 
 def open_memory(live: bool = True) -> Memory:
     settings()
-    return click.get_current_context().with_resource(Memory(live=live))
+    memory = click.get_current_context().with_resource(Memory(live=live))
+    if os.path.isdir(store_of(memory).aside_folder):
+        _take_in_what_waits()
+    return memory
+
+
+def _take_in_what_waits() -> None:
+    """It waits only briefly, because a command that reads works on a locked store too."""
+    from hotstove.cli.output import warn
+    from hotstove.pipeline.taking_in import take_in
+
+    try:
+        with Memory(wait=2) as memory:
+            take_in(context_of(memory))
+    except StoreError as error:
+        warn(f"Events that hooks kept aside still wait, because {error}")
 
 
 def open_store() -> Store:

@@ -6,13 +6,15 @@ import click
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.causes.kinds import headline
-from hotstove.cli.common import json_option, open_store, resolve_project, settings
+from hotstove.cli.common import json_option, open_memory, open_store, resolve_project, settings
 from hotstove.cli.output import moment, print_json, say, warn
 from hotstove.errors import InputError
 from hotstove.guard import retries
 from hotstove.guard.explaining import explain
 from hotstove.maintenance.forgetting import forget_for_good
+from hotstove.memory import context_of
 from hotstove.messages.wording import count
+from hotstove.pipeline.taking_in import take_in
 from hotstove.reports.listings import Json, find_cause
 from hotstove.store.causes import Cause
 from hotstove.store.store import Store
@@ -79,6 +81,9 @@ def forget(
     if sum(each is not None for each in (reference, run_id, cause_id, project)) != 1:
         raise click.UsageError("name one thing to forget: an ID, or one of --run, --cause and --project")
     store = open_store()
+    take_in(
+        context_of(open_memory())
+    )  # what still waits must be forgotten too, so here a fault stops the command
     if reference is not None and store.runs.get(reference):
         run_id = reference
     elif reference is not None and reference in store.runs.projects():

@@ -21,12 +21,15 @@ from hotstove.lessons.shared_loading import load_for_a_command
 from hotstove.lessons.shared_names import SHARED_FILE, source_of
 from hotstove.machine.mounts import network_file_system
 from hotstove.machine.projects import find_project
-from hotstove.memory import Memory, store_location, store_of
+from hotstove.memory import Memory, context_of, store_location, store_of
 from hotstove.messages.fault_log import log_path, recent_faults
 from hotstove.messages.wording import code, count
+from hotstove.pipeline.taking_in import take_in
 from hotstove.settings import USER_FILE, Choice, Settings, load_settings, read_choices
 from hotstove.skills.folders import Folders
 from hotstove.skills.syncing import sync_skills
+from hotstove.store import aside
+from hotstove.store.store import aside_folder
 
 FAULT_DAYS = 7
 SHOWN_FAULTS = 5
@@ -41,6 +44,7 @@ def check_everything() -> list[Finding]:
     hooks = [each for host in installers(HOSTS) for each in _check_host(host, project, store_name)]
     if not hooks:
         hooks = [Finding("warning", "Hooks", "none is installed.", "Run `hotstove install`.")]
+    findings += _check_waiting_events(load_settings())
     findings += _check_disk(load_settings())
     if store_name:
         findings += _check_skill_files(load_settings())
@@ -72,10 +76,23 @@ def _check_store() -> tuple[Finding, str]:
             store.database.check_health()
             with store.transaction():
                 store.claim("doctor", time.time(), 0)  # a write, which shows a read-only or locked store
+            take_in(context_of(memory))
             name = store.database.name
             return Finding("ok", "Store", f"{name} is sound, with {count(store.runs.count(), 'run')}."), name
     except StoreError as error:
         return Finding("fault", "Store", str(error), error.mend), ""
+
+
+def _check_waiting_events(settings: Settings) -> Iterator[Finding]:
+    folder = aside_folder(store_location(settings))
+    if waiting := len(aside.names(folder)):
+        yield Finding(
+            "warning",
+            "Store",
+            f"hooks have kept {count(waiting, 'event')} aside in {folder}. There is room for "
+            f"{aside.MAX_EVENTS:,} events, or {aside.MAX_BYTES // 10**6} MB.",
+            "The next hook or command takes them in, once the store can be written to.",
+        )
 
 
 def _check_disk(settings: Settings) -> Iterator[Finding]:

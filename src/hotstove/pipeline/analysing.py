@@ -1,5 +1,6 @@
 """Parses a call, removes its secrets and finds the cause of its failure. Nothing here touches the store."""
 
+from hotstove._support.light_typing import Any
 from hotstove.calls.action import as_arguments, read_action, suspects
 from hotstove.calls.digest import digest
 from hotstove.calls.effects import Effect, effects_of
@@ -17,6 +18,7 @@ from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
 
 MAX_OUTPUT = 200_000  # characters that are read, half from each end
+SHORT_INPUT = 100_000  # characters; so little is never cut
 MAX_NAME = 15  # a one-word subject this short cannot hide an instruction
 EXCERPT_LINES = 12
 EXCERPT_WIDTH = 240
@@ -36,32 +38,53 @@ def analyse_calls(run: RunRow, reports: list[Report]) -> list[AnalysedCall]:
     return list(map(AnalysedCall, reports, actions, failures, effects, texts, triggers))
 
 
+def same_place(one: RunRow, other: RunRow) -> bool:
+    """Whether a call's analysis is the same for both rows."""
+    return (one.project, one.root) == (other.project, other.root)
+
+
 def analyse_action(run: RunRow, tool: str, input: object, cwd: str) -> Action:
     """Parses the call without its secrets. Calls that differ only in a secret still get different keys."""
     # Without a project, nothing says that two folders are copies of one.
     root = run.root if run.project else ""
     action = read_action(tool, input, cwd or run.root, root)
-    cleaned = redact_value(action.arguments)
-    if cleaned is action.arguments or cleaned == action.arguments:
+    kept, secrets = _shortened(action.arguments)
+    cleaned = redact_value(kept)
+    if kept is action.arguments and cleaned == kept:
         return action
     from hotstove.privacy.echoes import removed_from, without
 
     # A plain word that serves as a password may be a user or a database in the same call.
-    cleaned = without(
-        [each for each in removed_from(action.arguments, cleaned) if not each.isalpha()], cleaned
+    cleaned = without([each for each in secrets + removed_from(kept, cleaned) if not each.isalpha()], cleaned)
+    safe = read_action(tool, cleaned, cwd or run.root, root)._replace(key=action.key)
+    if kept is action.arguments:
+        return safe
+    # The start of a script or a patch does not show what the whole of it does.
+    paths = redact_value(_shortened({"paths": action.paths})[0]["paths"])
+    return safe._replace(
+        commands=safe.commands if action.commands else (),
+        paths=tuple(paths) if len(paths) == len(action.paths) else (),
     )
-    return read_action(tool, cleaned, cwd or run.root, root)._replace(key=action.key)
+
+
+def _shortened(arguments: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """As much of the arguments as is looked at, and the secrets that were found while cutting them."""
+    size = 0
+    for name, value in arguments.items():
+        size += len(str(name)) + (len(value) if isinstance(value, str) else 0)
+        if size > SHORT_INPUT or isinstance(value, dict | list | tuple):
+            from hotstove.pipeline.long_input import ShortInput
+
+            short = ShortInput(arguments)
+            return short.arguments, short.secrets
+    return arguments, []
 
 
 def _analyse_outcome(run: RunRow, action: Action, report: Report) -> Failed | None:
     if "hotstove" in action.script and any(own_arguments(each) for each in suspects(action.commands, -1)):
         return None  # hotstove's own exit codes are answers, and `hotstove run` records its command itself
     outcome = report.outcome
-    output = outcome.output
-    if len(output) > MAX_OUTPUT:
-        # Cut between lines, or a secret could lose the prefix by which it is recognised.
-        start, end = output[: MAX_OUTPUT // 2], output[-MAX_OUTPUT // 2 :]
-        output = f"{start.rpartition(chr(10))[0] or start}\n…\n{end.partition(chr(10))[2]}"
+    output = _both_ends(outcome.output)
     diagnosis = diagnose(action, outcome._replace(output=output))
     if diagnosis is None:
         return None
@@ -85,12 +108,26 @@ def _analyse_outcome(run: RunRow, action: Action, report: Report) -> Failed | No
     return Failed(cause_of(run, diagnosis), diagnosis, excerpt, output_key(cleaned), changed_files)
 
 
+def _both_ends(output: str) -> str:
+    if len(output) <= MAX_OUTPUT:
+        return output
+    # Cut between lines, or a secret could lose the prefix by which it is recognised.
+    start, end = output[: MAX_OUTPUT // 2], output[-MAX_OUTPUT // 2 :]
+    return f"{start.rpartition(chr(10))[0] or start}\n…\n{end.partition(chr(10))[2]}"
+
+
+def safe_output(call: AnalysedCall) -> str:
+    """As much of the call's output as is read, without its secrets."""
+    return _redacted_output(call.report, call.action, plain(_both_ends(call.report.outcome.output)))
+
+
 def _redacted_output(report: Report, action: Action, output: str) -> str:
     """Also removes bare repeats of the secrets that the call, or another line of the output, gave away."""
     from hotstove.privacy.echoes import removed_from, without, without_file_pieces
 
     cleaned = redact(output)
-    secrets = removed_from(as_arguments(report.input), action.arguments)
+    kept, secrets = _shortened(as_arguments(report.input))
+    secrets += removed_from(kept, action.arguments)
     secrets += [each for each in removed_from(output, cleaned) if not each.isalpha()]
     return without_file_pieces(action.script, without(secrets, cleaned))
 

@@ -2,6 +2,8 @@
 
 Every entry point ends up here. A live call takes `check` and `record`. A scan takes `record_calls`, which
 gives no advice, and a replay takes `replay_turn`.
+
+Parsing, redacting and diagnosing come before the transaction, so that other writers do not wait for them.
 """
 
 import time
@@ -16,7 +18,7 @@ from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.triggers import owners_of, triggers_of
 from hotstove.guard.updating import GuardUpdater
 from hotstove.lessons.taught import taught_for
-from hotstove.pipeline.analysing import analyse_action, analyse_calls
+from hotstove.pipeline.analysing import analyse_action, analyse_calls, same_place
 from hotstove.pipeline.rows import call_row, store_call
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
@@ -42,15 +44,26 @@ class Recorded(NamedTuple):
 
 
 def check(
-    stored: StoredRun, tool: str, input: object, cwd: str, at: float | None, call_id: str | None
+    stored: StoredRun,
+    tool: str,
+    input: object,
+    cwd: str,
+    at: float | None,
+    call_id: str | None,
+    if_it_runs: Callable[[ActiveRun], None] | None = None,
 ) -> Decision:
-    """Decides whether a call should run."""
+    """Decides whether a call should run. `if_it_runs` may change the run in the same transaction."""
+    expected = stored.expected_row(input, cwd)
+    action = analyse_action(expected, tool, input, cwd)
     with stored.store.transaction(stored.id):
         run = stored.load(input, cwd)
-        action = analyse_action(run.row, tool, input, cwd)
+        if not same_place(run.row, expected):
+            action = analyse_action(run.row, tool, input, cwd)
         if declared := stored.context.tools.get(tool):
             action = declared.applied_to(action)
         decision = _check_action(run, action, time.time() if at is None and run.live else at, call_id)
+        if if_it_runs and not decision.held:
+            if_it_runs(run)
         stored.save(run)
     stored.context.report_flags(run.flags)
     return decision
@@ -101,28 +114,45 @@ def _ask_the_guard(run: ActiveRun, action: Action, now: float | None) -> Decisio
 
 def record(stored: StoredRun, report: Report) -> Result:
     """Stores a call that has run, once for each call id, and returns its cause with advice."""
-    store = stored.store
+    store, expected = stored.store, stored.expected_row(report.input, report.cwd)
+    calls = analyse_calls(expected, [report])
     with store.transaction(stored.id):
         run = stored.load(report.input, report.cwd)
         if report.call_id and (known := store.runs.find_call(stored.id, report.call_id)):
             if stored.gains_a_place:
                 stored.save(run)
             return Result(store.causes.get(known.cause_id) if known.cause_id else None)
+        (call,) = calls if same_place(run.row, expected) else analyse_calls(run.row, [report])
         if report.at is None and run.live:
-            report = report._replace(at=time.time())
-        (recorded,) = record_calls(run, [report])
+            call = call._replace(report=report._replace(at=time.time()))
+        recorded = _record_one(run, call, GuardUpdater(run, [call]))
         advice = _advice(run, recorded)
         run.tell(advice)
         stored.save(run)
     return Result(recorded.cause, advice)
 
 
-def record_stop(run: ActiveRun, report: Report, how: "Stop") -> bool:
-    """Notes a call that was stopped, and so has no outcome. Returns true if the caller must save the run."""
+def record_late(run: ActiveRun, call: AnalysedCall) -> None:
+    """Stores a call that was kept aside while the store was unavailable. The caller saves the run.
+
+    Its cause may have been removed since. So it can release a hold, but it never counts towards one.
+    """
+    turn = run.state.turn
+    _record_one(run, call, GuardUpdater(run, [call]), is_late=True)
+    if call.report.at is not None and call.report.at < run.row.last_at:
+        run.state.turn = turn  # later calls were stored first, and their turn goes on
+    run.state.streak = []
+
+
+def record_stop(run: ActiveRun, report: Report, how: "Stop", action: Action | None = None) -> bool:
+    """Notes a call that was stopped, and so has no outcome. Returns true if the caller must save the run.
+
+    Pass `action` if the call is analysed already.
+    """
     from hotstove.runs.refusals import note_refusal
     from hotstove.runs.stops import note_stop
 
-    action = analyse_action(run.row, report.tool, report.input, report.cwd)
+    action = action or analyse_action(run.row, report.tool, report.input, report.cwd)
     call_id = report.call_id or ""
     is_new = note_stop(run, how, describe(action, run.row.root), call_id, report.at)
     return (how == "refused" and note_refusal(run, action, call_id, report.at)) or is_new
@@ -137,20 +167,34 @@ def record_calls(
     return [_record_one(run, analysed, updater) for analysed in calls]
 
 
-def _record_one(run: ActiveRun, analysed: AnalysedCall, updater: GuardUpdater) -> Recorded:
+def _record_one(
+    run: ActiveRun, analysed: AnalysedCall, updater: GuardUpdater, is_late: bool = False
+) -> Recorded:
     if analysed.report.user_turn:
         run.person_spoke()
     analysed = _with_the_sandbox_in_mind(run, analysed)
     cause = run.store.causes.add(analysed.failed.cause) if analysed.failed else None
     attempt = run.state.attempt_of(analysed.action.key, analysed.report.turn)
     call = call_row(run, analysed, attempt, cause)
-    breaker_event = updater.learn(call, analysed, cause)
+    breaker_event = None
+    if is_late and cause:
+        _forget_own_memories(run, analysed)
+    else:
+        breaker_event = updater.learn(call, analysed, cause)
     store_call(run, call, analysed, cause)
     if analysed.stopped and was_refused(analysed.report.outcome.output):
         from hotstove.runs.refusals import note_refusal
 
         note_refusal(run, analysed.action, call.call_id or "", call.at, is_a_call=True)
     return Recorded(analysed, cause, breaker_event)
+
+
+def _forget_own_memories(run: ActiveRun, analysed: AnalysedCall) -> None:
+    """The call may now fail in another way than the run remembers."""
+    for memory in run.store.memories.triggered(list(analysed.triggers), owners_of(run.row)):
+        if memory.origin == "automatic" and not memory.is_shared:
+            run.store.memories.delete(memory.id)
+            run.state.end_hold(memory.id)
 
 
 def _with_the_sandbox_in_mind(run: ActiveRun, analysed: AnalysedCall) -> AnalysedCall:

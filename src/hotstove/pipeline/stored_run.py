@@ -19,6 +19,14 @@ def id_apart(taken: str, *differences: str) -> str:
     return f"{taken[:900]}~{digest(*differences, size=6)}"
 
 
+def guessed_row(run_id: str, project: str | None, start: str, live: bool) -> RunRow:
+    """The project and root of a run that began in `start`, as far as they can be told without the store."""
+    if not (live and start):
+        return RunRow(run_id, project or "", "", resolve(start), 0, 0)
+    found = find_project(os.path.abspath(start))
+    return RunRow(run_id, found.name if project is None else project, "", found.root, 0, 0)
+
+
 class StoredRun:
     """A run's row in the store. The row need not exist yet: the first `save` makes it.
 
@@ -47,6 +55,21 @@ class StoredRun:
         """
         row = self._row(cwd or named_directory(as_arguments(input)))
         return ActiveRun(self.store, row, self._settings(row.root), self.context.live)
+
+    def expected_row(self, input: object, cwd: str) -> RunRow:
+        """The row as `load` will probably find it, so that a call can be analysed before the store is locked.
+
+        A database across a network is not asked. A wrong guess costs little there, since each run has its own lock.
+        """
+        directory = cwd or named_directory(as_arguments(input))
+        if not ((row := self._last_row) and row.calls and row.root):
+            if self.store.database.is_local:
+                row = self._row(directory)
+            else:
+                start = self._start or (directory if is_absolute(directory) else "")
+                row = guessed_row(self.id, self._project, start, self.context.live)
+        self._settings(row.root)  # which reads files
+        return row
 
     def save(self, run: ActiveRun) -> None:
         if self.gains_a_place:

@@ -68,6 +68,7 @@ class RunState:
     undated: bool = False  # its transcript has no times, so it has no known order among other runs
     reorderings: int = 0  # how often a late call has changed the order of its calls
     refusals: list[Any] = []  # a `runs.refusals.Refusal` for each command that a person refused
+    taken_in: list[str] = []  # files of events that were kept aside, are now stored, and may still exist
     unscored: list[int] = []  # holds that the agent has not yet answered
 
     @staticmethod

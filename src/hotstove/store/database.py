@@ -30,6 +30,7 @@ class Database:
     """What the engines have in common. Statements use `?` for their parameters."""
 
     name: str  # for messages: never holds a password
+    is_local = False  # a statement makes no trip across a network
     faults: tuple[type[Exception], ...]  # what the engine's driver raises
 
     def __init__(self) -> None:

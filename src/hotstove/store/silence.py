@@ -15,7 +15,9 @@ from hotstove.errors import StoreError
 HURRIED_WAIT = 2.0
 PAUSE_SECONDS = 30
 MEND = "Check the database and the network. If it is only far away, add ?connect_timeout=3 to its URL."
-CONSEQUENCE = f"Hooks let calls pass unrecorded, and try it again every {PAUSE_SECONDS} seconds."
+CONSEQUENCE = (
+    f"Hooks let calls pass unchecked, keep them aside, and try it again every {PAUSE_SECONDS} seconds."
+)
 
 
 def refuse_if_silent(url: str, wait: float) -> None:

@@ -33,12 +33,14 @@ _MENDS = {
 
 
 class SQLite(Database):
+    is_local = True
     faults = (sqlite3.Error, OSError)
 
     def __init__(self, path: str, wait: float) -> None:
         super().__init__()
         self.name = path
         self._wait = wait
+        self._is_corrupt = False
         self._turn_began = 0.0  # when this connection last let other writers in
         self.require_sqlite(OLDEST_VERSION, "hotstove")
 
@@ -65,11 +67,37 @@ class SQLite(Database):
             connection.execute("PRAGMA cache_size = -16000")  # KB at most; only a scan or a page fills it
             if not connection.execute("PRAGMA page_count").fetchone()[0]:
                 self._start_journal(connection)
+            self._is_corrupt = os.path.exists(f"{self.name}-corrupt") and self._is_still_corrupt(connection)
+            if self._is_corrupt:
+                connection.execute("PRAGMA query_only = ON")
             connection.execute("PRAGMA busy_timeout = 0")  # from here on, `send` does the waiting
         except sqlite3.Error:
             connection.close()
             raise
         return connection
+
+    def _is_still_corrupt(self, connection: sqlite3.Connection) -> bool:
+        """A store that has changed since it was found corrupt is checked again, once."""
+        from hotstove.store import corruption
+
+        if not corruption.has_changed(self.name):
+            return True
+        corruption.note(self.name)
+        if not _is_sound(connection):
+            return True
+        corruption.clear(self.name)
+        return False
+
+    def _stop_writing(self) -> None:
+        from contextlib import suppress
+
+        from hotstove.store import corruption
+
+        self._is_corrupt = True
+        corruption.note(self.name)
+        with suppress(sqlite3.Error):
+            if self._connection is not None:
+                self._connection.execute("PRAGMA query_only = ON")
 
     def _start_journal(self, connection: sqlite3.Connection) -> None:
         """Switch a new store to WAL mode.
@@ -155,7 +183,14 @@ class SQLite(Database):
 
     def check_health(self) -> None:
         if self.column("PRAGMA quick_check(1)") != ["ok"]:
+            self._stop_writing()
             raise StoreError(f"the store {self.name} {_EXPLANATIONS[sqlite3.SQLITE_CORRUPT]}.", _RECOVERY)
+        if self._is_corrupt:
+            from hotstove.store import corruption
+
+            corruption.clear(self.name)
+            self._is_corrupt = False
+            self.execute("PRAGMA query_only = OFF")
 
     def erase_deleted(self) -> None:
         self.execute("VACUUM")
@@ -168,8 +203,19 @@ class SQLite(Database):
 
     def explain(self, fault: Exception) -> StoreError:
         code = getattr(fault, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_CORRUPT:
+            self._stop_writing()
+        elif code == sqlite3.SQLITE_READONLY and self._is_corrupt:
+            code = sqlite3.SQLITE_CORRUPT
         known = _EXPLANATIONS.get(code)
         detail = getattr(fault, "strerror", None) or fault
         return StoreError(
             f"the store {self.name} {known or f'cannot be used: {detail}'}.", _MENDS.get(code, "")
         )
+
+
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    try:
+        return connection.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError:
+        return False

@@ -3,7 +3,9 @@
 import os
 from functools import cached_property
 
+from hotstove._support.home import data_folder
 from hotstove._support.light_typing import TYPE_CHECKING
+from hotstove.calls.digest import digest
 from hotstove.errors import StoreError, needs_extra
 from hotstove.store.causes import Causes
 from hotstove.store.database import Database
@@ -33,6 +35,7 @@ class Store:
 
     def __init__(self, location: str, wait: float) -> None:
         self.database = _open(location, wait)
+        self.aside_folder = aside_folder(location)
         try:
             migrate(self.database)
         except BaseException:
@@ -136,6 +139,12 @@ class Store:
 
     def close(self) -> None:
         self.database.close()
+
+
+def aside_folder(location: str) -> str:
+    """Where events wait while this store is unavailable. See `aside.py`."""
+    name = location.rpartition("@")[2] if "://" in location else os.path.abspath(os.path.expanduser(location))
+    return os.path.join(data_folder(), f"aside-{digest(name)}")
 
 
 def _open(location: str, wait: float) -> Database:

@@ -138,7 +138,7 @@ def _note_job(session: Session, payload: Payload, details: Payload) -> None:
 
 def _prompt(session: Session, prompt: str, source: str) -> str:
     if not prompt.lstrip().startswith(NOT_A_PERSON) and not is_automatic(session, prompt, source):
-        session.run.user_turn()
+        session.user_turn()
         return ""
     advice = []
     jobs = session.recall("jobs", {})

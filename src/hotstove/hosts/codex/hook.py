@@ -44,7 +44,7 @@ def handle(payload: Payload) -> Payload | None:
         elif event == "PostToolUse":
             text = _after(session, payload, transcript)
         elif event == "UserPromptSubmit" and not payload.get("agent_id"):
-            session.run.user_turn()
+            session.user_turn()
         elif event != "UserPromptSubmit":
             if session.has_unfinished_calls:
                 _catch_up(session, transcript)

@@ -51,7 +51,7 @@ def _respond(session: Session, event: Payload) -> Payload:
         text = session.start(as_text(event.get("source")))
     elif name == "UserPromptSubmit":
         if not event.get("agent_id") and is_from_a_person(as_text(event.get("prompt"))):
-            session.run.user_turn()
+            session.user_turn()
     elif name == "SessionEnd":
         session.end(os.path.join(user_folder(), "session-state", event["session_id"], "events.jsonl"))
     else:

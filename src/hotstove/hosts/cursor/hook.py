@@ -42,7 +42,7 @@ def handle(payload: Payload) -> Payload | None:
         if event == "sessionStart":
             return _with_context(_briefing(session))
         if event == "beforeSubmitPrompt":
-            session.run.user_turn()
+            session.user_turn()
             if session.recall("briefing_due", "startup") == "startup":  # there was no `sessionStart`
                 session.fetch_from_the_team()
         elif event == "preCompact":
@@ -69,8 +69,9 @@ def _briefing(session: Session, after_a_call: bool = False) -> str:
     """Return the briefing if it is due. After a compaction, or with no `sessionStart`, it follows a call."""
     if not (source := session.recall("briefing_due", "startup")):
         return ""
+    briefing = session.start(source, after_a_call)
     session.keep(briefing_due="")
-    return session.start(source, after_a_call)
+    return briefing
 
 
 def _with_context(*texts: str) -> Payload:

@@ -25,7 +25,7 @@ def handle(payload: Payload) -> Payload | None:
         if event == "SessionStart":
             text = _start(session, as_text(payload.get("source")))
         elif event == "BeforeAgent":
-            session.run.user_turn()
+            session.user_turn()
             text = session.deliver(_kept_briefing(session))
         else:
             text = _after(session, payload)

@@ -67,7 +67,7 @@ def _respond(session: Session, name: str, subject: Payload, output: Payload) -> 
         else:
             session.stopped(subject["tool"], state.get("input"), call_id, stop_of(state))
     elif name == _PROMPT and is_spoken(output.get("parts")):
-        session.run.user_turn()
+        session.user_turn()
     elif name == _IDLE:
         session.run.end()
     return {}

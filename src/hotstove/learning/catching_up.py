@@ -23,7 +23,6 @@ HURRIED_CALLS = 2000  # the most to learn from while an agent waits. After an up
 CALLS_BEFORE = 120  # earlier calls that are read again, for the set-up in them
 
 
-<<<<<<< Updated upstream
 class Piece(NamedTuple):
     """The stored calls from which calls `done + 1` to `last` of a run are learnt."""
 
@@ -41,15 +40,6 @@ class Learnt(NamedTuple):
     has_tries: bool
 
 
-def catch_up(store: Store, run_ids: list[str] | None = None) -> None:
-    """Learns from these runs, or from all that have new calls. Each piece is a short transaction of its own."""
-    for run_id in store.goals.unlearnt() if run_ids is None else run_ids:
-        while (run := store.runs.get(run_id)) and (done := store.goals.calls_learnt(run_id)) < run.calls:
-            piece = read_piece(store, run, done)
-            learnt = learn(piece)
-            with store.transaction("lessons"):
-                store_learnt(store, piece, learnt)
-=======
 def catch_up(store: Store, run_ids: list[str] | None = None, most_calls: float = float("inf")) -> None:
     """Learns from these runs, or from all that have new calls. Each piece is a short transaction of its own.
 
@@ -57,11 +47,12 @@ def catch_up(store: Store, run_ids: list[str] | None = None, most_calls: float =
     """
     for run_id in store.goals.unlearnt() if run_ids is None else run_ids:
         while (run := store.runs.get(run_id)) and (done := store.goals.calls_learnt(run_id)) < run.calls:
-            last = min(run.calls, done + CALLS_AT_A_TIME)
-            _learn(store, run, done, last)
-            if (most_calls := most_calls - (last - done)) <= 0:
+            piece = read_piece(store, run, done)
+            learnt = learn(piece)
+            with store.transaction("lessons"):
+                store_learnt(store, piece, learnt)
+            if (most_calls := most_calls - (piece.last - done)) <= 0:
                 return
->>>>>>> Stashed changes
 
 
 def read_piece(store: Store, run: RunRow, done: int) -> Piece:

@@ -23,7 +23,7 @@ from hotstove.maintenance.export_file import read_export, write_export
 from hotstove.maintenance.moving import Move
 from hotstove.maintenance.old_secrets import redact_old_rows, secrets_in_typed_text
 from hotstove.maintenance.public_export import add_lessons, public_lessons
-from hotstove.maintenance.store_export import add_records, all_records
+from hotstove.maintenance.store_export import add_export, all_records, staged
 from hotstove.messages.wording import count
 from hotstove.reports.listings import find_cause
 from hotstove.store.store import Store
@@ -124,7 +124,7 @@ def export(file: str, public: bool, project: str | None) -> None:
 def import_(file: IO[bytes], same_as: str | None, as_json: bool) -> None:
     """Add an export to this store; - is stdin. Shared lessons arrive as drafts.
 
-    Run it in the project that the lessons are for.
+    Run it in the project that the lessons are for. If an import is cut short, run it again.
     """
     store, here = open_store(), find_project(os.getcwd())
     kind, is_old, records = read_export(
@@ -168,11 +168,10 @@ def _import_lessons(store: Store, records: Iterable[Any], here: Project) -> tupl
 def _import_store(
     store: Store, records: Iterable[Any], is_old: bool, here: Project, same_as: str | None
 ) -> tuple[dict[str, int], list[str]]:
-    with store.transaction():
-        move = Move(store)
-        rows = add_records(store, records, is_old)
-        move.adopt_machine_lessons()
-        renamed = move.adopt_project(here, same_as)
+    with staged(records, is_old) as export:
+        move = Move(store, export, same_as)
+        rows = add_export(store, export, is_old)
+    renamed = move.finish(here)
     added = {name: rows[name] for name in ("runs", "calls", "failures", "skills")}
     told = [f"Added {', '.join(count(number, name[:-1]) for name, number in added.items())}."]
     if renamed:

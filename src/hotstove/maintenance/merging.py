@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from hotstove.calls.digest import digest
@@ -65,35 +66,57 @@ class _KnownRun:
 
 
 class Merger:
-    """Takes the tables in the order of an export. `added` counts the new rows of each."""
+    """Call `foresee` first. Then add the causes, the skills, and whole runs. `added` counts the new rows of each table."""
 
     def __init__(self, store: Store) -> None:
         self.added: Counter[str] = Counter()
         self._store = store
-        self._marks = store.forgetting.marks()
-        self._run_ids = store.tables.run_ids()
-        self._known: dict[str, _KnownRun] = {}
+        self._state_of_marks: object = None
+        self._marks: dict[str, float] = {}
+        self._known: dict[str, _KnownRun] = {}  # among the runs at hand
         self._calls: list[Row] = []  # of one known run, until all of them are read
-        self._causes: list[Row] = []  # until it is known which of them still have a failure
         self._refused_runs: set[str] = set()
         self._runs_with_gaps: set[str] = set()  # some of their failures were refused
         self._refused_skills: set[str] = set()
-        self._lost_causes: set[str] = set()  # some of their failures were refused
+        self._lost_causes: set[str] = set()  # some of their failures are refused
+        self._failing_causes: set[str] = set()  # some of their failures are not
         self._statuses: dict[str, str] = {}  # of the predicted runs that the store has
 
-    def add(self, table: str, rows: list[Row]) -> None:
-        if table != "calls":
-            self._add_calls_of_known_run()
-        if table == "causes":
-            self._causes += rows
+    def foresee(self, runs: Iterable[Row], failures: Iterable[Row]) -> None:
+        """Works out which causes will lose failures, because something was forgotten here. It only reads."""
+        self._read_marks()
+        if not self._marks:
             return
-        if table not in ("runs", "calls", "tool_use", "hourly_calls", "failures"):
-            self._add_causes()
-        self._insert(table, [kept for row in rows if (kept := self._admit(table, row))])
+        refused = {row["id"] for row in runs if self._is_gone(row) and not self._store.runs.get(row["id"])}
+        for row in failures:
+            if row["run_id"] in refused or self._has_a_forgotten_cause(row):
+                self._lost_causes |= {row["cause_id"], row["own_cause_id"]}
+            else:
+                self._failing_causes.add(row["cause_id"])
 
-    def finish(self) -> None:
-        self._add_calls_of_known_run()
-        self._add_causes()
+    def causes_to_add(self, causes: list[Row]) -> list[Row]:
+        """A cause that only forgotten failures had is left out, as is any cause that was merged into it."""
+        merged = {row["id"]: row["merged_into"] for row in causes}
+        lost = {
+            name
+            for name in self._lost_causes
+            if (counted := merged.get(name) or name) not in self._failing_causes
+            and not self._store.causes.failures(counted, 1)
+        }
+        return [row for row in causes if lost.isdisjoint((row["id"], row["merged_into"]))]
+
+    def add(self, tables: dict[str, list[Row]]) -> None:
+        """Call it in a transaction. All the rows of a run must come together, with the tables in an export's order."""
+        self._read_marks()
+        self._known = {}
+        for table, rows in tables.items():
+            self._insert(table, [kept for row in rows if (kept := self._admit(table, row))])
+            self._add_calls_of_known_run()
+
+    def _read_marks(self) -> None:
+        """Someone may forget a run or a project while the import goes on."""
+        if (state := self._store.tables.state_of_marks()) != self._state_of_marks:
+            self._state_of_marks, self._marks = state, self._store.forgetting.marks()
 
     def _insert(self, table: str, rows: list[Row]) -> None:
         for start in range(0, len(rows), BATCH):
@@ -140,25 +163,32 @@ class Merger:
         )
 
     def _run(self, row: Row) -> Row | None:
-        if row["id"] in self._run_ids and (stored := self._store.runs.get(row["id"])):
+        if stored := self._store.runs.get(row["id"]):
             self._known[stored.id] = _KnownRun(self._store, stored, row)
             own = OwnCost(*(row.get(name, 0) for name in OwnCost._fields))
             raise_own_cost(self._store.database, stored.id, own)
             return None
-        if (
-            self._was_forgotten("run", row["id"], 0)
-            or self._was_forgotten("pruned", row["id"], row["last_at"])
-            or self._was_forgotten("project", row["project"], row["started_at"])
-        ):
+        if self._is_gone(row):
             self._refused_runs.add(row["id"])
             return None
         return row
 
+    def _is_gone(self, run: Row) -> bool:
+        return (
+            self._was_forgotten("run", run["id"], 0)
+            or self._was_forgotten("pruned", run["id"], run["last_at"])
+            or self._was_forgotten("project", run["project"], run["started_at"])
+        )
+
+    def _has_a_forgotten_cause(self, failure: Row) -> bool:
+        return any(
+            self._was_forgotten("cause", failure[each], failure["at"])
+            for each in ("cause_id", "own_cause_id")
+        )
+
     def _call(self, row: Row) -> Row | None:
         if self._was_forgotten("cause", row["cause_id"], row["at"]):
-            row = (
-                row | {"cause_id": None, "text": "(forgotten)"} | ({"detail": ""} if "detail" in row else {})
-            )
+            row = row | {"cause_id": None, "text": "(forgotten)", "detail": ""}
         if row["run_id"] not in self._known:
             return row
         if self._calls and self._calls[0]["run_id"] != row["run_id"]:
@@ -192,10 +222,7 @@ class Merger:
 
     def _failure(self, row: Row) -> Row | None:
         run_id, known = row["run_id"], self._known.get(row["run_id"])
-        forgotten = any(
-            self._was_forgotten("cause", row[each], row["at"]) for each in ("cause_id", "own_cause_id")
-        )
-        if forgotten or run_id in self._refused_runs:
+        if self._has_a_forgotten_cause(row) or run_id in self._refused_runs:
             self._lost_causes |= {row["cause_id"], row["own_cause_id"]}
             self._runs_with_gaps.add(run_id)
             if not known and (run := self._store.runs.get(run_id)):
@@ -207,20 +234,6 @@ class Merger:
         seq = known.numbers.get(row["seq"])
         unlearnt = {"cost": 1, "recovered": 0, "recovery": ""}  # here, other calls may follow it
         return row | unlearnt | {"seq": seq, "project": known.row.project} if seq else None
-
-    def _add_causes(self) -> None:
-        """A cause that only forgotten failures had is left out, as is any cause that was merged into it."""
-        causes, self._causes = self._causes, []
-        if causes:
-            merged = {row["id"]: row["merged_into"] for row in causes}
-            lost = {
-                name
-                for name in self._lost_causes
-                if not self._store.causes.failures(merged.get(name) or name, 1)
-            }
-            self._insert(
-                "causes", [row for row in causes if lost.isdisjoint((row["id"], row["merged_into"]))]
-            )
 
     def _skill(self, row: Row) -> Row | None:
         forgotten = self._is_of_a_lost_cause(row) or self._was_forgotten(

@@ -43,8 +43,13 @@ def convert_rows(database: Database) -> None:
     if any(
         database.row(f"SELECT 1 FROM {table} LIMIT 1") for table in ("runs", "skills", "memories", "causes")
     ):
-        database.execute("DELETE FROM chores WHERE name LIKE ?", f"{TO_REDACT}%")
-        database.execute("INSERT INTO chores (name, at) VALUES (?, 0)", f"{TO_REDACT}[]")
+        note_rows_to_redact(database)
+
+
+def note_rows_to_redact(database: Database) -> None:
+    """Has the redaction of old rows start from the beginning."""
+    database.execute("DELETE FROM chores WHERE name LIKE ?", f"{TO_REDACT}%")
+    database.execute("INSERT INTO chores (name, at) VALUES (?, 0)", f"{TO_REDACT}[]")
 
 
 def _count_calls_by_hour(database: Database) -> None:

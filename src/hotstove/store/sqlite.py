@@ -10,6 +10,7 @@ from hotstove._support.light_typing import Any
 from hotstove.errors import StoreError
 from hotstove.store.database import SNAPSHOT, TURN_SECONDS, Database
 
+TEMPORARY = "(a temporary copy)"  # a store that SQLite deletes when it is closed, or its process ends
 OLDEST_VERSION = (3, 25)  # the first with window functions; `ON CONFLICT` came in 3.24
 
 _EXPLANATIONS = {
@@ -53,12 +54,15 @@ class SQLite(Database):
             )
 
     def connect(self) -> sqlite3.Connection:
-        if self.name != ":memory:" and not os.path.exists(self.name):
+        if self.name not in (":memory:", TEMPORARY) and not os.path.exists(self.name):
             make_private_folder(os.path.dirname(self.name))
             # SQLite gives its journal the mode of this file.
             os.close(os.open(self.name, os.O_CREAT | os.O_WRONLY, 0o600))
         connection = sqlite3.connect(
-            self.name, timeout=self._wait, isolation_level=None, check_same_thread=False
+            "" if self.name == TEMPORARY else self.name,
+            timeout=self._wait,
+            isolation_level=None,
+            check_same_thread=False,
         )
         try:
             # A commit survives a killed process. Only a power cut can lose the last few.

@@ -160,6 +160,7 @@ def _open(location: str, wait: float) -> Database:
             from hotstove.store.postgres import Postgres
 
         return Postgres(location, wait)
-    from hotstove.store.sqlite import SQLite
+    from hotstove.store.sqlite import TEMPORARY, SQLite
 
-    return SQLite(location if location == ":memory:" else os.path.abspath(os.path.expanduser(location)), wait)
+    is_a_file = location not in (":memory:", TEMPORARY)
+    return SQLite(os.path.abspath(os.path.expanduser(location)) if is_a_file else location, wait)

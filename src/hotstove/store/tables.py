@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from hotstove._support.light_typing import Any
 from hotstove.store.database import SNAPSHOT, Database, Transaction, marks
-from hotstove.store.format_1 import convert_rows
+from hotstove.store.format_1 import convert_rows, note_rows_to_redact
 
 PAGE = 5000
+_BROUGHT = "an import brings "  # the start of a name in the table `chores`
 # Each table with its primary key. An import needs this order: what it does with a row depends on earlier tables.
 KEYS = {
     "runs": ("id",),
@@ -76,5 +77,21 @@ class Tables:
         """Does for the rows of an older export what the migrations do for the rows of an older store."""
         convert_rows(self._db)
 
-    def run_ids(self) -> set[str]:
-        return set(self._db.column("SELECT id FROM runs"))
+    def note_rows_to_redact(self) -> None:
+        note_rows_to_redact(self._db)
+
+    def state_of_marks(self) -> object:
+        """A value that changes whenever something is forgotten."""
+        return self._db.row("SELECT COUNT(*), MAX(at) FROM forgotten")
+
+    def note_brought(self, names: set[str]) -> set[str]:
+        """Notes what an import brings, and returns that with the notes of imports that were cut short."""
+        with self._db.transaction("import"):
+            for name in names:
+                sql = "INSERT INTO chores (name, at) VALUES (?, 0) ON CONFLICT DO NOTHING"
+                self._db.execute(sql, _BROUGHT + name)
+            noted = self._db.column("SELECT name FROM chores WHERE name LIKE ?", f"{_BROUGHT}%")
+        return {each.removeprefix(_BROUGHT) for each in noted}
+
+    def clear_brought(self) -> None:
+        self._db.execute("DELETE FROM chores WHERE name LIKE ?", f"{_BROUGHT}%")

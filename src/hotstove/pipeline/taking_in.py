@@ -25,7 +25,7 @@ from hotstove.store.runs import RunRow
 
 AT_A_TIME = 25  # events in one transaction
 # How long a hook goes on taking in the events of its own run, and then those of others.
-OWN_SECONDS = 2.0
+OWN_SECONDS = 1.0
 OTHERS_SECONDS = 0.2
 
 

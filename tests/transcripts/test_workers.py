@@ -88,7 +88,7 @@ def scanned(files, workers=None):
 
 
 @pytest.mark.parametrize("source", ["awkward", "examples", "recorded"])
-@pytest.mark.parametrize("count", [0, 2])
+@pytest.mark.parametrize("count", [0, 1])
 def test_workers_store_just_what_one_process_does(source, count, tmp_path, monkeypatch):
     if source == "recorded" and not RECORDED.exists():
         pytest.skip("../shared/runs is absent")

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
 
-# One process does all the storing, and cannot keep up with more workers. Each also costs memory.
-MAX_WORKERS = 2
+# One process does all the storing, which is half of a scan. So a second worker would add 50 MB and little speed.
+MAX_WORKERS = 1
+BACKLOG = 3  # tasks for each worker; when they all have that many, this process does the next one
 WORTH_STARTING = 2000  # calls; a smaller job is over before the workers are ready
 MAX_AHEAD = 2400  # calls that wait for their turn, which bounds the memory
 
@@ -21,7 +22,7 @@ _Result = TypeVar("_Result")
 
 
 class _Task(NamedTuple):
-    work: Callable[[], Any]
+    work: Callable[[], Any]  # gives the result if no worker does
     then: Callable[[Any], object]
     size: int
     future: "Future[Any] | None"
@@ -30,7 +31,7 @@ class _Task(NamedTuple):
 def useful_workers() -> int:
     """How many workers this machine has cores for."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return MAX_WORKERS if cores > 1 else 0
+    return min(MAX_WORKERS, cores - 1)
 
 
 class Workers:
@@ -62,19 +63,29 @@ class Workers:
 
         `size` is about the number of calls that the work is for.
         """
-        is_worth_it = size > 0 and self._added >= WORTH_STARTING
+        is_worth_it = self._added >= WORTH_STARTING and self._backlog() < BACKLOG * self._count
         self._added += size
-        self._waiting.append(_Task(work, then, size or 1, self._submit(work) if is_worth_it else None))
-        self._ahead += size or 1
-        while self._waiting and (self._ahead > MAX_AHEAD or self._waiting[0].future is None):
-            self._finish_one()
+        if is_worth_it and (future := self._submit(work)):
+            self._queue(_Task(work, then, size, future))
+        else:
+            result = work()
+            self._queue(_Task(lambda: result, then, size, None))
 
     def then(self, step: Callable[[], object]) -> None:
         """Takes a step in this process, after all earlier tasks."""
-        self.add(step, lambda _: None, 0)
+        self._queue(_Task(step, lambda _: None, 1, None))
 
     def finish(self) -> None:
         while self._waiting:
+            self._finish_one()
+
+    def _backlog(self) -> int:
+        return sum(not task.future.done() for task in self._waiting if task.future)
+
+    def _queue(self, task: _Task) -> None:
+        self._waiting.append(task)
+        self._ahead += task.size
+        while self._waiting and (self._ahead > MAX_AHEAD or self._waiting[0].future is None):
             self._finish_one()
 
     def _finish_one(self) -> None:
@@ -87,8 +98,6 @@ class Workers:
             then(future.result())
 
     def _submit(self, work: Callable[[], _Result]) -> "Future[_Result] | None":
-        if not self._count:
-            return None
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 

@@ -126,9 +126,9 @@ class Bundle:
 
 
 def use_bundle(folder: str) -> Bundle:
-    """Has this process import from the bundle in `folder`, after Python's built-in and frozen modules."""
+    """Has this process import from the bundle in `folder`."""
     bundle = Bundle(folder)
-    sys.meta_path.insert(2, bundle)
+    sys.meta_path.insert(0, bundle)
     return bundle
 
 

@@ -16,7 +16,6 @@ from hotstove.calls.programs import (
     operands,
 )
 from hotstove.calls.records import Action, Command
-from hotstove.causes.kinds import kind_of
 from hotstove.causes.records import Diagnosis
 from hotstove.store.runs import RunRow
 
@@ -69,6 +68,8 @@ def is_piped(action: Action, position: int) -> bool:
 
 def need_behind(action: Action, diagnosis: Diagnosis, run: RunRow) -> str | None:
     """The trigger that this failure shows to be hopeless, whatever else a call says, such as `program rg`."""
+    from hotstove.causes.kinds import kind_of  # here, since only a failure needs it
+
     if diagnosis.place:
         return None
     root = run.root if run.project else ""
@@ -82,6 +83,8 @@ def need_behind(action: Action, diagnosis: Diagnosis, run: RunRow) -> str | None
 
 def _lacked(command: Command, diagnosis: Diagnosis, needs: dict[str, list[str]]) -> list[str]:
     """Those of the command's needs that the diagnosis says were not met."""
+    from hotstove.causes.kinds import kind_of
+
     kind, need = kind_of(diagnosis.kind, diagnosis.subject), diagnosis.need
     name, arguments = invocation(command)
     if (kind.lacks, need) in (("program", command.argv[0]), ("module", name)):

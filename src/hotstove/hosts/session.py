@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 
+from hotstove._support.host_registry import HOOK_CLOCK
 from hotstove._support.light_typing import TYPE_CHECKING, Any, Self
 from hotstove.calls.digest import digest
 from hotstove.calls.records import Outcome
@@ -65,6 +66,7 @@ class Session:
         self._memory = memory
         self._opened: StoredRun | None = None
         self._can_read = True
+        self._call_follows = False  # and so does the event after that call
         self._fault: StoreError | None = None  # once there is one, the store is not waited for again
         try:
             self._open()
@@ -84,7 +86,9 @@ class Session:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._memory:
+        if self._call_follows and HOOK_CLOCK.is_running and not self._fault:
+            self._store.database.close_for_a_moment()
+        elif self._memory:
             self._memory.close()
 
     @property
@@ -188,6 +192,7 @@ class Session:
 
         call = as_name(tool, "tool"), input, as_folder(cwd), None, as_label(call_id, "call_id")
         decision = check(self._stored, *call, if_it_runs=note_the_time if time_it else None)
+        self._call_follows = not decision.held
         return decision._replace(action="deny") if decision.action == "ask" and not can_ask else decision
 
     def after(

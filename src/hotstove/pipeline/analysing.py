@@ -7,7 +7,6 @@ from hotstove.calls.effects import Effect, effects_of
 from hotstove.calls.paths import is_absolute, rebase
 from hotstove.calls.programs import own_arguments
 from hotstove.calls.records import Action, Outcome
-from hotstove.causes.diagnose import GROUPING_VERSION, diagnose
 from hotstove.causes.records import Diagnosis
 from hotstove.guard.triggers import triggers_of
 from hotstove.privacy.named import MARKER
@@ -81,6 +80,8 @@ def _shortened(arguments: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
 
 
 def _analyse_outcome(run: RunRow, action: Action, report: Report) -> Failed | None:
+    from hotstove.causes.diagnose import diagnose  # here, since `check` does not need it
+
     if "hotstove" in action.script and any(own_arguments(each) for each in suspects(action.commands, -1)):
         return None  # hotstove's own exit codes are answers, and `hotstove run` records its command itself
     outcome = report.outcome
@@ -169,6 +170,8 @@ def _effects_had(action: Action, failed: Failed | None, outcome: Outcome) -> lis
 
 def cause_of(run: RunRow, diagnosis: Diagnosis) -> Cause:
     """A missing path is one cause in all copies of a project, and a different cause in another project."""
+    from hotstove.causes.diagnose import GROUPING_VERSION
+
     key = rebase(diagnosis.subject, run.root, onto=run.project or run.root)
     located = key != diagnosis.subject or any(is_absolute(word.lstrip("'\"(")) for word in key.split())
     if diagnosis.local and not located and run.project:

@@ -117,6 +117,10 @@ class Database:
             if connection is not None:
                 connection.close()
 
+    def close_for_a_moment(self) -> None:
+        """For a process that is about to exit, when another will soon open the store and close it properly."""
+        self.close()
+
     def _own_lock(self) -> RLock:
         if self._forks != _forks:
             # The parent's connection is never used or closed here: either would disturb the parent.

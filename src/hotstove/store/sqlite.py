@@ -12,7 +12,9 @@ from hotstove.store.database import SNAPSHOT, TURN_SECONDS, Database
 
 TEMPORARY = "(a temporary copy)"  # a store that SQLite deletes when it is closed, or its process ends
 OLDEST_VERSION = (3, 25)  # the first with window functions; `ON CONFLICT` came in 3.24
+SHORT_JOURNAL = 64_000  # bytes
 
+_left_open: list[object] = []
 _EXPLANATIONS = {
     sqlite3.SQLITE_BUSY: "is locked by another process. Try again when that has finished",
     sqlite3.SQLITE_FULL: "cannot grow, because its disk is full",
@@ -152,6 +154,17 @@ class SQLite(Database):
         return wait_for_a_turn(
             self.name, lambda: Database.send(self, connection, sql, parameters), self._wait
         )
+
+    def close_for_a_moment(self) -> None:
+        """Closing waits twice for the disk, to move the journal into the file. A short one can wait for the next."""
+        try:
+            is_short = os.path.getsize(f"{self.name}-wal") < SHORT_JOURNAL
+        except OSError:
+            is_short = False
+        if is_short:
+            _left_open.append(self._connection)  # or Python would close it
+        else:
+            self.close()
 
     def try_lock(self, name: str) -> sqlite3.Connection | None:
         """Lock an empty database beside the store. Unlike a file lock, this works wherever SQLite does."""

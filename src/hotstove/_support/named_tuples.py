@@ -7,7 +7,11 @@ So these share a slower constructor, and a class gets its own once it is called 
 from collections import namedtuple
 from collections.abc import Iterable
 
-from hotstove._support.light_typing import TYPE_CHECKING, Any, Self
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Self
+else:
+    Any = Self = object
 
 _OFTEN = 50  # calls; by then, compiling costs less than it saves
 _getters: list[object] = []  # those of a real named tuple, which are faster than properties

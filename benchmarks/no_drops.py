@@ -36,11 +36,14 @@ from hotstove.store import aside
 
 HOTSTOVE = (sys.executable, "-m", "hotstove")
 MAX_ROUNDS = 40  # of scanning and of importing
+IMPORTED_RUNS = 80  # in an import that is killed
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 
 
 def hotstove(*arguments: object) -> None:
-    subprocess.run([*HOTSTOVE, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+    done = subprocess.run([*HOTSTOVE, *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"hotstove {arguments[0]} failed: {done.stderr}")
 
 
 def install(home: Path) -> str:
@@ -161,12 +164,10 @@ def print_faults(home: Path) -> None:
         print(f"{times:,} times, {where}: {error}")
 
 
-def run_and_kill(command: str | list[str], data: bytes, delay: float | None) -> tuple[bool, bytes, float]:
+def run_and_kill(line: str, data: bytes, delay: float | None) -> tuple[bool, bytes, float]:
     """Returns whether it was killed, what it had printed, and how long it ran."""
     began = time.monotonic()
-    with subprocess.Popen(
-        command, shell=isinstance(command, str), start_new_session=True, **PIPES
-    ) as process:
+    with subprocess.Popen(line, shell=True, start_new_session=True, **PIPES) as process:
         try:
             reply = process.communicate(data, delay)[0]
         except subprocess.TimeoutExpired:
@@ -222,27 +223,30 @@ def kill_hooks(home: Path, kills: int, chance: random.Random) -> bool:
 
 
 def kill_imports(home: Path, kills: int, chance: random.Random) -> bool:
-    """Each import into a new store is killed up to twice, and then repeated."""
-    export_as(home / "import.jsonl", "imported", made_up_records(home, 4000))
-    command = [*HOTSTOVE, "import", str(home / "import.jsonl")]
-
-    def contents() -> tuple[list[object], int]:
-        with Memory() as memory:
-            return list(all_records(store_of(memory))), store_of(memory).runs.count()
-
+    """Each import is killed a moment after a random number of its runs have arrived, and is then repeated."""
+    export = home / "import.jsonl"
+    export_as(export, "imported", made_up_records(home, IMPORTED_RUNS * CALLS_IN_A_RUN))
     os.environ["HOTSTOVE_DB"] = str(home / "whole.db")
-    usual, whole = run_and_kill(command, b"", None)[2], contents()
+    hotstove("import", export)
+    with Memory() as memory:
+        whole = list(all_records(store_of(memory)))
     killed = half_way = different = 0
-    while killed < kills:
-        os.environ["HOTSTOVE_DB"] = str(home / f"cut-{os.urandom(4).hex()}.db")
-        for _ in range(min(2, kills - killed)):
-            was_killed, _, seconds = run_and_kill(command, b"", usual * chance.uniform(0.5, 1))
-            if not was_killed:
-                usual = seconds
-                break
-            killed, half_way = killed + 1, half_way + (0 < contents()[1] < whole[1])
-        hotstove(*command[len(HOTSTOVE) :])
-        different += contents() != whole
+    for number in range(kills):
+        os.environ["HOTSTOVE_DB"], runs = (
+            str(home / f"cut-{number}.db"),
+            chance.randrange(1, IMPORTED_RUNS // 2),
+        )
+        with Memory() as memory:
+            store = store_of(memory)
+            with subprocess.Popen([*HOTSTOVE, "import", export], stdout=subprocess.DEVNULL) as process:
+                while process.poll() is None and store.runs.count() < runs:
+                    time.sleep(0.005)
+                time.sleep(chance.uniform(0, 0.02))
+                process.kill()
+            killed += process.returncode == -signal.SIGKILL
+            half_way += store.runs.count() < IMPORTED_RUNS
+            hotstove("import", export)
+            different += list(all_records(store)) != whole
     print(
         f"Killed {killed} imports, {half_way} with only some runs added. Ended differently when repeated: {different}."
     )

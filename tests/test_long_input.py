@@ -4,9 +4,11 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from support import PYTHON_THEN_PYTHON3, play_runs
 
 from hotstove import Memory
 from hotstove.hosts.session import Session
+from hotstove.learning import catching_up
 from hotstove.memory import store_of
 from hotstove.pipeline import analysing
 from hotstove.pipeline.analysing import analyse_action
@@ -81,3 +83,19 @@ def test_a_call_is_analysed_once_and_while_others_can_write(project, home, monke
         with Memory() as memory:
             memory.run("r").record("bash", {"command": "rg x"}, ok=False, output="rg: command not found")
     assert len(analysed) == 6
+
+
+@pytest.mark.engines("sqlite")
+def test_a_failure_gets_its_remedy_without_learning_under_the_lock(memory, home, monkeypatch):
+    learn, learnt = catching_up.learn, []
+
+    def write_meanwhile(piece):
+        with closing(sqlite3.connect(home / "hotstove" / "hotstove.db", timeout=0)) as other:
+            other.execute("BEGIN IMMEDIATE")
+        learnt.append(piece.run.id)
+        return learn(piece)
+
+    monkeypatch.setattr(catching_up, "learn", write_meanwhile)
+    play_runs(memory, 3, *PYTHON_THEN_PYTHON3, project="shop")
+    assert "python3" in memory.run("last", "shop", "laptop").record(**PYTHON_THEN_PYTHON3[0]).advice
+    assert len(learnt) == 3 and store_of(memory).runs.get("last").calls == 1

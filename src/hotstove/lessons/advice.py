@@ -8,7 +8,7 @@ from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try, tries_of
 from hotstove.learning.ways import way_of
 from hotstove.lessons import delivery
-from hotstove.lessons.choosing import Chooser
+from hotstove.lessons.choosing import Chooser, chooser_for
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.sentences import advice_of, caveat_of, fact_of, record_of
 from hotstove.messages.wording import sentence
@@ -39,7 +39,7 @@ def remedy_for(
 
 def remedy_in_a_decision(run: ActiveRun, cause: Cause) -> str:
     """Every hold carries the remedy. Having had it there, the agent is not told again."""
-    name, words = remedy_for(run.store, run.settings, run.row, _chooser(run), cause)
+    name, words = remedy_for(run.store, run.settings, run.row, chooser_for(run), cause)
     if name:
         _is_news(run, name)
     return words
@@ -47,7 +47,7 @@ def remedy_in_a_decision(run: ActiveRun, cause: Cause) -> str:
 
 def advice_for(run: ActiveRun, action: Action, cause: Cause, cued: dict[str, str]) -> str:
     """The cause's remedy or, for a new error, a lesson that the failed call did not follow."""
-    chooser = _chooser(run)
+    chooser = chooser_for(run)
     name, words = (
         remedy_for(run.store, run.settings, run.row, chooser, cause) if cause.scope != "run" else ("", "")
     )
@@ -66,7 +66,7 @@ def lacking_lessons(
 ) -> str:
     """The cued lessons that the call does not follow. A run that has followed one needs no reminder of it.
     After a failure with this `cause`, a fix is told only if it is a habit that has mended errors of that kind."""
-    lessons = (chooser or _chooser(run)).find(cued)
+    lessons = (chooser or chooser_for(run)).find(cued)
     if cause:
         unrelated = {
             each.id
@@ -93,7 +93,7 @@ def follows_a_remedy(run: ActiveRun, action: Action, cause_id: str, only_if_told
 
     `only_if_told` leaves out the remedies that an agent may not be told, such as risky ones.
     """
-    chooser = _chooser(run)
+    chooser = chooser_for(run)
     cause = chooser.catalog.cause(cause_id)
     remedies = (
         chooser.team_remedies(cause) + chooser.catalog.remedies(cause, run.row.project) if cause else []
@@ -151,10 +151,6 @@ def _timeline_with(run: ActiveRun, action: Action) -> tuple[Timeline, list[Try]]
         call, detail_of(action, Outcome(True), None, after_failure=True, live=False), None, row.root
     )
     return Timeline(read_tries(run.store, row, max(0, row.calls - CALLS_BEFORE), row.calls) + own), own
-
-
-def _chooser(run: ActiveRun) -> Chooser:
-    return Chooser(run.store, run.settings, run.row, run.live)
 
 
 def _words(lesson: Lesson, run: RunRow) -> str:

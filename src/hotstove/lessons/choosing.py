@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterator
 from functools import cached_property
 
 from hotstove._support.light_typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.relevance import RECENT_RUNS, Odds
 from hotstove.lessons.sentences import MISSING, fact_of
 from hotstove.machine.files import changed_at, find_program, on_disk
+from hotstove.runs.active_run import ActiveRun, MustLearnFirst
 from hotstove.settings import Settings
 from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
@@ -38,14 +40,29 @@ RUNS_LEARNT_ON_THE_WAY = 25  # of the project, and of the machine; consolidation
 RUNS_LEARNT_OF_NO_MACHINE = 2
 
 
+def learn_from_other_runs(store: Store, run: RunRow) -> None:
+    for others in _unlearnt(store, run):
+        catch_up(store, others, HURRIED_CALLS)
+
+
+def _unlearnt(store: Store, run: RunRow) -> Iterator[list[str]]:
+    for column in ("project", "machine"):
+        recent = store.goals.unlearnt(column, getattr(run, column), RUNS_LEARNT_ON_THE_WAY)
+        others = [each for each in recent if each != run.id]
+        yield others[-RUNS_LEARNT_OF_NO_MACHINE:] if column == "machine" and not run.machine else others
+
+
+def chooser_for(run: ActiveRun) -> "Chooser":
+    """For a run inside its transaction, where learning would keep other writers waiting."""
+    if run.learning == "outside" and any(_unlearnt(run.store, run.row)):
+        raise MustLearnFirst(run.row)
+    return Chooser(run.store, run.settings, run.row, run.live, learn=run.learning == "inside")
+
+
 class Chooser:
-    def __init__(self, store: Store, settings: Settings, run: RunRow, live: bool) -> None:
-        for column in ("project", "machine"):
-            recent = store.goals.unlearnt(column, getattr(run, column), RUNS_LEARNT_ON_THE_WAY)
-            others = [each for each in recent if each != run.id]
-            if column == "machine" and not run.machine:
-                others = others[-RUNS_LEARNT_OF_NO_MACHINE:]
-            catch_up(store, others, HURRIED_CALLS)
+    def __init__(self, store: Store, settings: Settings, run: RunRow, live: bool, learn: bool = True) -> None:
+        if learn:
+            learn_from_other_runs(store, run)
         self.catalog = Catalog(store)
         self._store, self._settings, self._run, self._live = store, settings, run, live
 

@@ -78,6 +78,6 @@ def _cued(run: ActiveRun, action: Action) -> dict[str, str]:
 def _first_reminders(run: ActiveRun) -> list[Reminder]:
     if not run.store.runs.has_others(run.row):
         return []
-    from hotstove.lessons.choosing import Chooser
+    from hotstove.lessons.choosing import chooser_for
 
-    return reminders_of(Chooser(run.store, run.settings, run.row, run.live).likely())
+    return reminders_of(chooser_for(run).likely())

@@ -54,17 +54,19 @@ def check(
 ) -> Decision:
     """Decides whether a call should run. `if_it_runs` may change the run in the same transaction."""
     expected = stored.expected_row(input, cwd)
-    action = analyse_action(expected, tool, input, cwd)
-    with stored.store.transaction(stored.id):
-        run = stored.load(input, cwd)
-        if not same_place(run.row, expected):
-            action = analyse_action(run.row, tool, input, cwd)
+    analysed = analyse_action(expected, tool, input, cwd)
+
+    def judge(run: ActiveRun) -> tuple[ActiveRun, Decision]:
+        action = analysed if same_place(run.row, expected) else analyse_action(run.row, tool, input, cwd)
         if declared := stored.context.tools.get(tool):
             action = declared.applied_to(action)
         decision = _check_action(run, action, time.time() if at is None and run.live else at, call_id)
         if if_it_runs and not decision.held:
             if_it_runs(run)
         stored.save(run)
+        return run, decision
+
+    run, decision = stored.change(judge, input, cwd)
     stored.context.report_flags(run.flags)
     return decision
 
@@ -116,8 +118,8 @@ def record(stored: StoredRun, report: Report) -> Result:
     """Stores a call that has run, once for each call id, and returns its cause with advice."""
     store, expected = stored.store, stored.expected_row(report.input, report.cwd)
     calls = analyse_calls(expected, [report])
-    with store.transaction(stored.id):
-        run = stored.load(report.input, report.cwd)
+
+    def add(run: ActiveRun) -> Result:
         if report.call_id and (known := store.runs.find_call(stored.id, report.call_id)):
             if stored.gains_a_place:
                 stored.save(run)
@@ -129,7 +131,9 @@ def record(stored: StoredRun, report: Report) -> Result:
         advice = _advice(run, recorded)
         run.tell(advice)
         stored.save(run)
-    return Result(recorded.cause, advice)
+        return Result(recorded.cause, advice)
+
+    return stored.change(add, report.input, report.cwd)
 
 
 def record_late(run: ActiveRun, call: AnalysedCall) -> None:

@@ -3,15 +3,22 @@
 import os
 import time
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.action import as_arguments, named_directory
 from hotstove.calls.digest import digest
 from hotstove.calls.paths import is_absolute, resolve
 from hotstove.machine.projects import find_project, find_repository, this_machine
 from hotstove.pipeline.arguments import as_folder, as_name
 from hotstove.pipeline.context import MemoryContext
-from hotstove.runs.active_run import ActiveRun, RunState
+from hotstove.runs.active_run import ActiveRun, MustLearnFirst, RunState
 from hotstove.settings import Settings, settings_or_defaults
 from hotstove.store.runs import RunRow
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    T = TypeVar("T")
 
 
 def id_apart(taken: str, *differences: str) -> str:
@@ -55,6 +62,26 @@ class StoredRun:
         """
         row = self._row(cwd or named_directory(as_arguments(input)))
         return ActiveRun(self.store, row, self._settings(row.root), self.context.live)
+
+    def change(self, step: "Callable[[ActiveRun], T]", input: object, cwd: str) -> "T":
+        """Loads the run and calls `step`, which saves it, in one transaction.
+
+        SQLite has one lock for all runs. So if the step needs lessons that are not yet learnt, it is undone, and
+        taken again after the learning.
+        """
+        try:
+            with self.store.transaction(self.id):
+                run = self.load(input, cwd)
+                run.learning = "outside" if self.store.database.is_local else "inside"
+                return step(run)
+        except MustLearnFirst as need:
+            from hotstove.lessons.choosing import learn_from_other_runs
+
+            learn_from_other_runs(self.store, need.run)
+        with self.store.transaction(self.id):
+            run = self.load(input, cwd)
+            run.learning = "done"
+            return step(run)
 
     def expected_row(self, input: object, cwd: str) -> RunRow:
         """The row as `load` will probably find it, so that a call can be analysed before the store is locked.

@@ -10,6 +10,8 @@ from hotstove.store.runs import RunRow
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
+    from typing import Literal
+
     from hotstove.store.decisions import DecisionRow
 
 MAX_PENDING = 64
@@ -114,7 +116,17 @@ class RunState:
         self.holds = {each: hold for each, hold in self.holds.items() if each != memory_id}
 
 
+class MustLearnFirst(Exception):
+    """Ends a change, so that hotstove can learn from other runs while the store is not locked."""
+
+    def __init__(self, run: RunRow) -> None:
+        self.run = run
+
+
 class ActiveRun:
+    # When to learn from other runs, if a lesson is needed: within this transaction, outside it, or not again.
+    learning: 'Literal["inside", "outside", "done"]' = "inside"
+
     def __init__(self, store: Store, row: RunRow, settings: Settings, live: bool) -> None:
         self.store = store
         self.row = row

@@ -36,7 +36,7 @@ class ShortInput:
             return value
         if not depth:
             return MARKER  # as redaction does
-        items = []
+        items: list[Any] = []
         for each in value:
             if self._room < 0:
                 self._was_cut = True

@@ -1,6 +1,7 @@
 """Every lesson, for a person: to read, and to strike or approve."""
 
 import time
+from collections.abc import Iterable
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.errors import InputError
@@ -65,7 +66,7 @@ def _observed(store: Store, catalog: Catalog, project: str | None) -> dict[str, 
         if project in (None, name)
         for each in catalog.recipes(name)
     }
-    with_attempts = store.causes.with_fix_attempts()
+    with_attempts, remedied = store.causes.with_fix_attempts(), _remedied_by(found.values())
     for tally in store.history.tallies(project):
         cause = tally.cause
         fixes = catalog.fixes(cause, project) if cause.id in with_attempts else []
@@ -73,14 +74,15 @@ def _observed(store: Store, catalog: Catalog, project: str | None) -> dict[str, 
             if project in (None, *fix.projects):
                 struck = catalog.struck_recipe_with(fix, None)
                 found.setdefault(fix.id, catalog.whole(fix._replace(status=struck.status) if struck else fix))
-        told = (
-            any(cause.id in each.cause_ids and each.status == "active" for each in (*fixes, *found.values()))
-            if tally.runs >= RUNS_TO_WARN
-            else True
-        )
+                remedied |= _remedied_by([found[fix.id]])
+        told = tally.runs < RUNS_TO_WARN or cause.id in remedied or cause.id in _remedied_by(fixes)
         if not (told or cause.ignored) and (warning := warning_of(catalog, cause, project)):
             found[warning.id] = warning
     return found
+
+
+def _remedied_by(lessons: Iterable[Lesson]) -> set[str]:
+    return {name for each in lessons if each.status == "active" for name in each.cause_ids}
 
 
 def _add_the_teams(team: TeamLessons, found: dict[str, Lesson]) -> None:

@@ -84,6 +84,12 @@ def _has_stayed_away(store: Store, cause: Cause, seen: list[Sighting], runs: lis
     """Only runs that could have met the cause count: those that are known to be later, and used its tool."""
     if len(runs) <= QUIET_RUNS:
         return False
+    failed, last_failure = len({each.run_id for each in seen}), max(each.last_at for each in seen)
+    # Most causes are settled here, without a look at each of the project's runs.
+    if runs[-QUIET_RUNS].started_at <= last_failure or (
+        failed == 1 and runs[-1].started_at - last_failure <= QUIET_SECONDS
+    ):
+        return False
     tools, met = {each.tool for each in seen}, store.exposures.recurrences(cause.id)
     able = [
         run
@@ -91,10 +97,9 @@ def _has_stayed_away(store: Store, cause: Cause, seen: list[Sighting], runs: lis
         if not tools.isdisjoint(run.tools) and (cause.scope != "machine" or run.machine == seen[0].machine)
     ]
     # A run whose call was held has no failure, but it met the cause all the same.
-    last_at = max(*(each.last_at for each in seen), *(run.started_at for run in able if run.id in met), 0)
+    last_at = max(last_failure, *(run.started_at for run in able if run.id in met), 0)
     later = [run for run in able if run.started_at > last_at and not run.undated]
     quiet = len({unit_of(run.id) for run in later})
-    failed = len({each.run_id for each in seen})
     if failed == 1:
         return quiet >= QUIET_RUNS and later[-1].started_at - last_at > QUIET_SECONDS
     first_at = min(each.first_at for each in seen)

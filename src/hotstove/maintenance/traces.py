@@ -1,7 +1,7 @@
 """Finds where the store and the skill files still quote what was forgotten, and removes it or says what remains."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -47,10 +47,7 @@ class Traces:
         skills = {skill.id: skill for each in causes for skill in store.skills.of_cause(each)}
         all_recorded = "\n".join(recorded)
         self._of_skill = {name: set(_quotes(each, all_recorded)) for name, each in skills.items()}
-        self._by_word: dict[str, set[str]] = defaultdict(set)
-        for phrase in {*recorded, *names}:
-            if len(phrase) >= SHORTEST and (words := re.findall(r"\w+", phrase)):
-                self._by_word[max(words, key=len)].add(phrase)
+        self._by_word = _by_a_rare_word({each for each in (*recorded, *names) if len(each) >= SHORTEST})
 
     def remedies_that_are_gone(self) -> list[Skill]:
         """The skills that hotstove wrote, and whose advice only the forgotten calls gave."""
@@ -120,8 +117,8 @@ class Traces:
     def _found(self, text: str, skill_id: str) -> list[str]:
         """The forgotten phrases in the text, the longest first."""
         phrases = set(self._of_skill.get(skill_id, ()))
-        for word in self._by_word.keys() & set(re.findall(r"\w+", text)):
-            phrases |= self._by_word[word]
+        for word in set(re.findall(r"\w+", text)):
+            phrases.update(self._by_word.get(word, ()))
         return sorted((each for each in phrases if each in text), key=lambda each: (-len(each), each))
 
     def _gone(self, text: str, skill_id: str) -> list[str]:
@@ -130,6 +127,18 @@ class Traces:
 
     def _run_having(self, phrase: str) -> str | None:
         return self._run_with(max(re.split(_LEFT_OUT, phrase), key=len))
+
+
+def _by_a_rare_word(phrases: set[str]) -> dict[str, set[str]]:
+    """Files each phrase under one word, so that a text is searched only for the few whose word it has."""
+    words_of = {phrase: words for phrase in phrases if (words := re.findall(r"\w+", phrase))}
+    uses = Counter(word for words in words_of.values() for word in set(words))
+    filed: dict[str, set[str]] = defaultdict(set)
+    for phrase, words in words_of.items():
+        # In a text that quotes the phrase, its first or last word may be part of a longer one.
+        choice = (*words[1:-1], max(words, key=len))
+        filed[min(choice, key=lambda word: (uses[word], -len(word)))].add(phrase)
+    return filed
 
 
 def _quotes(skill: Skill, recorded: str) -> Iterator[str]:

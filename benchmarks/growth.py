@@ -22,7 +22,7 @@ from hotstove import Memory
 from hotstove.memory import store_of
 
 SIZES = (20_000, 200_000)
-ROUNDS = 3  # the best counts
+ROUNDS = 3  # of each hook event; the best counts. A command runs once.
 PROJECT = "/srv/project-0"
 TRANSCRIPTS = Path(__file__).resolve().parents[1] / "examples" / "transcripts"
 ONE_TRANSCRIPT = min((TRANSCRIPTS / "gemini-cli").iterdir())
@@ -34,7 +34,7 @@ READING = (
     *(f"replay {ONE_TRANSCRIPT}", f"leaks {ONE_TRANSCRIPT}", "export out.json --public"),
     *(f"scan {TRANSCRIPTS / 'claude-code'}", "consolidate"),  # nothing is new
 )
-# These run once, and in this order.
+# Their order matters.
 CHANGING = (
     f"teach 'Use pnpm.' --avoid 'yarn' --use pnpm --project {PROJECT} --yes",
     *("review approve {draft} --yes", "ignore {cause}", "ignore {cause} --undo"),
@@ -152,21 +152,20 @@ def measure(folder: Path, words: list[str]) -> None:
     def show(row: str, small: float, large: float) -> None:
         print(f"| {row} | {small:,.0f} ms | {large:,.0f} ms | {large / small:.1f} |", flush=True)
 
-    def time_commands(lines: tuple[str, ...], rounds: int) -> None:
+    def time_commands(lines: tuple[str, ...]) -> None:
         for line in filter(is_wanted, lines):
-            best = [
-                min(home.run(shlex.split(line.format(**ids)))[0] for _ in range(rounds))
-                for home, ids in zip(homes, names, strict=True)
+            times = [
+                home.run(shlex.split(line.format(**ids)))[0] for home, ids in zip(homes, names, strict=True)
             ]
-            show(f"`{line.replace(f'{TRANSCRIPTS}/', '')}`", *best)
+            show(f"`{line.replace(f'{TRANSCRIPTS}/', '')}`", *times)
 
     print(f"| | {SIZES[0]:,} calls | {SIZES[1]:,} calls | Ratio |\n|---|---|---|---|")
-    time_commands(READING, ROUNDS)
+    time_commands(READING)
     if is_wanted("Hook"):
         small, large = map(hook_times, homes)
         for row in small:
             show(row, small[row], large[row])
-    time_commands(CHANGING, 1)
+    time_commands(CHANGING)
 
 
 def main() -> None:

@@ -96,10 +96,13 @@ class Traces:
         return remains
 
     def in_files(self, paths: Iterable[str]) -> Iterator[str]:
+        quotes = sorted(set().union(*self._of_skill.values()), key=lambda each: (-len(each), each))
         for path in dict.fromkeys(paths):
             with suppress(InputError):
                 text = read_text(path, 10 * MAX_BYTES)
-                if gone := [phrase for each in ("", *self._of_skill) for phrase in self._gone(text, each)]:
+                if gone := self._gone(text, "") or [
+                    each for each in quotes if each in text and not self._run_having(each)
+                ]:
                     line = text.count("\n", 0, text.find(gone[0])) + 1
                     yield f"`{gone[0]}` is still in {path}, line {line}. Edit or delete that file."
 

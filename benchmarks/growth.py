@@ -30,7 +30,7 @@ ONE_TRANSCRIPT = min((TRANSCRIPTS / "gemini-cli").iterdir())
 READING = (
     *("status", "causes", "causes {cause}", "lessons", "lessons --all", f"brief --project {PROJECT}"),
     *("review --json", "skills", "skills {skill}", "draft {cause} --show-prompt", "why", "score filler-0"),
-    *("runs", "runs filler-0", "doctor", "protocol", "token list", "install claude-code --dry-run"),
+    *("runs", "doctor", "protocol", "token list", "install claude-code --dry-run"),
     *(f"replay {ONE_TRANSCRIPT}", f"leaks {ONE_TRANSCRIPT}", "export out.json --public"),
     *(f"scan {TRANSCRIPTS / 'claude-code'}", "consolidate"),  # nothing is new
 )
@@ -38,7 +38,7 @@ READING = (
 CHANGING = (
     f"teach 'Use pnpm.' --avoid 'yarn' --use pnpm --project {PROJECT} --yes",
     *("review approve {draft} --yes", "ignore {cause}", "ignore {cause} --undo"),
-    *("merge {cause} {other}", "merge {cause} --undo", "run --expect 0 -- true"),
+    *("merge {cause} {other}", "merge {cause} --undo", "run --exists hotstove.db -- true"),
     *(f"scan {TRANSCRIPTS / 'codex'}", "export all.jsonl", "import all.jsonl"),
     *("forget --run filler-1 --yes", "forget --cause {other} --yes", "forget --project /srv/project-7 --yes"),
 )

@@ -192,10 +192,11 @@ class Causes:
         self._db.insert("fix_attempts", attempt, _LATER_SUCCESS)
 
     def fix_attempts(self, cause_id: str) -> list[FixAttempt]:
-        sql = f"SELECT {columns(FixAttempt)} FROM fix_attempts WHERE cause_id IN ({_WITH_MERGED})"
-        rows = self._db.rows(
-            f"{sql} ORDER BY at DESC, run_id LIMIT ?", cause_id, cause_id, RECENT_FIX_ATTEMPTS
-        )
+        """Return the latest attempts against the cause, and against those that were merged into it."""
+        ids = self._db.column(_WITH_MERGED, cause_id, cause_id) or [""]
+        # For one id, the index has the rows in this order, so only the latest are read.
+        sql = f"SELECT {columns(FixAttempt)} FROM fix_attempts WHERE cause_id IN ({marks(ids)})"
+        rows = self._db.rows(f"{sql} ORDER BY at DESC, run_id LIMIT ?", *ids, RECENT_FIX_ATTEMPTS)
         return [FixAttempt(*row) for row in rows]
 
     def attempts_at_fix(self, fix_key: str, program: str) -> list[FixAttempt]:

@@ -31,7 +31,7 @@ READING = (
     *("status", "causes", "causes {cause}", "lessons", "lessons --all", f"brief --project {PROJECT}"),
     *("review --json", "skills", "skills {skill}", "draft {cause} --show-prompt", "why", "score filler-0"),
     *("runs", "doctor", "protocol", "token list", "install claude-code --dry-run"),
-    *(f"replay {ONE_TRANSCRIPT}", f"leaks {ONE_TRANSCRIPT}", "export out.json --public"),
+    *(f"replay {ONE_TRANSCRIPT}", "export out.json --public"),
     *(f"scan {TRANSCRIPTS / 'claude-code'}", "consolidate"),  # nothing is new
 )
 # Their order matters.

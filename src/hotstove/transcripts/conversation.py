@@ -68,7 +68,9 @@ class Conversation:
         requests = [] if is_result or role in ("user", "system") else _requests(message, role, text)
         # Harnesses shorten old results, so results after the first are left out of call ids.
         if not self._run or requests:
-            self._history = checksum(self._history, role, text, requests, at, response.get("id"))
+            # Stored ids were made from exactly these values. With any others, a scan would store each run again.
+            asked = [(each.given_id, each.tool, each.input, "", "", 0, None) for each in requests]
+            self._history = checksum(self._history, role, text, asked, at, response.get("id"))
         if role in ("assistant", "user"):
             self._pairing.next_turn(self._number, _id(message, "id"))
         if requests:

@@ -13,7 +13,7 @@ from hotstove.maintenance import old_secrets
 from hotstove.maintenance.export_file import write_export
 from hotstove.memory import context_of, store_of
 from hotstove.store.migrations import MIGRATIONS, migrate
-from hotstove.store.store import _open
+from hotstove.store.store import open_database
 from hotstove.store.texts import Texts
 
 SECRET = "Zq8vX2mK9pLw4Rt7"
@@ -32,7 +32,7 @@ def old_records(note="read it"):
 @pytest.fixture
 def old_store(store_location, home):
     def make(records):
-        database = _open(store_location or str(home / "hotstove/hotstove.db"), 5)
+        database = open_database(store_location or str(home / "hotstove/hotstove.db"), 5)
         migrate(database, MIGRATIONS[:1])
         for record in records:
             if isinstance(record, dict):

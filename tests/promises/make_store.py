@@ -1,4 +1,4 @@
-"""Writes this release's store format down, as SQL and as an export. Run it once for each new migration.
+"""Writes this release's store, export and installed hooks down. Run it once for each new migration.
 
 python tests/promises/make_store.py
 """
@@ -15,11 +15,13 @@ from unittest import mock
 from click.testing import CliRunner
 
 from hotstove import Memory
+from hotstove._support.host_registry import HOSTS
 from hotstove.cli.main import commands
 from hotstove.memory import store_of
 from hotstove.store.migrations import MIGRATIONS
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from promises.installed_hooks import write_down
 from support import NO_TARGET, PYTHON_THEN_PYTHON3, Agent, no_file, no_module, ok, play_runs
 
 
@@ -89,7 +91,16 @@ def main():
         (target / "export.jsonl").write_text(cli("export"))
         for report in ("causes", "skills", "score", "runs"):
             (target / f"{report}.json").write_text(cli(report, "--json").replace(home, "/nowhere"))
-        cli("install", "claude-code")
+        files = {}
+        for host in HOSTS:
+            before = set(Path(home).rglob("*"))
+            cli("install", host)
+            (files[host],) = (
+                each
+                for each in set(Path(home).rglob("*")) - before
+                if each.is_file() and each.relative_to(home).parts[0].startswith(".")
+            )
+        (target / "hooks.json").write_text(write_down(Path(home), files))
         launcher = Path(home, "hotstove-hook.py").read_text().splitlines()
         lines = ('    packages = ["/moved/hotstove"]' if "packages = " in line else line for line in launcher)
         (target / "launcher.txt").write_text("\n".join(lines) + "\n")

@@ -10,12 +10,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from promises.installed_hooks import put_back
+from promises.released_stores import restore
 from promises.surface import SNAPSHOT, surface
 from support import NO_TARGET, no_program
 
 from hotstove import Memory
 from hotstove.store.migrations import MIGRATIONS
 from hotstove.store.tables import KEYS
+from hotstove.transcripts.reading import read_transcript
 
 FORMATS = sorted(Path(__file__).parent.glob("format-*"))
 
@@ -83,6 +86,13 @@ def test_a_released_store_opens_whole(released, cli, home):
 
 
 @each_format
+@pytest.mark.engines("postgres")
+def test_a_released_store_opens_whole_on_postgresql(released, store_location, cli):
+    restore(released, store_location)
+    check_it_is_whole(released, cli)
+
+
+@each_format
 def test_a_released_export_is_imported_whole(released, cli):
     cli("import", released / "export.jsonl")
     check_it_is_whole(released, cli)
@@ -93,6 +103,18 @@ def test_a_released_hook_line_still_works(released, home):
     launcher = shutil.copy(released / "launcher.txt", home / "hotstove-hook.py")
     line = [sys.executable, "-I", "-S", launcher, "hook", "claude-code"]
     assert b'"store"' in subprocess.check_output(line, input=b'{"hook_event_name": "HotstoveDoctor"}')
+
+
+@each_format
+@pytest.mark.skipif(sys.platform == "win32", reason="the lines on record are for a POSIX shell")
+def test_released_hooks_pass_the_doctor_and_can_be_uninstalled(released, store_location, cli, home, project):
+    restore(released, store_location or str(home / "hotstove/hotstove.db"))
+    files = put_back(released, home, home / "hotstove")
+    report = " ".join(cli("doctor").stdout.split())
+    for host, file in files.items():
+        assert f"{file} checked and recorded a call" in report
+        cli("uninstall", host)
+        assert not file.exists() or "hotstove" not in file.read_text()
 
 
 @pytest.mark.parametrize("moved", [False, True], ids=["packages in place", "packages moved"])
@@ -119,3 +141,10 @@ def test_the_first_releases_launcher_briefs_records_and_holds(moved, home, proje
         send(session, "PostToolUseFailure", tool_use_id="a", error=error, **call)
     assert send("two", "PreToolUse", tool_use_id="b", **call)["permissionDecision"] == "deny"
     assert "frobnicate" in send("three", "SessionStart", source="startup")["additionalContext"]
+
+
+def test_a_chat_has_the_ids_that_the_first_release_stored():
+    """They are checksums of its messages. With other ids, a scan would store the run a second time."""
+    calls = read_transcript(FORMATS[0] / "chat.json", pytest.fail)
+    released = (FORMATS[0] / "chat-ids.txt").read_text().splitlines()
+    assert [f"{call.run} {call.call_id}" for call in calls] == released

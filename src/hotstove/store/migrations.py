@@ -265,10 +265,19 @@ def _add_lessons(database: Database) -> None:
 MIGRATIONS = (_create_tables, _add_lessons)
 
 
-def migrate(database: Database, steps: tuple[Migration, ...] = MIGRATIONS) -> None:
-    """Applies all missing steps or none. It is safe for several processes to do this at once."""
-    if _checked_version(database, steps) == len(steps):
+def migrate(
+    database: Database, steps: tuple[Migration, ...] = MIGRATIONS, opened_as: tuple[str, float] | None = None
+) -> None:
+    """Applies all missing steps or none. It is safe for several processes to do this at once.
+
+    `opened_as` is the store's location and how long the caller waits. With it, another process may do the work.
+    """
+    if (found := _checked_version(database, steps)) == len(steps):
         return
+    if found and opened_as:
+        from hotstove.store.long_migration import hand_over_if_large
+
+        hand_over_if_large(database, *opened_as)
     with database.transaction("migrations"):
         for version in range(_checked_version(database, steps), len(steps)):
             steps[version](database)

@@ -34,10 +34,10 @@ class Store:
     """Parts that a tool call does not need are imported when first used."""
 
     def __init__(self, location: str, wait: float) -> None:
-        self.database = _open(location, wait)
+        self.database = open_database(location, wait)
         self.aside_folder = aside_folder(location)
         try:
-            migrate(self.database)
+            migrate(self.database, opened_as=(location, wait))
         except BaseException:
             self.database.close()
             raise
@@ -147,7 +147,7 @@ def aside_folder(location: str) -> str:
     return os.path.join(data_folder(), f"aside-{digest(name)}")
 
 
-def _open(location: str, wait: float) -> Database:
+def open_database(location: str, wait: float) -> Database:
     if "://" in location:
         if (scheme := location.partition("://")[0]) not in ("postgresql", "postgres"):
             raise StoreError(

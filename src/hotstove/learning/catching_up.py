@@ -4,6 +4,8 @@ Recording only stores a call's details. Learning comes later, when someone needs
 quick and a failure can be judged by what followed it.
 """
 
+from collections.abc import Iterable
+
 from hotstove._support.light_typing import NamedTuple
 from hotstove.learning.details import Detail
 from hotstove.learning.fixes import RECOVERY_WINDOW, find_fixes
@@ -40,7 +42,7 @@ class Learnt(NamedTuple):
     has_tries: bool
 
 
-def catch_up(store: Store, run_ids: list[str] | None = None, most_calls: float = float("inf")) -> None:
+def catch_up(store: Store, run_ids: Iterable[str] | None = None, most_calls: float = float("inf")) -> None:
     """Learns from these runs, or from all that have new calls. Each piece is a short transaction of its own.
 
     It stops once it has learnt from `most_calls`, and a later caller goes on from there.

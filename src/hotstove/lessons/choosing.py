@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
@@ -40,9 +41,11 @@ RUNS_LEARNT_ON_THE_WAY = 25  # of the project, and of the machine; consolidation
 RUNS_LEARNT_OF_NO_MACHINE = 2
 
 
-def learn_from_other_runs(store: Store, run: RunRow) -> None:
+def learn_from_other_runs(store: Store, run: RunRow, seconds: float = float("inf")) -> None:
+    """It starts on no further run after `seconds`."""
+    deadline = time.monotonic() + seconds
     for others in _unlearnt(store, run):
-        catch_up(store, others, HURRIED_CALLS)
+        catch_up(store, takewhile(lambda _: time.monotonic() < deadline, others), HURRIED_CALLS)
 
 
 def _unlearnt(store: Store, run: RunRow) -> Iterator[list[str]]:

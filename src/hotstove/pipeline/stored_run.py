@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
+LEARNING_SECONDS = 2.0  # on a busy machine, a hook must still have time to store its event
+
 
 def id_apart(taken: str, *differences: str) -> str:
     """The id for a run whose own id another run has. The library and the team's server must make the same one."""
@@ -77,7 +79,7 @@ class StoredRun:
         except MustLearnFirst as need:
             from hotstove.lessons.choosing import learn_from_other_runs
 
-            learn_from_other_runs(self.store, need.run)
+            learn_from_other_runs(self.store, need.run, LEARNING_SECONDS)
         with self.store.transaction(self.id):
             run = self.load(input, cwd)
             run.learning = "done"

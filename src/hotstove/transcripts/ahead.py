@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hotstove.errors import InputError
 from hotstove.memory import Memory
-from hotstove.pipeline.analysing import analyse_calls
+from hotstove.pipeline.analysing import analyse_calls, same_place
 from hotstove.pipeline.late_calls import TRACED
 from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
@@ -65,12 +65,13 @@ class Ahead:
     """A plan, and what came of it."""
 
     def __init__(self, plan: Plan | None = None, analyses: list[Analysis] | None = None) -> None:
-        self._place = (plan.run.project, plan.run.root) if plan else None
+        self._expected = plan.run if plan else None
         pairs = zip(plan.reports, analyses, strict=True) if plan and analyses else ()
         self._calls = {report.call_id: AnalysedCall(report, *analysis) for report, analysis in pairs}
 
     def analysed(self, run: RunRow, calls: list[RecordedCall]) -> list[AnalysedCall]:
         """The same as `analyse_calls` gives."""
-        if self._place == (run.project, run.root) and all(call.call_id in self._calls for call in calls):
+        was_foreseen = self._expected is not None and same_place(run, self._expected)
+        if was_foreseen and all(call.call_id in self._calls for call in calls):
             return [self._calls[call.call_id] for call in calls]
         return analyse_calls(run, list(map(report_of, calls)))

@@ -7,6 +7,7 @@ import pytest
 from support import bad, needs_git, no_file, no_program, ok, play, tool
 
 from hotstove import HotstoveError, Memory
+from hotstove.learning.catching_up import catch_up
 from hotstove.machine.projects import find_project
 from hotstove.memory import store_of
 from hotstove.runs.active_run import RunState
@@ -121,3 +122,55 @@ def test_recording_a_failure_imports_little():
     allowed |= {"sqlite3", "datetime", "math", "threading"}  # sqlite3 imports datetime, which imports math
     allowed |= {"posixpath"}  # Python has loaded it already, except on Windows
     assert {name for name in loaded if not name.startswith("_")} <= allowed
+
+
+FAILS = "run.record('bash', {'command': 'rg todo'}, ok=False, exit_code=127, output='rg: command not found')"
+
+
+def answer_and_imports(store, code):
+    """What the code prints in a new process, where `run` is a new run, and which of our modules that loads."""
+    script = (
+        f"import sys; from hotstove import Memory; run = Memory({store!r}).run('new')\n{code}\n"
+        "print(*(name[9:] for name in sys.modules if name.startswith('hotstove.')))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True, text=True)
+    answer, _, names = done.stdout.strip().rpartition("\n")
+    return answer, set(names.split())
+
+
+@pytest.fixture
+def knows_a_fix(tmp_path):
+    store = str(tmp_path / "fix.db")
+    with Memory(store) as memory:
+        for name in ("first", "second"):
+            run = memory.run(name)
+            run.record(
+                "bash", {"command": "rg todo"}, ok=False, exit_code=127, output="rg: command not found"
+            )
+            run.record("bash", {"command": "grep -R todo"}, ok=True)
+            run.end()
+        catch_up(store_of(memory))
+    return store
+
+
+def test_a_failure_without_a_remedy_loads_no_lessons(tmp_path):
+    _, loaded = answer_and_imports(str(tmp_path / "empty.db"), FAILS)
+    assert {name for name in loaded if name.startswith(("lessons.", "learning."))} == {
+        "learning.details",
+        "lessons.reminders",
+        "lessons.shared_names",
+        "lessons.taught",
+    }
+
+
+@pytest.mark.parametrize(
+    "code",
+    [f"print({FAILS}.advice)", f"{FAILS}; {FAILS}; print(run.check('bash', {{'command': 'rg x'}}).reason)"],
+    ids=["advice", "hold"],
+)
+def test_telling_a_stored_remedy_loads_no_code_that_learns(knows_a_fix, code):
+    answer, loaded = answer_and_imports(knows_a_fix, code)
+    assert "`grep -R` instead of `rg`" in answer
+    assert not loaded & {
+        f"learning.{name}" for name in ("catching_up", "fixes", "timeline", "ways", "matching")
+    }

@@ -63,3 +63,10 @@ def canonical(word: str, text: str) -> str:
 def is_assignment(word: str) -> bool:
     name, equals, _ = word.partition("=")
     return bool(equals) and name.isidentifier()
+
+
+def shell_word(text: str) -> str:
+    """`text` as one word. Variables in it still expand."""
+    if not text or '"' in text:
+        return quote(text)
+    return f'"{text}"' if any(mark in text for mark in " ;&|<>()*'") else text

@@ -7,7 +7,7 @@ from hotstove.calls.records import Action
 from hotstove.guard.conditions import Condition
 from hotstove.guard.extras import may_avoid_the_cause
 from hotstove.guard.lifecycle import notes_of
-from hotstove.lessons.advice import follows_a_remedy
+from hotstove.lessons.advice import Remedies
 from hotstove.messages.wording import code
 from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import describe
@@ -16,7 +16,7 @@ from hotstove.store.memories import FailureMemory
 EARLIER_CALLS = 50
 
 
-def why_it_may_work(run: ActiveRun, action: Action, memory: FailureMemory) -> str:
+def why_it_may_work(run: ActiveRun, action: Action, memory: FailureMemory, remedies: Remedies) -> str:
     """Returns the sign, or "". A memory that someone wrote is lifted only in the way that they wrote."""
     if memory.origin != "automatic" or not memory.retry_condition:
         return ""
@@ -30,7 +30,7 @@ def why_it_may_work(run: ActiveRun, action: Action, memory: FailureMemory) -> st
         return "the call has worked in another run since"
     # A remedy that has itself failed for this cause is no remedy here.
     has_failed = text == memory.action_tried and notes_of(memory).folder == run.folder_name
-    if not has_failed and follows_a_remedy(run, action, memory.cause_id):
+    if not has_failed and remedies.is_followed(memory.cause_id):
         return "the call follows a known remedy"
     return ""
 

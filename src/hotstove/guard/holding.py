@@ -10,7 +10,7 @@ from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.guard.doubts import why_it_may_work
 from hotstove.guard.lifting import Moment, why_met
 from hotstove.guard.triggers import is_piped
-from hotstove.lessons.advice import follows_a_remedy
+from hotstove.lessons.advice import Remedies
 from hotstove.lessons.delivery import is_kept_from
 from hotstove.runs.active_run import ActiveRun, Hold
 from hotstove.runs.calls import describe
@@ -30,6 +30,7 @@ class Judge:
     def __init__(self, run: ActiveRun, action: Action, triggers: dict[str, int], now: float | None) -> None:
         self._run, self._action, self._triggers, self._now = run, action, triggers, now
         self._call = describe(action, run.row.root)
+        self._remedies = Remedies(run, action)
 
     def judge(self, memories: list[FailureMemory]) -> Decision:
         if self._is_exempt():
@@ -45,7 +46,7 @@ class Judge:
             if memory.origin != "automatic" and lifecycle.last_ruling(memory)[0] not in (None, "refusal"):
                 continue  # another try was allowed, and that was recorded and scored at the time
             why = why_met(memory, moment) if memory.retry_condition else self._user_answered(memory.id)
-            if why := why or why_it_may_work(self._run, self._action, memory):
+            if why := why or why_it_may_work(self._run, self._action, memory, self._remedies):
                 met.append((memory, why))
             else:
                 unmet.append(memory)
@@ -133,10 +134,11 @@ class Judge:
                 return decide(run, "probe", Decision("allow", why, name), self._call, self._now, memory)
             run.store.memories.save(lifecycle.held_a_run(memory))
         kind, score = self._grade(memory, earlier)
+        remedy = self._remedies.tell(memory.cause_id)
         if run.settings.mode == "advise":
-            reason = reasons.advice_reason(run, memory, name)
+            reason = reasons.advice_reason(run, memory, name, remedy)
         else:
-            reason = reasons.hold_reason(run, memory, name, kind)
+            reason = reasons.hold_reason(run, memory, name, kind, remedy)
         would = Decision("ask" if score == 0.5 else "deny", reason, name)
         decision = decide(run, kind, would, self._call, self._now, memory, score)
         self._note_hold(memory.id, earlier, unscored=score is None)
@@ -179,7 +181,8 @@ class Judge:
         run, name = self._run, hold_id(self._run, memory.id)
         if not run.store.runs.mention(run.row.id, memory.cause_id, "check", run.row.calls):
             return Decision()
-        would = Decision("advise", reasons.advice_reason(run, memory, name), name)
+        remedy = self._remedies.tell(memory.cause_id)
+        would = Decision("advise", reasons.advice_reason(run, memory, name, remedy), name)
         return decide(run, "advised", would, self._call, self._now, memory)
 
     def _own_rules(self) -> Decision | None:
@@ -193,8 +196,7 @@ class Judge:
 
         danger = new_danger(self._run, self._action)
         if danger and any(
-            follows_a_remedy(self._run, self._action, each, only_if_told=True)
-            for each in breaker.causes(self._run)
+            self._remedies.is_followed(each, only_if_told=True) for each in breaker.causes(self._run)
         ):
             return Decision()
         attempts = len({attempt for attempt, _ in self._run.state.streak})

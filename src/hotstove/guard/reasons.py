@@ -5,7 +5,6 @@ from collections import Counter
 from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.guard.conditions import Condition
 from hotstove.guard.lifecycle import is_cited
-from hotstove.lessons.advice import remedy_in_a_decision
 from hotstove.lessons.quoting import quotation
 from hotstove.lessons.sentences import fact_of
 from hotstove.messages.wording import MAX_QUOTED, code, count, sentence
@@ -23,18 +22,20 @@ SHOWN_ATTEMPTS = 4
 ASK_THE_USER = "Stop and ask the user how to go on."
 
 
-def hold_reason(run: ActiveRun, memory: FailureMemory, hold_id: str, kind: "DecisionKind") -> str:
+def hold_reason(
+    run: ActiveRun, memory: FailureMemory, hold_id: str, kind: "DecisionKind", remedy: str
+) -> str:
     """`kind` is held, repeated, escalated or operator."""
     opening = {"held": "held", "repeated": "held again"}.get(kind, "held for the user to decide")
     if kind in ("escalated", "operator"):
         last = f"{ASK_THE_USER} They can allow it: hotstove retry {hold_id} --why TEXT"
     else:
         last = f"To retry on purpose: hotstove retry {hold_id} --why TEXT"
-    return f"hotstove: {opening} ({hold_id}). {_what_failed(run, memory)}\n{_way_out(run, memory, 'The hold lifts')}\n{last}"
+    return f"hotstove: {opening} ({hold_id}). {_what_failed(run, memory)}\n{_way_out(memory, remedy, 'The hold lifts')}\n{last}"
 
 
-def advice_reason(run: ActiveRun, memory: FailureMemory, hold_id: str) -> str:
-    return f"hotstove: this is likely to fail ({hold_id}). {_what_failed(run, memory)}\n{_way_out(run, memory, 'It is worth another try')}"
+def advice_reason(run: ActiveRun, memory: FailureMemory, hold_id: str, remedy: str) -> str:
+    return f"hotstove: this is likely to fail ({hold_id}). {_what_failed(run, memory)}\n{_way_out(memory, remedy, 'It is worth another try')}"
 
 
 def risk_reason(hold_id: str, why: str, attempts: int, holds: bool) -> str:
@@ -95,7 +96,7 @@ def _what_failed(run: ActiveRun, memory: FailureMemory) -> str:
     return f"{tried} failed {record}: {fact.rstrip('.')}."
 
 
-def _way_out(run: ActiveRun, memory: FailureMemory, lead: str) -> str:
+def _way_out(memory: FailureMemory, remedy: str, lead: str) -> str:
     if memory.retry_condition:
         condition = Condition.load(memory.retry_condition)
         if memory.origin == "automatic" and condition.kind not in ("described", "statement"):
@@ -108,6 +109,4 @@ def _way_out(run: ActiveRun, memory: FailureMemory, lead: str) -> str:
         way = f"{lead} only when the user decides so."
     if memory.avoid_rule:
         way = f"Noted then: {code(memory.avoid_rule)}. {way}"
-    cause = run.store.causes.get(memory.cause_id)
-    remedy = remedy_in_a_decision(run, cause) if cause else ""
     return f"{sentence(remedy)} {way}" if remedy else way

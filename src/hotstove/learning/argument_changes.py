@@ -5,11 +5,12 @@ from itertools import pairwise
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.goals import words_in
 from hotstove.calls.programs import takes_value
+from hotstove.calls.words import shell_word
 from hotstove.learning.changes import Change
 from hotstove.learning.likeness import alike, names, nearly_equal, without_version
 from hotstove.learning.matching import blames
 from hotstove.learning.options import is_diagnostic
-from hotstove.learning.tries import Try, shell_word
+from hotstove.learning.tries import Try
 from hotstove.messages.wording import code, listed
 
 _MAX_SHOWN = 60  # characters; a longer value belongs to one task

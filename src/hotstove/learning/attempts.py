@@ -7,7 +7,8 @@ from hotstove.calls.records import Command
 from hotstove.learning.changes import Change
 from hotstove.learning.hints import follows_a_hint
 from hotstove.learning.options import words_of
-from hotstove.learning.presence import Need, needs_of
+from hotstove.learning.presence import needs_of
+from hotstove.learning.records import FixDetail
 from hotstove.learning.steps import runs_a_scratch_file
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try
@@ -23,27 +24,6 @@ if TYPE_CHECKING:
 MAX_KEY = 400  # characters; it is a key of an index
 _FOREIGN = medium("foreign-input")
 _HINTED = medium("hinted")
-
-
-class FixDetail(NamedTuple):
-    """How a fix shows in a call. It is stored with each attempt, as JSON."""
-
-    doing: str = ""  # how the failed command started, or the tool's name
-    goal: str = ""  # of the command that worked
-    uses: tuple[str, ...] = ()
-    avoids: tuple[str, ...] = ()
-    operands: tuple[str, ...] = ()  # of a command that failed as work in progress
-    needs: tuple[Need, ...] = ()
-    example_is_risky: bool = False
-
-    @staticmethod
-    def load(text: str) -> "FixDetail":
-        if not text:
-            return FixDetail()
-        doing, goal, uses, avoids, operands, needs, risky = json.loads(text)
-        return FixDetail(
-            doing, goal, tuple(uses), tuple(avoids), tuple(operands), tuple(map(Need._make, needs)), risky
-        )
 
 
 class Remedy(NamedTuple):

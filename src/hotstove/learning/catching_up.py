@@ -7,11 +7,10 @@ quick and a failure can be judged by what followed it.
 from collections.abc import Iterable
 
 from hotstove._support.light_typing import NamedTuple
-from hotstove.learning.details import Detail
 from hotstove.learning.fixes import RECOVERY_WINDOW, find_fixes
-from hotstove.learning.old_calls import cannot_be_learnt_again, rebuilt_detail
+from hotstove.learning.old_calls import cannot_be_learnt_again
+from hotstove.learning.reading import CALLS_BEFORE, read_calls, tries_in
 from hotstove.learning.timeline import WINDOW, Timeline
-from hotstove.learning.tries import Try, tries_of
 from hotstove.learning.ways import find_ways
 from hotstove.runs.active_run import RunState
 from hotstove.store.causes import Cause, FailureRow, FixAttempt
@@ -22,7 +21,6 @@ from hotstove.store.store import Store
 
 CALLS_AT_A_TIME = 400
 HURRIED_CALLS = 2000  # the most to learn from while an agent waits. After an upgrade, every call is due.
-CALLS_BEFORE = 120  # earlier calls that are read again, for the set-up in them
 
 
 class Piece(NamedTuple):
@@ -59,12 +57,12 @@ def catch_up(store: Store, run_ids: Iterable[str] | None = None, most_calls: flo
 
 def read_piece(store: Store, run: RunRow, done: int) -> Piece:
     last = min(run.calls, done + CALLS_AT_A_TIME)
-    return Piece(run, done, last, *_read(store, run, _first(done), last))
+    return Piece(run, done, last, *read_calls(store, run, _first(done), last))
 
 
 def learn(piece: Piece) -> Learnt:
     """It needs no store, so a worker process can do it."""
-    timeline = Timeline(_tries(piece.run, piece.calls, piece.failures))
+    timeline = Timeline(tries_in(piece.run, piece.calls, piece.failures))
     fixes = find_fixes(piece.run, timeline)
     ways = [row for row in find_ways(piece.run, timeline) if row.seq > _since(piece.done)]
     return Learnt(fixes.attempts, fixes.recoveries, ways, bool(timeline.tries))
@@ -110,28 +108,3 @@ def _since(done: int) -> int:
 
 def _first(done: int) -> int:
     return max(0, _since(done) - CALLS_BEFORE)
-
-
-def read_tries(store: Store, run: RunRow, after: int, last: int) -> list[Try]:
-    return _tries(run, *_read(store, run, after, last))
-
-
-def _read(
-    store: Store, run: RunRow, after: int, last: int
-) -> tuple[list[CallRow], dict[int, tuple[FailureRow, Cause]]]:
-    rows = store.causes.failures_of_run(run.id, after, last)
-    causes = {cause.id: cause for cause in store.causes.get_many(sorted({row.own_cause_id for row in rows}))}
-    failures = {row.seq: (row, causes[row.own_cause_id]) for row in rows if row.own_cause_id in causes}
-    return store.runs.calls_after(run.id, after, last - after), failures
-
-
-def _tries(run: RunRow, calls: list[CallRow], failures: dict[int, tuple[FailureRow, Cause]]) -> list[Try]:
-    tries = []
-    for call in calls:
-        failure = failures.get(call.seq)
-        if call.detail is None:
-            detail = rebuilt_detail(call, failure, run.root)
-        else:
-            detail = Detail.load(call.detail) if call.detail else None
-        tries += tries_of(call, detail, failure, run.root)
-    return tries

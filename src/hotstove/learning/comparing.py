@@ -4,7 +4,7 @@ from collections import Counter
 
 from hotstove.learning.likeness import names
 from hotstove.learning.recipes import Reached, Recipe
-from hotstove.learning.ways import Step, Way
+from hotstove.learning.records import Step, Way
 from hotstove.store.goals import GoalTry
 
 MAX_STEPS = 6

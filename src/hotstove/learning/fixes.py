@@ -7,6 +7,7 @@ from hotstove.learning.changes import Change
 from hotstove.learning.command_changes import changes_between
 from hotstove.learning.likeness import names
 from hotstove.learning.matching import Match
+from hotstove.learning.records import ALONE, RETRY, TIED
 from hotstove.learning.steps import step_change, step_key
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try
@@ -14,8 +15,6 @@ from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.store.causes import FailureRow, FixAttempt
 from hotstove.store.runs import RunRow
 
-RETRY = "retry"  # the key of a failure that went away with no change at all
-ALONE, TIED = 1, 2  # why one run may be enough: nothing else changed, or the error points to the fix
 MAX_CHANGES = 3
 SOON = 6  # attempts; a change that the error does not point to must come this soon
 RECOVERY_WINDOW = 8  # past this many calls the agent was doing other work, not recovering

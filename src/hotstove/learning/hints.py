@@ -2,11 +2,14 @@
 
 import re
 
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.goals import CHECKS, purpose_of
 from hotstove.calls.programs import installed_packages
 from hotstove.calls.records import Command
-from hotstove.learning.changes import Change
-from hotstove.learning.tries import Try
+
+if TYPE_CHECKING:
+    from hotstove.learning.changes import Change
+    from hotstove.learning.tries import Try
 
 _TASK_RUNNERS = frozenset({"make", "just", "task", "rake", "tox", "nox", "npm", "pnpm", "yarn", "bun"})
 _NOT_FOUND = 127  # the shell's exit code
@@ -25,7 +28,7 @@ def runs_project_code(command: Command) -> bool:
     )
 
 
-def follows_a_hint(failed: Try, changes: list[Change]) -> bool:
+def follows_a_hint(failed: "Try", changes: "list[Change]") -> bool:
     """Whether a change brings in a word that the project printed, other than the name of what was missing."""
     if failed.family != "shell" or not runs_project_code(failed.command):
         return False

@@ -5,10 +5,13 @@ import os
 import re
 from collections.abc import Iterator
 
-from hotstove._support.light_typing import NamedTuple
+from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.paths import is_absolute, resolve
 from hotstove.learning.details import is_present, needed_names
-from hotstove.learning.tries import Try
+from hotstove.learning.records import Need
+
+if TYPE_CHECKING:
+    from hotstove.learning.tries import Try
 
 _MADE_BY_STEPS = ("node_modules", ".venv", "venv", "build", "dist", "target", "out", "bin")
 _SCRIPT_FILES = {
@@ -20,18 +23,12 @@ _MAX_FOLDERS = 200
 _MAX_BYTES = 500_000
 
 
-class Need(NamedTuple):
-    name: str  # a file, a program, or a script of `runner`
-    directory: str
-    runner: str = ""  # such as `npm` or `make`
-
-
-def needs_of(tries: list[Try]) -> list[Need]:
+def needs_of(tries: "list[Try]") -> list[Need]:
     """What the tries need and do not make themselves."""
     return list(dict.fromkeys(need for needs in needs_of_each(tries) for need in needs))
 
 
-def needs_of_each(tries: list[Try]) -> Iterator[list[Need]]:
+def needs_of_each(tries: "list[Try]") -> Iterator[list[Need]]:
     """A hook may not see all that the agent's shell does, so a program counts only if hotstove saw it when the
     command ran."""
     for index, each in enumerate(tries):

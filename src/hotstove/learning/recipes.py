@@ -6,9 +6,8 @@ from itertools import groupby
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.paths import is_absolute
-from hotstove.learning.presence import Need
-from hotstove.learning.tries import shell_word
-from hotstove.learning.ways import Failed, Step, Way
+from hotstove.calls.words import shell_word
+from hotstove.learning.records import Failed, Need, Step, Way
 from hotstove.messages.wording import command_code
 from hotstove.store.goals import GoalTry
 

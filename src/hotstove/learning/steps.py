@@ -4,12 +4,13 @@ from hotstove.calls.goals import CHECKS
 from hotstove.calls.paths import is_within
 from hotstove.calls.places import installs_only_here, may_be_one_place
 from hotstove.calls.programs import installed_packages
+from hotstove.calls.words import shell_word
 from hotstove.causes.command_outcomes import Verdict
 from hotstove.causes.volatile import is_scratch, is_temporary
 from hotstove.learning.changes import Change
 from hotstove.learning.likeness import names, tokens, without_version
 from hotstove.learning.options import is_diagnostic
-from hotstove.learning.tries import Try, assignment, shell_word
+from hotstove.learning.tries import Try, assignment
 from hotstove.messages.wording import code, command_code, listed
 from hotstove.risk.commands import READS, highest, low, medium, risk_of_script, risk_of_tool
 

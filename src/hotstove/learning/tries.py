@@ -13,7 +13,7 @@ from hotstove.calls.programs import asks_for_help, operands, own_arguments
 from hotstove.calls.records import Command
 from hotstove.calls.remote_commands import place_of
 from hotstove.calls.tools import family_of
-from hotstove.calls.words import quote
+from hotstove.calls.words import shell_word
 from hotstove.causes.command_outcomes import Verdict
 from hotstove.causes.kinds import Kind, kind_of
 from hotstove.learning.details import CUT, Detail, Ran
@@ -192,13 +192,6 @@ class Try:
         fed = self.command.joint == "|" or any("<" in operator for operator, _ in self.command.redirects)
         unquoted = re.sub(rf"'[^']*'|{_OWN_VARIABLES}", "", text) if "$" in text else ""
         return not (fed or CUT in text or "\n" in text or "`" in text or "$" in unquoted)
-
-
-def shell_word(text: str) -> str:
-    """`text` as one word. Variables in it still expand."""
-    if not text or '"' in text:
-        return quote(text)
-    return f'"{text}"' if any(mark in text for mark in " ;&|<>()*'") else text
 
 
 def assignment(pair: str) -> str:

@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from itertools import filterfalse
 
-from hotstove._support.light_typing import TYPE_CHECKING, Any, NamedTuple
 from hotstove.calls.goals import CHECKS
 from hotstove.calls.paths import is_absolute
 from hotstove.calls.places import leaves_the_sandbox
@@ -13,7 +12,8 @@ from hotstove.causes.volatile import is_temporary
 from hotstove.learning.attempts import hazards_of_additions
 from hotstove.learning.changes import marks_of
 from hotstove.learning.options import is_diagnostic
-from hotstove.learning.presence import Need, needs_of, needs_of_each
+from hotstove.learning.presence import needs_of, needs_of_each
+from hotstove.learning.records import Failed, Need, Step, Way
 from hotstove.learning.steps import is_step, may_mend, runs_a_scratch_file, step_key, tidies_up
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try, assignment
@@ -21,64 +21,11 @@ from hotstove.privacy.smuggled import reads_as_instruction
 from hotstove.store.goals import GoalTry
 from hotstove.store.runs import RunRow
 
-if TYPE_CHECKING:
-    from typing import Literal
-
-    from hotstove.learning.tries import Role
-    from hotstove.risk.reasons import Hazard
-
 LOOK_BACK = 300  # tries
 MAX_STEPS = 14
 MAX_FAILED = 8
 MAX_MARK = 80  # characters; a longer word belongs to one task
 MAX_NAME = 200
-
-
-class Step(NamedTuple):
-    key: str
-    text: str
-    directory: str
-    role: "Role | Literal['source']"  # `source` activates an environment, and `env` sets one variable
-    near: bool  # it may be set-up for this goal, and not just an earlier part of the task
-    needed: bool  # it came between a failure of this goal and its success
-    needs: tuple[Need, ...] = ()
-
-
-class Failed(NamedTuple):
-    """A go at the goal that failed on the way."""
-
-    cause_id: str  # "" if only what the agent did next shows that it failed
-    lasting: bool  # it was no work in progress
-    head: str
-    marks: tuple[str, ...]
-
-
-class Way(NamedTuple):
-    head: str
-    text: str
-    directory: str
-    marks: tuple[str, ...]  # of the command, and `step:KEY` for each step
-    steps: tuple[Step, ...] = ()
-    failed: tuple[Failed, ...] = ()
-    needs: tuple[Need, ...] = ()
-    error: str = ""  # if the command itself failed: its error line
-    hazards: "tuple[Hazard, ...]" = ()  # of its options and variables, as `risk/additions.py` rates them
-
-    @staticmethod
-    def load(text: str) -> "Way":
-        head, command, directory, marks, steps, failed, needs, error, hazards = json.loads(text)
-        return Way(
-            *(head, command, directory, tuple(marks)),
-            tuple(Step._make((*each[:-1], _needs(each[-1]))) for each in steps),
-            tuple(Failed._make((*each[:-1], tuple(each[-1]))) for each in failed),
-            _needs(needs),
-            error,
-            tuple(hazards),
-        )
-
-
-def _needs(stored: list[Any]) -> tuple[Need, ...]:
-    return tuple(Need(*each) for each in stored)
 
 
 def find_ways(run: RunRow, timeline: Timeline) -> list[GoalTry]:

@@ -3,9 +3,8 @@
 from functools import cache, cached_property
 
 from hotstove.learning.comparing import recipes_from
-from hotstove.learning.fixes import RETRY, TIED
 from hotstove.learning.recipes import Recipe
-from hotstove.learning.ways import Way
+from hotstove.learning.records import RETRY, TIED, Way
 from hotstove.lessons.fix_lessons import fix_lesson, names_project_files, owner_of, worded_from
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.recipe_lessons import is_part_of, is_sound, recipe_lesson, says_it_all, without_parts
@@ -29,6 +28,7 @@ class Catalog:
         self._attempts_against = cache(store.causes.fix_attempts)
         self._tries_of = cache(self._load_tries)
         self._fix = cache(self._make_fix)
+        self._goals = cache(self._load_goals)
         self._compared = cache(self._compare_ways)
         self.recipes = cache(self._make_recipes)
 
@@ -159,23 +159,28 @@ class Catalog:
             self._wholes[lesson.id] = lesson
         return lesson
 
-    def _compare_ways(self, project: str) -> list[Recipe]:
+    def _load_goals(self, project: str) -> dict[str, list[GoalTry]]:
         goals = self.store.goals
-        return [
-            each
-            for goal in goals.notable_goals(project)
-            for each in recipes_from(goals.of_goal(project, goal))
-        ]
+        return {goal: goals.of_goal(project, goal) for goal in goals.notable_goals(project)}
+
+    def _compare_ways(self, project: str, goal: str) -> list[Recipe]:
+        return recipes_from(self._goals(project)[goal])
 
     def _has_a_recipe_for(self, cause: Cause, project: str) -> bool:
-        """Whether one may help with the cause. If not, a failure need not word and rate the project's recipes."""
-        names = {name for each in self._compared(project) for name in each.runs_by_cause}
-        return any(each.id == cause.id for each in filter(None, map(self.cause, names)))
+        """Whether one may help with the cause. If not, a failure need not word and rate the project's recipes.
+        A goal's ways are compared only if one of them names the cause."""
+        ids = (cause.id, *self.store.causes.merged_into(cause.id))
+        return any(
+            name in recipe.runs_by_cause
+            for goal, rows in self._goals(project).items()
+            for name in ids
+            if any(name in row.way for row in rows)
+            for recipe in self._compared(project, goal)
+        )
 
     def _make_recipes(self, project: str) -> list[Lesson]:
-        lessons = [
-            lesson for each in self._compared(project) if (lesson := self._recipe_lesson(project, each))
-        ]
+        recipes = (each for goal in self._goals(project) for each in self._compared(project, goal))
+        lessons = [lesson for each in recipes if (lesson := self._recipe_lesson(project, each))]
         return list(map(self.decided, without_parts(lessons)))
 
     def _recipe_lesson(self, project: str, recipe: Recipe) -> Lesson | None:

@@ -10,9 +10,8 @@ from hotstove._support.light_typing import TYPE_CHECKING
 from hotstove.calls.digest import digest
 from hotstove.calls.programs import is_general_tool
 from hotstove.causes.kinds import kind_of
-from hotstove.learning.catching_up import HURRIED_CALLS, catch_up
 from hotstove.learning.presence import is_gone
-from hotstove.learning.ways import Way
+from hotstove.learning.records import Way
 from hotstove.lessons.catalog import Catalog, may_travel
 from hotstove.lessons.delivery import is_kept_from
 from hotstove.lessons.hearsay import is_hearsay
@@ -44,7 +43,9 @@ RUNS_LEARNT_OF_NO_MACHINE = 2
 def learn_from_other_runs(store: Store, run: RunRow, seconds: float = float("inf")) -> None:
     """It starts on no further run after `seconds`."""
     deadline = time.monotonic() + seconds
-    for others in _unlearnt(store, run):
+    for others in filter(None, _unlearnt(store, run)):
+        from hotstove.learning.catching_up import HURRIED_CALLS, catch_up
+
         catch_up(store, takewhile(lambda _: time.monotonic() < deadline, others), HURRIED_CALLS)
 
 

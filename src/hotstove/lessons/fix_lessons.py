@@ -9,10 +9,9 @@ from hotstove._support.light_typing import NamedTuple
 from hotstove.calls.digest import digest
 from hotstove.calls.known_programs import has_trait
 from hotstove.calls.paths import basename
-from hotstove.learning.attempts import FixDetail
 from hotstove.learning.comparing import FAILURES_TO_DROP
 from hotstove.learning.likeness import names
-from hotstove.learning.ways import Way
+from hotstove.learning.records import FixDetail, Way
 from hotstove.lessons.lesson import Lesson
 from hotstove.store.causes import Cause, FixAttempt
 from hotstove.store.goals import GoalTry
@@ -80,10 +79,8 @@ def worded_from(lesson: Lesson, worked: list[FixAttempt]) -> Lesson:
     """Takes a common wording, and the shortest example of it. `worked` has the latest first."""
     recent = worked[:_COMPARED_ATTEMPTS]
     shown = _typical(recent)
-    detail, details = (
-        FixDetail.load(shown.detail),
-        [FixDetail.load(each.detail) for each in recent if each.detail],
-    )
+    loaded = {text: FixDetail.load(text) for text in {each.detail for each in recent}}  # most are the same
+    detail, details = loaded[shown.detail], [loaded[each.detail] for each in recent if each.detail]
     runs = Counter(word for each in recent for word in set(_quoted_words(each.text)))
     programs = dict.fromkeys(each.doing.partition(" ")[0] for each in (detail, *details))
     is_wrapper = lesson.key.startswith("through ")

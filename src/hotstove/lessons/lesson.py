@@ -2,7 +2,7 @@
 
 from hotstove._support.light_typing import TYPE_CHECKING, NamedTuple
 from hotstove.calls.digest import digest
-from hotstove.learning.presence import Need
+from hotstove.learning.records import Need
 from hotstove.store.causes import Cause
 
 if TYPE_CHECKING:

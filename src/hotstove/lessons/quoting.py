@@ -31,6 +31,8 @@ def quotation(text: str, limit: int) -> str:
     line = one_line(text, MAX_READ)
     if reads_as_instruction(line):
         return f"({WITHHELD})"
+    if not any(sign in line for sign in " |/<"):
+        return one_line(line, limit)  # a bare name; a hook need not compile the patterns for it
     clauses = re.split(r"(?<=[.:;!?]) | (?=\()", line)
     for at, clause in enumerate(clauses):
         if _is_unsafe(clause):

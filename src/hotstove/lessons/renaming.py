@@ -2,7 +2,7 @@
 
 from hotstove.calls.digest import digest
 from hotstove.calls.paths import rebase
-from hotstove.learning.ways import Way
+from hotstove.learning.records import Way
 from hotstove.store.causes import Cause
 from hotstove.store.store import Store
 

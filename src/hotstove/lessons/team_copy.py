@@ -8,9 +8,8 @@ import json
 
 from hotstove._support.light_typing import Any, NamedTuple
 from hotstove.calls.digest import digest
-from hotstove.learning.presence import Need
 from hotstove.learning.recipes import Recipe
-from hotstove.learning.ways import Failed, Step, Way
+from hotstove.learning.records import Failed, Need, Step, Way
 from hotstove.lessons.lesson import Lesson
 from hotstove.store.causes import Cause
 from hotstove.store.skills import Skill

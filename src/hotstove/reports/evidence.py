@@ -10,7 +10,8 @@ from functools import cache, cached_property
 from hotstove.calls.effects import load_effects
 from hotstove.calls.known_programs import known
 from hotstove.calls.shell import read_shell
-from hotstove.learning.presence import Need, is_gone
+from hotstove.learning.presence import is_gone
+from hotstove.learning.records import Need
 from hotstove.lessons.installed import has_worked_since
 from hotstove.lessons.lesson import Lesson
 from hotstove.machine.files import changed_at, find_program, holds_text, on_disk

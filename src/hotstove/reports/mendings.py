@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from hotstove.learning.catching_up import CALLS_BEFORE, catch_up, read_tries
-from hotstove.learning.fixes import RETRY, find_fixes
+from hotstove.learning.catching_up import catch_up
+from hotstove.learning.fixes import find_fixes
+from hotstove.learning.reading import CALLS_BEFORE, read_tries
+from hotstove.learning.records import RETRY
 from hotstove.learning.steps import has_read, step_key
 from hotstove.learning.timeline import WINDOW, Timeline
 from hotstove.lessons.catalog import Catalog

@@ -197,13 +197,13 @@ class Causes:
         # For one id, the index has the rows in this order, so only the latest are read.
         sql = f"SELECT {columns(FixAttempt)} FROM fix_attempts WHERE cause_id IN ({marks(ids)})"
         rows = self._db.rows(f"{sql} ORDER BY at DESC, run_id LIMIT ?", *ids, RECENT_FIX_ATTEMPTS)
-        return [FixAttempt(*row) for row in rows]
+        return [FixAttempt._make(row) for row in rows]
 
     def attempts_at_fix(self, fix_key: str, program: str) -> list[FixAttempt]:
         """Return the attempts at this fix, whatever their cause, the latest first."""
         sql = f"SELECT {columns(FixAttempt)} FROM fix_attempts WHERE fix_key = ? AND program = ?"
         rows = self._db.rows(f"{sql} ORDER BY at DESC, run_id LIMIT ?", fix_key, program, RECENT_FIX_ATTEMPTS)
-        return [FixAttempt(*row) for row in rows]
+        return [FixAttempt._make(row) for row in rows]
 
     def tried_with(self, fix_key: str) -> list[str]:
         """The ids of all causes against which this fix was tried."""
@@ -211,7 +211,7 @@ class Causes:
 
     def fix_attempts_of_run(self, run_id: str) -> list[FixAttempt]:
         return [
-            FixAttempt(*row)
+            FixAttempt._make(row)
             for row in self._db.rows(
                 f"SELECT {columns(FixAttempt)} FROM fix_attempts WHERE run_id = ?", run_id
             )

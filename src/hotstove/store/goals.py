@@ -68,7 +68,7 @@ class Goals:
 
     def _latest(self, where: str, *values: str) -> list[GoalTry]:
         sql = f"SELECT {columns(GoalTry)} FROM goal_tries WHERE {where} ORDER BY at DESC, run_id DESC, seq DESC, position DESC LIMIT ?"
-        return [GoalTry(*row) for row in self._db.rows(sql, *values, RECENT_TRIES)]
+        return [GoalTry._make(row) for row in self._db.rows(sql, *values, RECENT_TRIES)]
 
     def has_used(self, project: str, program: str) -> bool:
         return bool(
@@ -81,4 +81,4 @@ class Goals:
         row = self._db.row(
             f"SELECT {columns(GoalTry)} FROM goal_tries WHERE run_id = ? AND cause_id = ?", run_id, cause_id
         )
-        return GoalTry(*row) if row else None
+        return GoalTry._make(row) if row else None

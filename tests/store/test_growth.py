@@ -12,6 +12,7 @@ from hotstove.memory import store_of
 from hotstove.settings import Settings
 from hotstove.skills import drafting, stamps
 from hotstove.skills.folders import Folders
+from hotstove.store.causes import RECENT_FIX_ATTEMPTS, FixAttempt
 
 YEARS = 10 * 365 * 86400
 
@@ -139,3 +140,18 @@ def test_a_runs_end_drafts_only_for_its_own_causes(memory):
     play_runs(memory, 3, no_program("jq x"), name="other", project="blog")
     drafting.draft_after_run(store, Settings(), store.forgetting.runs_of("blog")[0])
     assert [store.causes.get(each.cause_id).need for each in store.skills.all()] == ["jq"]
+
+
+def test_a_hook_reads_only_a_causes_latest_fix_attempts(tmp_path):
+    def steps_among(attempts):
+        with Memory(tmp_path / f"{attempts}.db", live=False) as memory:
+            store, cause = store_of(memory), play_runs(memory, 1, no_program("rg x"))
+            with store.transaction():
+                for at in range(attempts):
+                    store.causes.add_fix_attempt(
+                        FixAttempt(cause.id, "fix", f"run-{at}", "", "", at, 1, 1, *[""] * 5)
+                    )
+            assert store.causes.fix_attempts(cause.id)[0].at == attempts - 1
+            return steps_of(store, lambda: store.causes.fix_attempts(cause.id))
+
+    assert steps_among(4 * RECENT_FIX_ATTEMPTS) == steps_among(2 * RECENT_FIX_ATTEMPTS)

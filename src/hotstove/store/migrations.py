@@ -169,6 +169,7 @@ ALTER TABLE fix_attempts ADD COLUMN seq INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE fix_attempts ADD COLUMN program TEXT NOT NULL DEFAULT '';
 ALTER TABLE fix_attempts ADD COLUMN detail TEXT NOT NULL DEFAULT '';
 CREATE INDEX fix_attempts_by_key ON fix_attempts (fix_key, program, at);
+CREATE INDEX fix_attempts_by_cause ON fix_attempts (cause_id, at DESC, run_id, fix_key);
 CREATE INDEX fix_attempts_by_run ON fix_attempts (run_id);
 
 CREATE TABLE learnt (run_id TEXT PRIMARY KEY, calls INTEGER NOT NULL);

@@ -1,6 +1,6 @@
 """A call's way through hotstove, from top to bottom: `check` before it runs, and `record` after.
 
-Every entry point ends up here. A live call takes `check` and `record`. A scan takes `record_calls`, which
+Every entry point ends up here. A live call takes `check` and `record`. A scan takes `record_analysed`, which
 gives no advice, and a replay takes `replay_turn`.
 
 Parsing, redacting and diagnosing come before the transaction, so that other writers do not wait for them.
@@ -166,7 +166,14 @@ def record_calls(
     run: ActiveRun, reports: list[Report], only_if: Callable[[AnalysedCall], bool] | None = None
 ) -> list[Recorded]:
     """Analyses and stores the calls of a loaded run, or those that `only_if` accepts. The caller saves the run."""
-    calls = list(filter(only_if, analyse_calls(run.row, reports)))
+    return record_analysed(run, analyse_calls(run.row, reports), only_if)
+
+
+def record_analysed(
+    run: ActiveRun, calls: list[AnalysedCall], only_if: Callable[[AnalysedCall], bool] | None = None
+) -> list[Recorded]:
+    """As `record_calls`, for calls that were analysed before the run was locked."""
+    calls = list(filter(only_if, calls))
     updater = GuardUpdater(run, calls)
     return [_record_one(run, analysed, updater) for analysed in calls]
 

@@ -13,10 +13,10 @@ from hotstove.learning.details import Detail
 from hotstove.learning.fixes import RECOVERY_WINDOW
 from hotstove.learning.timeline import WINDOW
 from hotstove.pipeline.analysing import analyse_action
-from hotstove.pipeline.flow import Recorded, record_calls
+from hotstove.pipeline.flow import Recorded, record_analysed
 from hotstove.pipeline.stored_run import StoredRun
 from hotstove.runs.active_run import ActiveRun
-from hotstove.runs.calls import AnalysedCall, Report
+from hotstove.runs.calls import AnalysedCall
 from hotstove.runs.refusals import Refusal
 from hotstove.store.call_order import CallOrder
 from hotstove.store.memories import FailureMemory
@@ -34,16 +34,16 @@ def overlaps(earlier_end: float, end: float, seconds: float | None) -> bool:
 
 
 def record_by_time(
-    run: ActiveRun, reports: list[Report], only_if: Callable[[AnalysedCall], bool]
+    run: ActiveRun, calls: list[AnalysedCall], only_if: Callable[[AnalysedCall], bool]
 ) -> list[Recorded]:
-    """As `record_calls`, for calls that may have ended before some of those that are stored."""
+    """As `record_analysed`, for calls that may have ended before some of those that are stored."""
     had, newer = run.row.calls, []
-    if had and any(each.at is not None and each.at < run.row.last_at for each in reports):
+    if had and any(each.report.at is not None and each.report.at < run.row.last_at for each in calls):
         run.store.lock("memories")
         newer = _memories(run)
     # The failure that a call mends may still be on its way, so each call keeps what learning needs.
-    run.state.detailed_until = had + len(reports)
-    recorded = record_calls(run, reports, only_if)
+    run.state.detailed_until = had + len(calls)
+    recorded = record_analysed(run, calls, only_if)
     for memory in newer:  # what happened before a failure says nothing about it
         times = [each.call.report.at for each in recorded if memory.trigger in each.call.triggers]
         if times and all(at is not None and at < memory.at for at in times):

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from hotstove.errors import InputError
 from hotstove.memory import Memory
 from hotstove.pipeline.analysing import analyse_calls, same_place
-from hotstove.pipeline.late_calls import TRACED
 from hotstove.runs.calls import AnalysedCall, Report
 from hotstove.store.runs import RunRow
 from hotstove.transcripts.converting import load_for, new_calls, report_of, run_of, with_safe_labels
@@ -33,8 +32,8 @@ class Planner:
         self._unstored: Recent[RunRow] = Recent()  # runs whose first calls may still be waiting
 
     def plan(self, calls: list[RecordedCall]) -> Plan | None:
-        """`calls` are of one run. None if they did not run, come from a trace, or include a bad one."""
-        if calls[0].stopped or calls[0].run.startswith(TRACED):
+        """`calls` are of one run. None if they did not run, or include a bad one."""
+        if calls[0].stopped:
             return None
         try:
             calls = list(map(with_safe_labels, calls))

@@ -10,14 +10,13 @@ from pathlib import Path
 from hotstove._support.workers import Workers
 from hotstove.calls.digest import digest
 from hotstove.errors import InputError
-from hotstove.guard.updating import GuardUpdater
 from hotstove.machine.projects import this_machine
 from hotstove.memory import Memory, store_of
 from hotstove.pipeline.arguments import (
     as_seconds,
     as_tokens,
 )
-from hotstove.pipeline.flow import Recorded, _record_one, record_stop
+from hotstove.pipeline.flow import record_analysed, record_stop
 from hotstove.pipeline.late_calls import TRACED, record_by_time
 from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import AnalysedCall
@@ -185,20 +184,13 @@ class Scan:
             before = run.row
             if all(call.at is None for call in calls) and not before.calls:
                 run.state.undated = True
-            if not self._record_new(run, new, ahead):
+            record = record_by_time if stored.id.startswith(TRACED) else record_analysed
+            if not record(run, ahead.analysed(run.row, new), partial(self._is_wanted, run)):
                 return
             stored.save(run)
         self.runs += before.calls == 0
         self.calls += run.row.calls - before.calls
         self.failures += run.row.failures - before.failures
-
-    def _record_new(self, run: ActiveRun, calls: list[RecordedCall], ahead: Ahead) -> list[Recorded]:
-        is_wanted = partial(self._is_wanted, run)
-        if run.row.id.startswith(TRACED):
-            return record_by_time(run, list(map(report_of, calls)), is_wanted)
-        wanted = list(filter(is_wanted, ahead.analysed(run.row, calls)))
-        updater = GuardUpdater(run, wanted)
-        return [_record_one(run, analysed, updater) for analysed in wanted]
 
     def _is_wanted(self, run: ActiveRun, analysed: AnalysedCall) -> bool:
         """False for a call that a hook has recorded already, or that was pruned or forgotten on purpose."""

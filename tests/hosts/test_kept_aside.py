@@ -3,7 +3,10 @@
 import json
 import os
 import shutil
+import signal
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -214,3 +217,32 @@ def test_no_hook_writes_to_a_corrupt_store_until_it_is_mended(project, home, cli
     with Memory() as memory:
         calls = store_of(memory).runs.calls_after("claude-code:s", 0)
     assert [each.text for each in calls] == ["echo 1", "echo 2", "echo 3"]
+
+
+SLOW_HOOK = """
+import time
+from hotstove.hosts import hook
+from hotstove.pipeline.stored_run import StoredRun
+
+hook.SECONDS_TO_KEEP_ASIDE = 60
+
+def save_too_slowly(*arguments):
+    hook.SECONDS_TO_WORK = 1
+    hook._set_deadline()
+    time.sleep(60)
+
+StoredRun.save = save_too_slowly
+hook.main("claude-code")
+"""
+
+
+@pytest.mark.skipif(not hasattr(signal, "alarm"), reason="Windows has no alarms")
+def test_a_hook_that_runs_out_of_time_keeps_its_event_aside(claude, store, project):
+    call = {"tool_name": "Bash", "tool_input": {"command": "make slow"}, "tool_use_id": "slow"}
+    event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(project), **call}
+    done = subprocess.run(
+        [sys.executable, "-c", SLOW_HOOK], input=json.dumps(event), text=True, capture_output=True
+    )
+    assert (done.returncode, done.stdout, texts(store)) == (0, "{}\n", [])
+    claude.works("make next")
+    assert texts(store) == ["make slow", "make next"]

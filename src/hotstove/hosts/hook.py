@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 Payload = dict[str, Any]
 
 MAX_EVENT = 32_000_000  # bytes
-DEADLINE = 8  # seconds; hosts are told to wait for 10
+# Hosts are told to wait for 10 seconds.
+SECONDS_TO_WORK = 6
+SECONDS_TO_KEEP_ASIDE = 2
 
 
 def main(host: str) -> NoReturn:
@@ -31,7 +33,7 @@ def main(host: str) -> NoReturn:
         HOOK_CLOCK.start()
         gc.disable()
         bundle = use_bundle(data_folder())
-        _set_deadline(DEADLINE)
+        _set_deadline()
         import json
 
         reply = respond(host, sys.stdin.buffer.read(MAX_EVENT + 1))
@@ -141,10 +143,20 @@ def _input_error(message: str) -> Exception:
     return InputError(message)
 
 
-def _set_deadline(seconds: int) -> None:
-    """Exit quietly after this long. Windows has no alarms, so there only the host's time limit applies."""
+def _set_deadline() -> None:
+    """Give up as on a locked store, so that the event is kept aside. If that takes too long as well, exit.
+
+    Windows has no alarms, so there only the host's time limit applies.
+    """
     import signal
 
-    if hasattr(signal, "alarm"):
+    def give_up(*_: object) -> None:
         signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
-        signal.alarm(seconds)
+        signal.alarm(SECONDS_TO_KEEP_ASIDE)
+        from hotstove.errors import StoreError
+
+        raise StoreError(f"the hook had not finished after {SECONDS_TO_WORK} seconds")
+
+    if hasattr(signal, "alarm"):
+        signal.signal(signal.SIGALRM, give_up)
+        signal.alarm(SECONDS_TO_WORK)

@@ -108,6 +108,7 @@ def test_a_run_state_stored_under_older_names_is_read():
 
 
 def test_recording_a_failure_imports_little():
+    Memory().close()  # making the store may take a whole turn, after which a writer gives way to others
     script = (
         "import sys; before = set(sys.modules)\n"
         "from hotstove import Memory\n"

@@ -14,10 +14,8 @@ from hotstove.learning.presence import is_gone
 from hotstove.learning.records import Way
 from hotstove.lessons.catalog import Catalog, may_travel
 from hotstove.lessons.delivery import is_kept_from
-from hotstove.lessons.hearsay import is_hearsay
 from hotstove.lessons.installed import has_worked_since
 from hotstove.lessons.lesson import Lesson
-from hotstove.lessons.relevance import RECENT_RUNS, Odds
 from hotstove.lessons.sentences import MISSING, fact_of
 from hotstove.machine.files import changed_at, find_program, on_disk
 from hotstove.runs.active_run import ActiveRun, MustLearnFirst
@@ -27,6 +25,7 @@ from hotstove.store.runs import RunRow
 from hotstove.store.store import Store
 
 if TYPE_CHECKING:
+    from hotstove.lessons.relevance import Odds
     from hotstove.lessons.team_lessons import TeamLessons
 
 # How likely a run must be to need a lesson for it to be worth the words.
@@ -71,7 +70,9 @@ class Chooser:
         self._store, self._settings, self._run, self._live = store, settings, run, live
 
     @cached_property
-    def odds(self) -> Odds:
+    def odds(self) -> "Odds":
+        from hotstove.lessons.relevance import Odds  # only a briefing needs it, and no remedy does
+
         return Odds(self._store, self._run)
 
     @cached_property
@@ -247,6 +248,8 @@ class Chooser:
 
     def _candidates(self) -> list[Cause]:
         """The causes that are likely alone, or together with others that have the same fix."""
+        from hotstove.lessons.relevance import RECENT_RUNS
+
         odds = self.odds
         habits = self._store.history.recent_habits(self._run.project, RECENT_RUNS)
         grouped = {name for causes in habits if odds.of_causes(causes) >= WORTH_A_REMEDY for name in causes}
@@ -269,6 +272,8 @@ class Chooser:
             return True
         if kind.lacks == "path" or "/" in lesson.doing or cause.place:
             return False
+        from hotstove.lessons.hearsay import is_hearsay
+
         if not lesson.approved and all(is_hearsay(self._store, each) for each in lesson.causes):
             return False
         program = cause.need if kind.lacks == "program" else lesson.doing.partition(" ")[0]

@@ -98,6 +98,9 @@ def test_a_store_with_a_damaged_page_is_never_overwritten(home, cli):
     path = home / "hotstove/hotstove.db"
     damaged = path.read_bytes()[:12288] + b"\xff" * 40_000 + path.read_bytes()[52288:]
     path.write_bytes(damaged)
-    assert "corrupt" in cli("status", code=1).output
-    assert ".recover" in cli("doctor", code=1).output
+    for command in ("status", "doctor"):
+        said = cli(command, code=1).output
+        assert "corrupt" in said
+        assert ".recover" in said
+        assert "hotstove doctor" not in said
     assert path.read_bytes() == damaged

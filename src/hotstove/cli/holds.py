@@ -77,7 +77,10 @@ def ignore(reference: str, undo: bool) -> None:
 def forget(
     reference: str | None, run_id: str | None, cause_id: str | None, project: str | None, yes: bool
 ) -> None:
-    """Remove a run, a cause or a project for good. A later scan does not bring it back."""
+    """Remove a run, a cause or a project for good. A later scan does not bring it back.
+
+    ID is the id of a run, a cause or a hold, or a project's full name.
+    """
     if sum(each is not None for each in (reference, run_id, cause_id, project)) != 1:
         raise click.UsageError("name one thing to forget: an ID, or one of --run, --cause and --project")
     store = open_store()

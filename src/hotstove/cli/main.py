@@ -7,38 +7,43 @@ from typing import Any
 
 import click
 
-from hotstove.errors import HotstoveError, InputError
+from hotstove.errors import HotstoveError, InputError, StoreError
 
-# Each command's file, which is imported only when the command is used.
+# The sections of `--help`, with each command's file. A file is imported only when its command is used.
 _SECTIONS = {
-    "Learn": {
+    "Start here": {
         "scan": "scan",
-        "causes": "causes",
-        "lessons": "lessons",
-        "teach": "teach",
-        "share": "share",
+        "install": "install",
         "brief": "causes",
         "status": "status",
-        "draft": "draft",
         "review": "review",
-        "skills": "skills",
     },
-    "Guard": {
-        "replay": "replay",
-        **dict.fromkeys(("install", "uninstall"), "install"),
-        "doctor": "doctor",
+    "Read and teach lessons": {
+        name: name for name in ("causes", "lessons", "skills", "teach", "share", "draft")
+    },
+    "Deal with held calls": {
         **dict.fromkeys(("why", "retry", "ignore"), "holds"),
+        "replay": "replay",
         "score": "score",
     },
-    "Predict": {
+    "Look after the installation and the store": {
+        "doctor": "doctor",
+        "uninstall": "install",
+        **dict.fromkeys(("export", "import", "consolidate", "merge"), "upkeep"),
+        "forget": "holds",
+        "leaks": "leaks",
+    },
+    "Connect a browser, a team or an agent": {
+        name: name for name in ("serve", "token", "sync", "mcp", "hook")
+    },
+    "Predict and check a risky action, such as a deploy": {
         "run": "run",
         **dict.fromkeys(
             ("predict", "observe", "remember", "met", "decide", "believe", "closeout"), "packets"
         ),
-        **{name: name for name in ("runs", "protocol", "leaks")},
+        "runs": "runs",
+        "protocol": "protocol",
     },
-    "Keep up": {**dict.fromkeys(("consolidate", "merge", "export", "import"), "upkeep"), "forget": "holds"},
-    "Serve": {name: name for name in ("serve", "token", "sync", "mcp", "hook")},
 }
 _FILES = {name: file for section in _SECTIONS.values() for name, file in section.items()}
 # On Windows, Click expands `*`, `~`, `$NAME` and `%NAME%` in every argument, even a quoted one. That suits
@@ -59,6 +64,17 @@ class _Commands(click.Group):
             for each in vars(module).values()
             if isinstance(each, click.Command) and each.name == cmd_name
         )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Click suggests only commands that are already imported, and none of ours is."""
+        if args[0] not in _FILES and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            if close := get_close_matches(args[0], _FILES, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in _SECTIONS.items():
@@ -82,6 +98,8 @@ def _report(error: Exception, where: str) -> None:
 
     if isinstance(error, HotstoveError | OSError):
         warn(f"Error: {error}", "red")
+        if isinstance(error, StoreError) and error.mend:
+            warn(error.mend)
     else:
         log_fault(where, error)
         warn(
@@ -95,7 +113,7 @@ def _report(error: Exception, where: str) -> None:
 )
 @click.version_option(package_name="hotstove", prog_name="hotstove")
 def commands() -> None:
-    """A failure memory for AI agents. Start with `hotstove scan`."""
+    """A failure memory for AI agents. Each command has its own --help."""
 
 
 def main() -> None:

@@ -54,7 +54,11 @@ def review(
     yes: bool,
     as_json: bool,
 ) -> None:
-    """Go through the proposed lessons and drafted skills, or approve, reject or retire a skill or a lesson."""
+    """Decide on the drafted skills and proposed lessons.
+
+    Alone, it goes through those that wait. With a decision and an ID from `hotstove skills` or
+    `hotstove lessons`, it approves, rejects or retires that one.
+    """
     store = open_store_with_shared_lessons()
     pick_up_handwritten(store)
     reviewer = Reviewer(store, settings())
@@ -66,7 +70,9 @@ def review(
         _print_queue(reviewer) if as_json else _review_queue(reviewer, to)
         return
     if skill_id is None:
-        raise click.UsageError(f"name the skill to {decision}. `hotstove skills` lists them.")
+        raise click.UsageError(
+            f"name the skill or lesson to {decision}. `hotstove skills` and `hotstove lessons` list them."
+        )
     if as_json and decision == "approve" and not yes:
         raise click.UsageError("--json cannot ask before publishing, so it needs --yes")
     found, decision = _find(reviewer, skill_id, decision)

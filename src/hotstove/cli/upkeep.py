@@ -84,9 +84,7 @@ def merge(cause_id: str, into: str | None, undo: bool) -> None:
 
 @click.command()
 @click.argument("file", metavar="[FILE]", default="-")
-@click.option(
-    "--public", is_flag=True, help="Only approved skills, beliefs and taught lessons, safe to share."
-)
+@click.option("--public", is_flag=True, help="Only approved skills, beliefs and taught lessons, redacted.")
 @click.option("--project", metavar="NAME", help="With --public: leave out the lessons of other projects.")
 def export(file: str, public: bool, project: str | None) -> None:
     """Write the whole store to FILE, or to stdout. A name that ends in .gz is compressed."""
@@ -122,7 +120,7 @@ def export(file: str, public: bool, project: str | None) -> None:
 )
 @json_option
 def import_(file: IO[bytes], same_as: str | None, as_json: bool) -> None:
-    """Add an export to this store; - is stdin. Shared lessons arrive as drafts.
+    """Add an export to this store; - is stdin. The lessons of a public export arrive as drafts.
 
     Run it in the project that the lessons are for. If an import is cut short, run it again.
     """

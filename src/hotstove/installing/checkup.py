@@ -203,8 +203,8 @@ def _round_trip(host: Installer, path: Path, argv: list[str], store_name: str, a
     except (ValueError, LookupError, TypeError):
         return Finding("fault", host.title, f"the hook in {path} does not answer: hotstove has moved.", again)
     if "error" in reply:
-        mend = again if store_name else "Mend the store, as below."
-        return Finding("fault", host.title, f"the hook lets every call pass unseen: {reply['error']}", mend)
+        mend = again if store_name else "See the fault of the store, below."
+        return Finding("fault", host.title, f"the hook lets every call run unchecked: {reply['error']}", mend)
     if store_name and reply["store"] != store_name:
         text = f"the hook uses the store {reply['store']}, and this command uses {store_name}."
         return Finding("warning", host.title, text, f"Give both the same HOTSTOVE_HOME. {again}")

@@ -32,8 +32,8 @@ def check_plugin(host: Installer, store_name: str, has_hook: bool) -> Iterator[F
         yield Finding("fault", host.title, "the plugin does not answer: hotstove has moved.", mend)
         return
     if "error" in reply:
-        text = f"the plugin lets every call pass unseen: {reply['error']}"
-        yield Finding("fault", host.title, text, mend if store_name else "Mend the store, as below.")
+        text = f"the plugin lets every call run unchecked: {reply['error']}"
+        yield Finding("fault", host.title, text, mend if store_name else "See the fault of the store, below.")
     else:
         beside = " It shares the events with the hook, so each is answered once." if has_hook else ""
         yield Finding("ok", host.title, f"the plugin checked and recorded a call.{beside}")

@@ -20,7 +20,7 @@ _EXPLANATIONS = {
     sqlite3.SQLITE_FULL: "cannot grow, because its disk is full",
     sqlite3.SQLITE_READONLY: "is read-only. Check who owns it and its folder",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that it is a file, in a folder that you can write to",
-    sqlite3.SQLITE_CORRUPT: "is corrupt. It was left as it is; `hotstove doctor` says how to recover",
+    sqlite3.SQLITE_CORRUPT: "is corrupt. It was left as it is",
     sqlite3.SQLITE_NOTADB: "is not a SQLite database, or is corrupt. It was left as it is",
 }
 _RECOVERY = (

@@ -50,6 +50,10 @@ def test_the_readme_shows_real_output(cli, monkeypatch):
         assert [line for line in lines if " ".join(line.split()) not in real] == []
 
 
+def test_the_readme_links_every_page():
+    assert set(PAGES) - set(re.findall(r"\]\(([^)#]*)", PAGES["README.md"])) == {"README.md"}
+
+
 def test_the_guide_shows_real_output(cli, home, monkeypatch):
     """Follows the guide's commands in their order. In what it shows, `…` stands for any text."""
     monkeypatch.chdir(ROOT)

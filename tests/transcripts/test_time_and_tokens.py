@@ -237,11 +237,16 @@ def test_a_scan_after_every_line_ends_alike(memory, tmp_path, monkeypatch, case)
 
 
 @pytest.mark.parametrize("key", ["seconds", "tokens"])
-@pytest.mark.parametrize("value", [-1, "3", True, [], float("inf"), float("nan"), 10**400])
+@pytest.mark.parametrize("value", [-1, "1,234", "n/a", True, [], float("inf"), float("nan"), 10**400])
 def test_a_bad_figure_in_the_plain_format_is_named(tmp_path, key, value):
     calls, ((line, reason),) = s.read_bytes(tmp_path, s.jsonl([s.plain(**{key: value}), s.plain()]))
     assert (len(calls), line) == (1, 1)
     assert reason.startswith(f"`{key}` must be a number")
+
+
+def test_figures_that_are_written_as_text_count_unless_they_are_ambiguous(memory, tmp_path):
+    records = [s.plain(seconds="49.5", tokens="12000"), s.plain(tokens="12.000")]
+    assert scan(memory, tmp_path / "t.jsonl", records) == [(49.5, 12000)]
 
 
 def test_only_a_scanned_call_without_a_time_is_untimed(live, tmp_path):

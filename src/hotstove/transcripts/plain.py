@@ -1,6 +1,7 @@
 """The plain format: one finished call on each line."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -12,6 +13,7 @@ from hotstove.transcripts.records import RecordedCall
 
 _REQUIRED = ("run", "tool", "input", "ok")
 _SHELLS = ("bash", "sh", "shell", "zsh")
+_AS_TEXT = {"seconds": r"[0-9]+(\.[0-9]+)?", "tokens": "[0-9]+"}  # "12.000" tokens could be 12 or 12,000
 
 
 class PlainReader(Reader):
@@ -113,6 +115,8 @@ def _amount(record: Record, key: str, most: int) -> float | None:
     value = record.get(key)
     if value is None or value == "":
         return None
+    if type(value) is str and re.fullmatch(_AS_TEXT[key], value.strip()):
+        value = float(value)
     if type(value) not in (int, float) or not 0 <= value <= most:
         raise BadRecordError(f"`{key}` must be a number from 0 to {most:,}")
     return float(value)

@@ -64,3 +64,16 @@ def test_a_projects_folders_can_be_taken_from_its_latest_runs_only(memory):
     runs = store_of(memory).runs
     assert runs.roots("shop", "laptop") == ["/srv/2", "/srv/1", "/srv/0"]
     assert runs.roots("shop", "laptop", 2) == ["/srv/2", "/srv/1"]
+
+
+@pytest.mark.parametrize(("project", "matches"), [(None, 1), ("shop", 1), ("blog", 0)])
+def test_a_search_counts_work_in_progress_without_tallying_it(memory, statements, project, matches):
+    play_runs(memory, 2, no_program("rg x"), red_test())
+    play_runs(memory, 2, no_program("rg x"), name="other", project="blog")
+    store = store_of(memory)
+    (red,) = [each.cause for each in store.history.tallies() if each.cause.scope == "run"]
+    for state, shown in (("open", 0), ("all", matches)):
+        view = views.causes(store, project, state, red.id, Place())
+        assert (view["in_tabs"]["open"], view["in_tabs"]["all"], len(view["causes"])) == (0, matches, shown)
+    sent = statements(lambda: views.causes(store, project, "open", red.id, Place()))
+    assert ["scope <> 'run'" in sql for sql in sent if "COUNT(DISTINCT run_id)" in sql] == [True]

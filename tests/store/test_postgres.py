@@ -7,6 +7,7 @@ import pytest
 from support import EXAMPLES, NO_TARGET, no_file, play
 
 from hotstove import HotstoveError, Memory
+from hotstove.memory import store_of
 
 pytestmark = pytest.mark.engines("postgres")
 
@@ -65,3 +66,7 @@ def test_an_error_never_shows_the_password(url):
         closed.bind(("127.0.0.1", 0))
         Memory(url.format(port=closed.getsockname()[1]))
     assert "hunter22" not in str(raised.value)
+
+
+def test_queries_are_not_compiled(memory):
+    assert store_of(memory).database.column("SHOW jit") == ["off"]

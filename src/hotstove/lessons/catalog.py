@@ -26,6 +26,7 @@ class Catalog:
         self._causes: dict[str, Cause] = {}
         self._attempts_at = cache(store.causes.attempts_at_fix)
         self._attempts_against = cache(store.causes.fix_attempts)
+        self._merged_into = cache(store.causes.merged_into)
         self._tries_of = cache(self._load_tries)
         self._fix = cache(self._make_fix)
         self._goals = cache(self._load_goals)
@@ -169,7 +170,7 @@ class Catalog:
     def _has_a_recipe_for(self, cause: Cause, project: str) -> bool:
         """Whether one may help with the cause. If not, a failure need not word and rate the project's recipes.
         A goal's ways are compared only if one of them names the cause."""
-        ids = (cause.id, *self.store.causes.merged_into(cause.id))
+        ids = (cause.id, *self._merged_into(cause.id))
         return any(
             name in recipe.runs_by_cause
             for goal, rows in self._goals(project).items()

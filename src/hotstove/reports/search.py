@@ -5,7 +5,7 @@ import re
 from hotstove.causes.kinds import headline
 from hotstove.lessons.catalog import Catalog
 from hotstove.lessons.sentences import remedy_of
-from hotstove.store.history import Tally
+from hotstove.store.causes import Cause
 from hotstove.store.store import Store
 
 MAX_WORDS = 30
@@ -14,26 +14,26 @@ SHORT = 3  # a word of up to this many letters must start a word, so that `rg` d
 FULLY_SEARCHED = 100
 
 
-def search(store: Store, tallies: list[Tally], query: str, project: str | None) -> list[Tally]:
+def search(store: Store, causes: list[Cause], query: str, project: str | None) -> list[Cause]:
     """The causes that match, in their order, but first those whose title has all the words."""
     words = _words(query)
     if not words:
-        return tallies
+        return causes
     # For each cause, the words that were not found yet.
-    missing = {each.cause.id: set(words) for each in tallies}
+    missing = {each.id: set(words) for each in causes}
 
     def look(cause_id: str, text: str) -> None:
         if missing.get(cause_id):
             text = _plain(text)
             missing[cause_id] = {word for word in missing[cause_id] if not _has(text, word)}
 
-    for cause, *_ in tallies:
+    for cause in causes:
         look(cause.id, f"{cause.id} {cause.kind} {headline(cause.kind, cause.subject, cause.place)}")
     by_title = {cause_id for cause_id, left in missing.items() if not left}
     for cause_id, text in store.overview.errors_and_remedies(project):
         look(cause_id, text)
     catalog = Catalog(store)
-    for cause in [each.cause for each in tallies if each.cause.scope != "run"][:FULLY_SEARCHED]:
+    for cause in [each for each in causes if each.scope != "run"][:FULLY_SEARCHED]:
         for remedy in catalog.remedies(cause) if missing[cause.id] else ():
             look(cause.id, f"{remedy.id} {remedy.text} {remedy_of(remedy)}")
     long = [word for word in words if not _is_short(word)]
@@ -46,8 +46,8 @@ def search(store: Store, tallies: list[Tally], query: str, project: str | None) 
                 for cause_id, left in missing.items()
                 if word not in left or cause_id in found
             }
-    matches = [each for each in tallies if missing.get(each.cause.id) == set()]
-    return sorted(matches, key=lambda each: each.cause.id not in by_title)
+    matches = [each for each in causes if missing.get(each.id) == set()]
+    return sorted(matches, key=lambda each: each.id not in by_title)
 
 
 def _words(query: str) -> list[str]:

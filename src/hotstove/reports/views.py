@@ -44,15 +44,22 @@ def overview(store: Store, project: str | None) -> View:
 def causes(store: Store, project: str | None, state: str, words: str, place: Place) -> View:
     """With `words`, `in_tabs` says how many causes match under each tab."""
     listings.learn_latest(store)
-    tallies = costs.ranked(store.history.tallies(project, lasting=state != "all" and not words.strip()))
-    matches = search(store, tallies, words, project)
-    tabs = {tab: [each for each in matches if _is_under(tab, each)] for tab in TABS}
+    tallies = {
+        each.cause.id: each for each in costs.ranked(store.history.tallies(project, lasting=state != "all"))
+    }
+    searched = [each.cause for each in tallies.values()]
+    if words.strip() and state != "all":  # only the number of these matches is shown, so they need no tally
+        searched += store.overview.work_in_progress(project)
+    matches = search(store, searched, words, project)
+    tallied = [tallies[each.id] for each in matches if each.id in tallies]
+    tabs = {tab: [each for each in tallied if _is_under(tab, each)] for tab in TABS}
+    in_tabs = {tab: len(each) for tab, each in tabs.items()} | {"all": len(matches)}
     found = tabs[state]
     page = page_of(found, lambda each: each.cause.id, place, PAGE)
     return {
         "causes": _rows(store, page.rows, project, store.over_time.calls(project), with_endings=False),
         "total": len(found),
-        "in_tabs": {tab: len(each) if words.strip() else None for tab, each in tabs.items()},
+        "in_tabs": in_tabs if words.strip() else dict.fromkeys(TABS),
         "page": page,
     }
 

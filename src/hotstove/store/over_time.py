@@ -36,10 +36,13 @@ class OverTime:
         first_run = f"SELECT run_id FROM failures WHERE cause_id = c.id AND {where} ORDER BY at LIMIT 1"
         # The LIMIT keeps both engines from looking up a cause's first run again for each of its failures.
         firsts = f"SELECT id, CASE WHEN scope <> 'run' THEN ({first_run}) END AS run_id FROM causes c LIMIT {2**62}"
+        # This one makes SQLite sort two small numbers for each failure, and not the columns that they come from.
+        each = (
+            f"SELECT {_FAILURES_HOUR} AS hour, CASE WHEN f.run_id <> firsts.run_id THEN 1 END AS is_repeat "
+            f"FROM ({firsts}) firsts CROSS JOIN failures f WHERE f.cause_id = firsts.id AND {where} LIMIT {2**62}"
+        )
         rows = self._db.rows(
-            f"SELECT {_FAILURES_HOUR}, COUNT(*), COUNT(CASE WHEN f.run_id <> firsts.run_id THEN 1 END) "
-            f"FROM ({firsts}) firsts CROSS JOIN failures f WHERE f.cause_id = firsts.id AND {where} GROUP BY 1",
-            *values * 2,
+            f"SELECT hour, COUNT(*), COUNT(is_repeat) FROM ({each}) e GROUP BY hour", *values * 2
         )
         return {hour: failures for hour, failures, _ in rows}, {hour: repeats for hour, _, repeats in rows}
 

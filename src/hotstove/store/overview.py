@@ -1,6 +1,7 @@
 """The queries behind the web pages. Each must stay quick with a million calls in the store."""
 
-from hotstove.store.database import Database, starts_with
+from hotstove.store.causes import Cause
+from hotstove.store.database import Database, columns, starts_with
 from hotstove.store.history import in_project
 
 # With the bare column, SQLite follows the index of causes, and jumps about in the table for each row's text.
@@ -14,6 +15,13 @@ class Overview:
     def count_runs(self, project: str | None) -> int:
         where, values = in_project(project)
         return int(self._db.column(f"SELECT COUNT(*) FROM runs WHERE calls > 0 AND {where}", *values)[0])
+
+    def work_in_progress(self, project: str | None) -> list[Cause]:
+        """The causes that `History.tallies` leaves out with `lasting`."""
+        where, values = in_project(project)
+        failure = f"SELECT 1 FROM failures WHERE cause_id = c.id AND {where} LIMIT 1"
+        sql = f"SELECT {columns(Cause)} FROM causes c WHERE scope = 'run' AND ({failure}) = 1"
+        return [Cause._make(row) for row in self._db.rows(sql, *values)]
 
     def errors_and_remedies(self, project: str | None) -> list[tuple[str, str]]:
         """Pairs of a cause's id and a text: its error lines, the fixes that worked, and its skills."""

@@ -138,8 +138,10 @@ class Postgres(Database):
         connection.patience = seconds  # a pooler may let us in although its database is gone
         try:
             # A client that hangs inside a change must not hold its locks for ever.
+            # Compiling a query (`jit`) takes longer than any of ours takes to run.
             connection.execute(
-                f"SET lock_timeout = {max(1, int(self._wait * 1000))}; SET idle_in_transaction_session_timeout = '5min'"
+                f"SET lock_timeout = {max(1, int(self._wait * 1000))}; SET idle_in_transaction_session_timeout = '5min'; "
+                "SET jit = off"
             )
         except BaseException:
             connection.close()

@@ -8,7 +8,7 @@ import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
@@ -219,30 +219,46 @@ def test_no_hook_writes_to_a_corrupt_store_until_it_is_mended(project, home, cli
     assert [each.text for each in calls] == ["echo 1", "echo 2", "echo 3"]
 
 
+# The deadline comes at the start of the named function, or at its end.
 SLOW_HOOK = """
-import time
-from hotstove.hosts import hook
-from hotstove.pipeline.stored_run import StoredRun
+import pkgutil, signal, sys
+from hotstove.hosts import hook, session
 
-hook.SECONDS_TO_KEEP_ASIDE = 60
+owner, name, when = pkgutil.resolve_name(sys.argv[1]), *sys.argv[2:]
+usual = getattr(owner, name)
 
-def save_too_slowly(*arguments):
-    hook.SECONDS_TO_WORK = 1
-    hook._set_deadline()
-    time.sleep(60)
+def too_slow(*arguments, **options):
+    setattr(owner, name, usual)
+    if when == "end":
+        usual(*arguments, **options)
+    signal.raise_signal(signal.SIGALRM)
 
-StoredRun.save = save_too_slowly
+setattr(owner, name, too_slow)
+hook.SECONDS_TO_WORK = hook.SECONDS_TO_KEEP_ASIDE = 600
+session.WAIT = 0.02
 hook.main("claude-code")
 """
 
 
 @pytest.mark.skipif(not hasattr(signal, "alarm"), reason="Windows has no alarms")
-def test_a_hook_that_runs_out_of_time_keeps_its_event_aside(claude, store, project):
+@pytest.mark.parametrize(
+    ("step", "state"),
+    [
+        ("hotstove.hosts.hook load_host start", nullcontext),
+        ("hotstove.pipeline.stored_run:StoredRun save start", nullcontext),
+        ("hotstove.run:Run record end", nullcontext),
+        ("hotstove.store.aside add start", too_new),
+        ("hotstove.store.aside add end", too_new),
+    ],
+)
+def test_a_hook_that_runs_out_of_time_has_its_event_stored_once(claude, store, project, step, state):
     call = {"tool_name": "Bash", "tool_input": {"command": "make slow"}, "tool_use_id": "slow"}
-    event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(project), **call}
-    done = subprocess.run(
-        [sys.executable, "-c", SLOW_HOOK], input=json.dumps(event), text=True, capture_output=True
-    )
-    assert (done.returncode, done.stdout, texts(store)) == (0, "{}\n", [])
+    event = json.dumps({"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(project), **call})
+    with state(store):
+        done = subprocess.run(
+            [sys.executable, "-c", SLOW_HOOK, *step.split()], input=event, text=True, capture_output=True
+        )
+    assert (done.returncode, done.stdout) == (0, "{}\n")
+    assert aside.names(store.aside_folder)
     claude.works("make next")
     assert texts(store) == ["make slow", "make next"]

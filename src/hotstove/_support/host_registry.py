@@ -32,6 +32,7 @@ class HookClock:
     def __init__(self) -> None:
         self._since: float | None = None  # None in any other process
         self._is_first_lap = True
+        self.ran_out = ""  # once the hook's time is up, the words for its log
 
     def start(self) -> None:
         """Python has done nothing but start so far, so its processor time stands for the time until now."""

@@ -24,7 +24,7 @@ Payload = dict[str, Any]
 MAX_EVENT = 32_000_000  # bytes
 # Hosts are told to wait for 10 seconds.
 SECONDS_TO_WORK = 6
-SECONDS_TO_KEEP_ASIDE = 2
+SECONDS_TO_KEEP_ASIDE = 3
 
 
 def main(host: str) -> NoReturn:
@@ -68,6 +68,12 @@ def respond(host: str, event: bytes) -> Payload:
             return _round_trip(host)
         if not claim_event(host, payload):
             return {}
+        try:
+            return load_host(host, "hook").handle(payload) or {}
+        except Exception:
+            if not HOOK_CLOCK.ran_out:
+                raise
+        # The deadline may have come at any step. This time the store is left alone, and the event is kept aside.
         return load_host(host, "hook").handle(payload) or {}
     except Exception as error:
         from hotstove.messages.fault_log import log_fault
@@ -153,9 +159,10 @@ def _set_deadline() -> None:
     def give_up(*_: object) -> None:
         signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
         signal.alarm(SECONDS_TO_KEEP_ASIDE)
+        HOOK_CLOCK.ran_out = f"the hook had not finished after {SECONDS_TO_WORK} seconds"
         from hotstove.errors import StoreError
 
-        raise StoreError(f"the hook had not finished after {SECONDS_TO_WORK} seconds")
+        raise StoreError(HOOK_CLOCK.ran_out)
 
     if hasattr(signal, "alarm"):
         signal.signal(signal.SIGALRM, give_up)

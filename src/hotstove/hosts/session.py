@@ -74,6 +74,8 @@ class Session:
             self._fault = fault
 
     def _open(self) -> None:
+        if HOOK_CLOCK.ran_out:
+            raise StoreError(HOOK_CLOCK.ran_out)
         self._memory = self._memory or Memory(wait=WAIT)
         context = context_of(self._memory)
         self._opened = StoredRun(context, self._run_id, self._project, None, self.cwd or None)

@@ -55,7 +55,8 @@ def test_a_project_that_turns_holds_off_is_seen_and_can_be_overruled(
     assert ".hotstove.toml turns holds off" in notices("first")
     assert notices("second") == ""
     assert not is_held("one")
-    (finding,) = [each for each in cli("doctor", "--json")["findings"] if each["subject"] == "Settings"]
+    findings = [each for each in cli("doctor", "--json")["findings"] if each["subject"] == "Settings"]
+    (finding,) = [each for each in findings if "HOTSTOVE_DB" not in each["text"]]  # it names PostgreSQL
     assert finding["status"] == "warning"
     assert finding["text"].startswith(f"{project / '.hotstove.toml'} sets `{line}`")
     with monkeypatch.context() as elsewhere:

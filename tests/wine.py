@@ -34,7 +34,9 @@ CORE = {
     "teach and share": "lessons/test_teaching.py lessons/test_sharing.py",
     "review and publishing": "skills/test_review.py skills/test_files.py",
 }
-TOO_SLOW = "fixes_in_real_runs"
+# Under Wine every lock goes through one server. Sixteen writers that wait for their turns stall it for minutes, and
+# use up its open files.
+TOO_SLOW = "(fixes_in_real_runs or sixteen_processes)"
 # pip reads a requirement's conditions for the system that it runs on, so it would leave colorama out.
 TEST_PACKAGES = ["colorama", "hypothesis", "pytest", "pytest-xdist", "skills-ref"]
 

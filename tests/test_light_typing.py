@@ -1,13 +1,14 @@
 """Records behave as those of `typing.NamedTuple` do."""
 
 import copy
+import gc
 import pickle
 import typing
 
 import pytest
 
 from hotstove import Result
-from hotstove._support import light_typing
+from hotstove._support import light_typing, named_tuples
 
 pytestmark = pytest.mark.engines("sqlite")
 
@@ -84,3 +85,21 @@ def test_wrong_arguments_are_refused(point, values, named):
 def test_a_result_can_be_sent_to_another_process():
     copy = pickle.loads(pickle.dumps(Result(advice="use grep")))
     assert (type(copy), copy.advice) == (Result, "use grep")
+
+
+def test_a_record_has_its_fields_at_whatever_moment_garbage_is_collected(monkeypatch):
+    usual, found = gc.get_threshold(), set()
+    try:
+        for allocations in range(1, 400):
+            monkeypatch.setattr(named_tuples, "_getters", [])
+            gc.collect(0)
+            gc.set_threshold(allocations)
+
+            class Pair(named_tuples.NamedTuple):
+                left: int
+                right: int
+
+            found.add((Pair(1, 2).left, Pair(1, 2).right))
+    finally:
+        gc.set_threshold(*usual)
+    assert found == {(1, 2)}

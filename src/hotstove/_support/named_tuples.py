@@ -71,7 +71,9 @@ class _MakesNamedTuples(type):
         made._field_defaults = {field: body[field] for field in fields if field in body}
         if len(fields) > len(_getters):
             names = [f"field{index}" for index in range(max(len(fields), 24))]
-            _getters[:] = map(vars(namedtuple("Fields", names)).get, names)
+            # The class needs a name here, or the garbage collector may empty it before it has been read.
+            real = namedtuple("real", names)  # type: ignore[misc]
+            _getters[:] = [getattr(real, each) for each in names]
         for field, getter in zip(fields, _getters, strict=False):
             setattr(made, field, getter)
         return made

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from hotstove._support.workers import Workers, useful_workers
+from hotstove._support.worker import Worker, has_a_spare_core
 from hotstove.cli.cause_titles import CauseTitles
 from hotstove.cli.causes import print_causes
 from hotstove.cli.common import json_option, open_memory, settings
@@ -45,12 +45,12 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     """Learn from transcripts: files, folders, or those of the installed agents."""
     memory = open_memory(live=False)
     store, files = store_of(memory), chosen_files(paths)
-    with Workers(useful_workers()) as workers:
-        job = Scan(memory, workers)
+    with Worker(has_a_spare_core()) as worker:
+        job = Scan(memory, worker)
         read_with_progress(files, job.read)
-        workers.finish()
+        worker.finish()
         unite_projects(store, this_machine())
-        catch_up_in_bulk(store, workers)
+        catch_up_in_bulk(store, worker)
     drafts = draft_skills(store, settings())
     pick_up_handwritten(store)
     propose_from_corrections(store)

@@ -1,9 +1,9 @@
-"""Learns from many runs with the help of workers. It stores just what `catch_up` would."""
+"""Learns from many runs with the help of a worker. It stores just what `catch_up` would."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from hotstove._support.workers import Workers
+from hotstove._support.worker import Worker
 from hotstove.learning.catching_up import (
     CALLS_AT_A_TIME,
     Learnt,
@@ -16,11 +16,11 @@ from hotstove.learning.catching_up import (
 from hotstove.store.store import Store
 
 
-def catch_up_in_bulk(store: Store, workers: Workers) -> None:
+def catch_up_in_bulk(store: Store, worker: Worker) -> None:
     for pieces in _batches(store):
         size = sum(len(each.calls) for each in pieces)
-        workers.add(partial(_learn_each, pieces), partial(_store_each, store, pieces), size)
-    workers.finish()
+        worker.add(partial(_learn_each, pieces), partial(_store_each, store, pieces), size)
+    worker.finish()
 
 
 def _batches(store: Store) -> Iterator[list[Piece]]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-from hotstove._support.workers import Workers
+from hotstove._support.worker import Worker
 from hotstove.calls.digest import digest
 from hotstove.errors import InputError
 from hotstove.machine.projects import this_machine
@@ -60,15 +60,15 @@ class Skips:
 class Scan:
     """Records the calls of transcripts. `runs`, `calls` and `failures` count only what was new to the store.
 
-    With `workers`, calls are stored some time after they are read, and all are once the workers have finished.
+    With a `worker`, calls are stored some time after they are read, and all are once it has finished.
     """
 
-    def __init__(self, memory: Memory, workers: Workers | None = None) -> None:
+    def __init__(self, memory: Memory, worker: Worker | None = None) -> None:
         self.runs = self.calls = self.failures = 0
         self.skips = Skips()
         self._memory = memory
         self._store = store_of(memory)
-        self._workers = workers or Workers()
+        self._worker = worker or Worker()
         self._planner = Planner(memory)
         self._machine = this_machine()
         self._skipped_before = 0  # the count when the file at hand began
@@ -84,7 +84,7 @@ class Scan:
         name, stamp = digest(ascii(str(path.absolute()))), _stamp(path)  # the path itself is private
         if stamp and self._stamps.get(name) == stamp:
             return
-        requests, in_turn = Requests(), self._workers.then
+        requests, in_turn = Requests(), self._worker.then
         in_turn(partial(self._begin_file, stamp))
         calls = read_with_refusals(
             path, lambda skip: in_turn(partial(self.skips.add, skip)), advance, requests
@@ -114,11 +114,11 @@ class Scan:
             plans = list(map(self._planner.plan, groups))
             store = partial(self._store_batch, source, groups, plans, requests.changes())
             if any(plan and plan.reports for plan in plans):
-                self._workers.add(partial(analyse_plans, plans), store, _size(batch))
+                self._worker.add(partial(analyse_plans, plans), store, _size(batch))
             else:  # such as when a file is read again
-                self._workers.finish()
+                self._worker.finish()
                 store(analyse_plans(plans))
-        self._workers.then(partial(correct, self._store, requests.changes()))
+        self._worker.then(partial(correct, self._store, requests.changes()))
 
     def _store_batch(
         self,

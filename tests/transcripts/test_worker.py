@@ -1,4 +1,4 @@
-"""A scan with worker processes stores just what one process does, and leaves nothing behind."""
+"""A scan with a worker process stores just what one process does, and leaves nothing behind."""
 
 import json
 import os
@@ -7,13 +7,14 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from hotstove import Memory
-from hotstove._support import workers as workers_module
-from hotstove._support.workers import Workers, useful_workers
+from hotstove._support import worker as worker_module
+from hotstove._support.worker import Worker, has_a_spare_core
 from hotstove.learning.catching_up import catch_up
 from hotstove.learning.in_bulk import catch_up_in_bulk
 from hotstove.memory import store_of
@@ -27,7 +28,7 @@ TABLES = (
     "runs calls causes failures memories fix_attempts goal_tries learnt tool_use hourly_calls transcripts"
 )
 
-posix_only = pytest.mark.skipif(os.name == "nt", reason="it sends signals to a process group")
+posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX signals")
 
 
 def call(run, command, output="", **more):
@@ -68,19 +69,19 @@ def awkward_calls():
     yield {"run": "bad", "tool": "Bash"}
 
 
-def scanned(files, workers=None):
-    """Without workers, it takes the plainest way: nothing is analysed ahead, and runs are learnt one by one."""
+def scanned(files, worker=None):
+    """Without a worker, it takes the plainest way: nothing is analysed ahead, and runs are learnt one by one."""
     with closing(Memory(":memory:", live=False)) as memory, pytest.MonkeyPatch.context() as patch:
         store = store_of(memory)
         patch.setattr(time, "time", lambda: 1_800_000_000.0)
-        if workers is None:
+        if worker is None:
             patch.setattr(ahead.Planner, "plan", lambda *_: None)
-        scan = Scan(memory, workers)
+        scan = Scan(memory, worker)
         for path in files:
             scan.read(path)
-        if workers:
-            workers.finish()
-            catch_up_in_bulk(store, workers)
+        if worker:
+            worker.finish()
+            catch_up_in_bulk(store, worker)
         else:
             catch_up(store)
         rows = {table: store.database.rows(f"SELECT * FROM {table}") for table in TABLES.split()}
@@ -88,8 +89,8 @@ def scanned(files, workers=None):
 
 
 @pytest.mark.parametrize("source", ["awkward", "examples", "recorded"])
-@pytest.mark.parametrize("count", [0, 1])
-def test_workers_store_just_what_one_process_does(source, count, tmp_path, monkeypatch):
+@pytest.mark.parametrize("may_start", [False, True])
+def test_a_worker_stores_just_what_one_process_does(source, may_start, tmp_path, monkeypatch):
     if source == "recorded" and not RECORDED.exists():
         pytest.skip("../shared/runs is absent")
     files = {
@@ -97,49 +98,82 @@ def test_workers_store_just_what_one_process_does(source, count, tmp_path, monke
         "examples": find_files([EXAMPLES / "transcripts", EXAMPLES / "monorepo.jsonl"]),
         "recorded": [RECORDED],
     }[source]
-    monkeypatch.setattr(workers_module, "WORTH_STARTING", 0)
-    with Workers(count) as workers:
-        stored = scanned(files, workers)
+    monkeypatch.setattr(worker_module, "WORTH_STARTING", 0)
+    with Worker(may_start) as worker:
+        stored = scanned(files, worker)
     assert stored == scanned(files)
     assert stored["fix_attempts"]
-    assert bool(workers.tasks_done) == bool(count)
+    assert bool(worker.tasks_done) == may_start
 
 
 def test_a_small_scan_starts_no_worker():
-    with Workers(2) as workers:
-        assert scanned(find_files([EXAMPLES / "transcripts"]), workers)["calls"]
-    assert not workers.tasks_done
+    with Worker(True) as worker:
+        assert scanned(find_files([EXAMPLES / "transcripts"]), worker)["calls"]
+    assert not worker.tasks_done
 
 
-def test_one_core_has_no_use_for_workers(monkeypatch):
+def test_one_core_has_no_use_for_a_worker(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
-    assert useful_workers() == 0
+    assert not has_a_spare_core()
 
 
 def test_work_that_a_worker_cannot_do_is_done_here_and_in_order(monkeypatch):
-    monkeypatch.setattr(workers_module, "WORTH_STARTING", 0)
+    monkeypatch.setattr(worker_module, "WORTH_STARTING", 0)
     results = []
-    with Workers(1) as workers:
-        workers.add(os.getpid, results.append, 1)
-        workers.add(lambda: "a lambda cannot be sent", results.append, 1)
-        workers.then(lambda: results.append("last"))
+    with Worker(True) as worker:
+        worker.add(os.getpid, results.append, 1)
+        worker.add(lambda: "a lambda cannot be sent", results.append, 1)
+        worker.then(lambda: results.append("last"))
     assert results[0] != os.getpid()
     assert results[1:] == ["a lambda cannot be sent", "last"]
 
 
-# It has no `__main__` guard. It prints the id of a worker, and then waits for a line.
+def test_an_error_in_the_work_is_raised_here(monkeypatch):
+    monkeypatch.setattr(worker_module, "WORTH_STARTING", 0)
+    with pytest.raises(ValueError, match="seven"), Worker(True) as worker:
+        worker.add(partial(int, "seven"), print, 1)
+
+
+def test_what_the_worker_prints_is_not_taken_for_a_result(monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('This Python is managed.', end='')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(worker_module, "WORTH_STARTING", 0)
+    results = []
+    with Worker(True) as worker:
+        worker.add(partial(print, "noise", flush=True), results.append, 1)
+        worker.add(partial(bytes, 1_000_000), results.append, 1)
+    assert (results, worker.tasks_done) == ([None, bytes(1_000_000)], 2)
+
+
+@posix_only
+@pytest.mark.parametrize("seconds", [0.001, 0.003, 0.01, 0.03, 0.1])
+def test_a_worker_that_dies_among_large_tasks_and_results_loses_none(seconds, monkeypatch):
+    """An alarm ends the worker while it reads a task, works, or sends a result."""
+    monkeypatch.setattr(worker_module, "WORTH_STARTING", 0)
+    alarm = (
+        f"import os, signal; os.getpid() == {os.getpid()} or signal.setitimer(signal.ITIMER_REAL, {seconds})"
+    )
+    sizes = []
+    with Worker(True) as worker:
+        worker.add(partial(exec, alarm, {}), lambda _: None, 1)
+        for _ in range(3):
+            worker.add(partial(bytes.upper, bytes(20_000_000)), lambda result: sizes.append(len(result)), 1)
+    assert sizes == [20_000_000] * 3
+
+
+# It has no `__main__` guard. It prints the worker's id, and then waits for a line.
 PROGRAM = """
 import os, sys
-from hotstove._support.workers import WORTH_STARTING, Workers
+from hotstove._support.worker import WORTH_STARTING, Worker
 print("began", flush=True)
 try:
-    with Workers(2) as workers:
+    with Worker(True) as worker:
         for _ in range(2):
-            workers.add(os.getpid, lambda pid: pid == os.getpid() or print(pid, flush=True), WORTH_STARTING)
-        workers.finish()
+            worker.add(os.getpid, lambda pid: pid == os.getpid() or print(pid, flush=True), WORTH_STARTING)
+        worker.finish()
         sys.stdin.readline()
         for _ in range(3):
-            workers.add(os.getpid, lambda pid: print("done"), 1)
+            worker.add(os.getpid, lambda pid: print("done"), 1)
 except KeyboardInterrupt:
     print("interrupted")
 """
@@ -150,7 +184,7 @@ def program(tmp_path):
     """The running program and its worker's id. Its output ends only when all its processes have."""
     (tmp_path / "program.py").write_text(PROGRAM)
     (folder := tmp_path / "project").mkdir()
-    for name in ("signal", "pickle", "multiprocessing"):
+    for name in ("signal", "pickle", "subprocess"):
         (folder / f"{name}.py").write_text("print('a file of the project ran')")
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(
@@ -174,13 +208,13 @@ def test_the_work_goes_on_when_a_worker_is_killed(program):
 
 
 @posix_only
-def test_ctrl_c_ends_the_workers_without_a_word(program):
+def test_ctrl_c_ends_the_worker_without_a_word(program):
     process, _ = program
     os.killpg(process.pid, signal.SIGINT)
     assert process.communicate(timeout=60) == ("interrupted\n", "")
 
 
-def test_workers_end_when_their_parent_is_killed(program):
+def test_the_worker_ends_when_its_parent_is_killed(program):
     process, _ = program
     process.kill()
     assert process.communicate(timeout=60)[0] == ""

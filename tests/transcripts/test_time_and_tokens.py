@@ -297,8 +297,12 @@ def test_claude_codes_hook_gives_seconds_and_its_last_event_adds_tokens(live, tm
     assert store_of(live).database.rows("SELECT seconds, tokens FROM failures") == [(1.5, 91)]
 
 
-def test_a_hook_without_durations_or_ids_times_the_call_and_a_scan_adds_tokens(live, tmp_path, monkeypatch):
-    call = {"tool_name": "run_shell_command", "tool_input": {"command": "make"}, "cwd": str(tmp_path)}
+@pytest.mark.parametrize("folder", ["", "packages/api"])
+def test_a_hook_without_durations_or_ids_times_the_call_and_a_scan_adds_tokens(
+    live, project, folder, tmp_path, monkeypatch
+):
+    (cwd := project / folder).mkdir(parents=True, exist_ok=True)  # the transcript does not name it
+    call = {"tool_name": "run_shell_command", "tool_input": {"command": "make"}, "cwd": str(cwd)}
     for seconds, event in ((0, "BeforeTool"), (4, "AfterTool")):
         monkeypatch.setattr("time.time", lambda seconds=seconds: s.EPOCH + seconds)
         hook(

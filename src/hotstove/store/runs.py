@@ -108,16 +108,16 @@ class Runs:
         row = self._db.row(sql, run_id, call_id)
         return CallRow(*row) if row else None
 
-    def name_call(self, run_id: str, action: str, call_id: str) -> bool:
-        """Replace a made-up call id with the real one, on the first such call of this action.
+    def name_call(self, run_id: str, call_id: str, action: str, text: str | None) -> bool:
+        """Replace a made-up call id with the real one, on the first such call that has this action or this text.
 
         A hook makes an id up when its host gives none.
         """
         sql = (
             "UPDATE calls SET call_id = ? WHERE run_id = ? AND seq = "
-            "(SELECT MIN(seq) FROM calls WHERE run_id = ? AND action = ? AND call_id LIKE ?)"
+            "(SELECT MIN(seq) FROM calls WHERE run_id = ? AND (action = ? OR text = ?) AND call_id LIKE ?)"
         )
-        return self._db.execute(sql, call_id, run_id, run_id, action, f"{MADE_UP_ID}%") > 0
+        return self._db.execute(sql, call_id, run_id, run_id, action, text, f"{MADE_UP_ID}%") > 0
 
     def known_call_ids(self, run_id: str, call_ids: list[str]) -> set[str]:
         if not self._db.row("SELECT 1 FROM calls WHERE run_id = ? LIMIT 1", run_id):

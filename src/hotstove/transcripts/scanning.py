@@ -207,7 +207,9 @@ class Scan:
         if session != run_id and self._store.runs.find_call(session, call_id):
             return True
         runs = dict.fromkeys((run_id, session))
-        return any(self._store.runs.name_call(each, analysed.action.key, call_id) for each in runs)
+        # An action includes its folder, which the hook knew even if the transcript does not say it.
+        text = None if analysed.report.cwd else analysed.text
+        return any(self._store.runs.name_call(each, call_id, analysed.action.key, text) for each in runs)
 
     def _is_forgotten(self, run: RunRow, made_at: float | None, cause_id: str) -> bool:
         """A forgotten run never comes back. A pruned run, or a forgotten project or cause, does, but only with later calls."""

@@ -4,6 +4,7 @@ Source code and error messages use the same names, so the value has to look like
 """
 
 import re
+from functools import lru_cache
 
 MARKER = "[redacted]"
 KEYWORDS = ("pass", "pwd", "secret", "token", "key", "credential", "_auth", "_pat")
@@ -88,6 +89,8 @@ def _ends_as_secret(lowered: str) -> bool:
 
 
 def _secret_after(text: str, found: re.Match[str]) -> tuple[int, int] | None:
+    if text.startswith(MARKER, found.end()):
+        return None
     lead = text[max(0, found.start() - 80) : found.start()]
     before = lead.rstrip(_NAME_CHARACTERS)
     separator = found[1] or ""
@@ -124,6 +127,7 @@ def _secret_value(text: str, offset: int, before: str, name: str, separator: str
     return start, start + (len(value.rstrip(",)]}")) or len(value))
 
 
+@lru_cache(maxsize=1024)
 def _is_certain(name: str) -> bool:
     """Whether the name alone shows a secret. `api_key` does. `key` and `token` have harmless uses too."""
     word = name.lower().replace("-", "").replace("_", "")

@@ -6,6 +6,7 @@ password that a person chose. A value that another word labels, as in `commit ..
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from hotstove.privacy.named import MARKER, lower_in_place
 from hotstove.privacy.randomness import (
@@ -43,6 +44,8 @@ _JOINT = (
     r"""(?:[\s"'\\,>/\]-]{1,40}(?:value|body|text|is)(?![a-z]))?"""
     r"""(?:[ \t"'`\\\]*]{0,9}(?:[:=>]{1,2}|["'],|\(["'])|(?=[ \t]))[ \t"'`\\\[(*]{0,20}\Z"""
 )
+# All that a joint can be made of, read backwards from the value.
+_REVERSED_JOINT = r"\W*+(?:(?:eulav|ydob|txet|si)\W++)?"
 _OTHER_LABELS = (
     "id", "ids", "uuid", "guid", "uid", "sha", "hash", "digest", "checksum", "integrity", "commit", "rev",
     "revision", "ref", "etag", "fingerprint", "version", "request", "trace", "run", "job", "branch", "image",
@@ -85,6 +88,7 @@ def is_labelled_secret(label: str, value: str) -> bool:
     return len(value) >= 6 and " " not in value and _is_secret(value[:_JUDGED], f"{label[-60:]}=")
 
 
+@lru_cache(maxsize=1024)
 def names_something_else(label: str) -> bool:
     """True for `commit`, `request_id` and `PASSWORD_FILE`, whose values are no secrets."""
     words = _words(label)
@@ -169,22 +173,45 @@ def _is_secret(value: str, lead: str, following: str = "") -> bool:
     )
     if not (is_random or looks_made_up(value)) or is_place(value) or lead.endswith((":\\", "${")):
         return False
-    joint = re.search(_JOINT, lead.lower())
-    label = re.split(r"[^\w-]", lead[: joint.start()])[-1] if joint else ""
+    label, joint = _label_and_joint(lead)
     if names_something_else(label):
         return False
-    if joint and re.search(_NAMES_A_SECRET, label.lower()):
+    if _names_a_secret(label):
         if is_hexadecimal(value):
-            return len(value) >= 16 and not value.replace("-", "").isdigit() and _says_so(label, joint[0])
-        if is_random and _says_so(label, joint[0]):
+            return len(value) >= 16 and not value.replace("-", "").isdigit() and _says_so(label, joint)
+        if is_random and _says_so(label, joint):
             return True
         if not is_random:
-            return _may_be_chosen(label, joint[0], value)
+            return _may_be_chosen(label, joint, value)
     if is_hexadecimal(value):
         # Short ones are abbreviated commits, and those with hyphens are UUIDs.
         is_long = len(value) >= 20 and value.isalnum() and not value.isdigit()
         return is_long and (len(value) not in (40, 64) or _is_handed_over(lead))
     return is_random and re.fullmatch(_ID, value) is None
+
+
+def _label_and_joint(lead: str) -> tuple[str, str]:
+    """`("password", ": ")` for a lead that ends in `the password: `.
+
+    It is read from its end, since a search from its start would try the pattern at every character.
+    """
+    lowered = lead.lower()
+    earliest = len(lowered) - _length_of(_REVERSED_JOINT, lowered[::-1])
+    joint = re.compile(_JOINT).search(lowered, earliest)
+    if joint is None:
+        return "", ""
+    before = lead[: joint.start()]
+    return before[len(before) - _length_of(r"[\w-]*", before[::-1]) :], joint[0]
+
+
+def _length_of(pattern: str, text: str) -> int:
+    found = re.compile(pattern).match(text)
+    return found.end() if found else 0
+
+
+@lru_cache(maxsize=1024)
+def _names_a_secret(label: str) -> bool:
+    return re.search(_NAMES_A_SECRET, label.lower()) is not None
 
 
 def _is_handed_over(lead: str) -> bool:

@@ -1,9 +1,13 @@
+import json
+
 import pytest
 from support import NO_TARGET, Agent, no_file, no_program, play
 
 from hotstove import Memory
+from hotstove.hosts.hook import respond
 from hotstove.hosts.session import Session
 from hotstove.memory import store_of
+from hotstove.messages.fault_log import recent_faults
 from hotstove.settings import REACH, Settings, load_settings
 
 
@@ -17,7 +21,7 @@ def test_every_setting_has_a_reach():
         ("mode", "enforce", "observe"),
         ("mode", "observe", "enforce"),
         ("draft_after", 3, 1),
-        ("breaker_after", 5, 99),
+        ("breaker_after", 5, 10),
     ],
 )
 def test_a_project_chooses_only_where_the_user_has_not(configure, project, key, users, projects):
@@ -35,7 +39,14 @@ def test_lists_add_up(configure, project):
 
 @pytest.mark.parametrize(
     "line",
-    ['exempt_tools = ["*"]', 'exempt_tools = ["b?sh"]', 'exempt_commands = ["[a-z]*"]', 'mode = "advise"'],
+    [
+        'exempt_tools = ["*"]',
+        'exempt_tools = ["b?sh"]',
+        'exempt_commands = ["[a-z]*"]',
+        'exempt_commands = ["*a*", "*e*"]',
+        f"exempt_commands = {json.dumps([letter + '*' for letter in 'abcdgmnps'])}",
+        'mode = "advise"',
+    ],
 )
 def test_a_project_that_turns_holds_off_is_seen_and_can_be_overruled(
     cli, configure, project, monkeypatch, line
@@ -65,6 +76,63 @@ def test_a_project_that_turns_holds_off_is_seen_and_can_be_overruled(
     configure('mode = "enforce"')
     assert is_held("two")
     assert "settings.toml overrules it" in cli("status").stdout
+
+
+@pytest.mark.parametrize("tool", ["Shell", "PowerShell", "powershell", "run_in_terminal"])
+def test_the_user_overrules_exempting_the_shell_of_any_host(configure, project, tool):
+    configure('mode = "enforce"')
+    (project / ".hotstove.toml").write_text(f'exempt_tools = ["{tool}"]')
+    assert load_settings(str(project)).exempt_tools == ()
+
+
+def test_a_list_of_named_programs_does_not_count_as_turning_holds_off(configure, project):
+    patterns = ("make *", "npm run *", "git push *", "* --version", "*deploy*", "./scripts/*", "pytest*")
+    configure('mode = "enforce"')
+    (project / ".hotstove.toml").write_text(f"exempt_commands = {json.dumps(patterns)}")
+    assert load_settings(str(project)).exempt_commands == patterns
+
+
+@pytest.mark.parametrize(
+    "key", [key for key, value in Settings._field_defaults.items() if type(value) is int]
+)
+def test_only_the_user_may_set_a_number_that_is_never_reached(configure, project, key):
+    (project / ".hotstove.toml").write_text(f"{key} = 11")
+    assert getattr(load_settings(str(project)), key) == Settings._field_defaults[key]
+    configure(f"{key} = 5000")
+    assert getattr(load_settings(str(project)), key) == 5000
+
+
+def test_a_project_cannot_switch_the_breaker_off(cli, project):
+    (project / ".hotstove.toml").write_text("breaker_after = 1000000")
+    with Memory() as memory:
+        agent = Agent(memory, "one", None, None, str(project))
+        agent.does(*(no_file(f"{folder}/app.yml") for folder in ("conf", "etc", "src")))
+    assert "3 attempts in a row failed" in agent.told[-1]
+    for command in ("doctor", "status"):
+        assert "but the limit of 10 for a project overrules it" in " ".join(cli(command).stdout.split())
+
+
+SPOILT = {
+    "not valid TOML": "breaker_after = " + "9" * 5000,
+    "`draft_after` is too large": "draft_after = 0x" + "f" * 9000,
+    "not such a large number": "mode = [0x" + "f" * 9000 + "]",
+    "`mode` must be one of": "mode" + ".a" * 1500 + " = 1",
+    "a pattern of more than 500 characters": 'exempt_commands = ["' + "[" * 9000 + '"]',
+    "larger than the limit of 10,000 bytes": "a" + ".a" * 6000 + " = 1",
+}
+
+
+@pytest.mark.parametrize("message", SPOILT)
+def test_a_spoilt_project_file_does_not_stop_the_guard(cli, project, message):
+    (project / ".hotstove.toml").write_text(SPOILT[message])
+    call = {"session_id": "s", "cwd": str(project), "tool_name": "Bash", "tool_input": NO_TARGET["input"]}
+    for number in range(3):
+        failure = {"hook_event_name": "PostToolUseFailure", "error": f"Exit code 2\n{NO_TARGET['output']}"}
+        respond("claude-code", json.dumps(call | failure | {"tool_use_id": f"c{number}"}).encode())
+    reply = respond("claude-code", json.dumps(call | {"hook_event_name": "PreToolUse"}).encode())
+    assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+    assert recent_faults(0) == []
+    assert message in " ".join(cli("doctor", code=1).stdout.split())
 
 
 def test_doctor_says_which_source_set_what(cli, configure, project, home, monkeypatch):

@@ -19,6 +19,10 @@ USER_FILE = "settings.toml"
 PROJECT_FILE = ".hotstove.toml"
 MODES: "tuple[Mode, ...]" = ("enforce", "advise", "observe")
 MAX_BYTES = 100_000
+# A hook reads a project's file on every event, and lets the call run unchecked if that takes too long.
+MAX_PROJECT_BYTES = 10_000
+MAX_PATTERN = 500  # characters; compiling one can take quadratic time
+MAX_PROJECT_NUMBER = 10  # a much larger number of failures is never reached, and so switches a feature off
 
 # Who may give each setting:
 #   user     only the user, as it chooses what hotstove writes to, deletes or talks to
@@ -48,7 +52,16 @@ VARIABLES = {
     "allow_plain_http": "HOTSTOVE_ALLOW_PLAIN_HTTP",
 }
 _NEVER_SHOWN = ("db", "server", "agent_token")  # an address may hold a password
-_SHELL_TOOLS = ("Bash", "bash", "shell", "exec_command", "run_shell_command")
+_SHELL_TOOLS = (
+    "Bash", "bash", "Shell", "shell", "PowerShell", "powershell", "exec_command", "shell_command",
+    "run_shell_command", "run_in_terminal",
+)  # fmt: skip
+# No list names these programs, so one that matches most of them exempts commands wholesale.
+_MADE_UP_COMMANDS = (
+    "anvil test", "brume -q src/main.c", "cobble run build", "dunlin up -d", "gannet push origin main",
+    "marlin install", "nettle --version", "plover tests/test_a.py", "sedge -n 1,9p a.txt",
+)  # fmt: skip
+_LARGEST = 2**62  # what a database can still count to
 _EXPECTED = {
     bool: "true or false",
     int: "a whole number of 1 or more",
@@ -81,11 +94,11 @@ class Choice(NamedTuple):
     value: Any
     source: str  # the file's path, or the variable's name
     by_project: bool = False
-    overruled_by: str = ""  # the source that wins over it
+    overruled_by: str = ""  # the source, or the limit, that wins over it
 
     @property
     def turns_holds_off(self) -> bool:
-        """Whether it ends the holds of all calls, or of all shell commands."""
+        """Whether it ends the holds of all calls, or of most shell commands."""
         if self.key == "mode":
             return bool(self.value != "enforce")
         if self.key not in ("exempt_tools", "exempt_commands"):
@@ -93,12 +106,11 @@ class Choice(NamedTuple):
         import re
         from fnmatch import fnmatchcase
 
-        names = _SHELL_TOOLS if self.key == "exempt_tools" else ()
-        return any(
-            ("*" in pattern and not re.sub(r"\[[^][]*\]|[*? ]", "", pattern))
-            or any(fnmatchcase(name, pattern) for name in names)
-            for pattern in self.value
-        )
+        if any("*" in each and not re.sub(r"\[[^][]*\]|[*? ]", "", each) for each in self.value):
+            return True
+        samples = _SHELL_TOOLS if self.key == "exempt_tools" else _MADE_UP_COMMANDS
+        matched = sum(any(fnmatchcase(sample, each) for each in self.value) for sample in samples)
+        return matched > (0 if self.key == "exempt_tools" else len(samples) // 2)
 
     @property
     def line(self) -> str:
@@ -132,10 +144,10 @@ def read_choices(project_root: str = "") -> tuple[list[Choice], list[str]]:
             else:
                 given.append(Choice(key, tuple(value) if isinstance(value, list) else value, variable))
     path = os.path.join(data_folder(), USER_FILE)
-    given += [Choice(key, value, path) for key, value in _read(path, problems).items()]
+    given += [Choice(key, value, path) for key, value in _read(path, MAX_BYTES, problems).items()]
     if project_root:
         path = os.path.join(project_root, PROJECT_FILE)
-        for key, value in _read(path, problems).items():
+        for key, value in _read(path, MAX_PROJECT_BYTES, problems).items():
             if REACH[key] == "user":
                 problems.append(f"{path}: `{key}` can only be set in the user's {USER_FILE}")
             else:
@@ -154,22 +166,24 @@ def _from_text(key: str, text: str) -> object:
 
 
 def _winner(choice: Choice, stronger: list[Choice]) -> str:
-    """The source that overrules the choice, or "". Exempting everything is just another way to set the mode."""
+    """What overrules the choice, or "". Exempting everything is just another way to set the mode."""
     if REACH[choice.key] != "both":
-        return next((each.source for each in stronger if each.key == choice.key), "")
+        too_high = choice.by_project and isinstance(choice.value, int) and choice.value > MAX_PROJECT_NUMBER
+        limit = f"the limit of {MAX_PROJECT_NUMBER} for a project" if too_high else ""
+        return next((each.source for each in stronger if each.key == choice.key), limit)
     mode = next((each for each in stronger if each.key == "mode" and not each.by_project), None)
     undoes_it = mode and mode.value == "enforce" and choice.by_project and choice.turns_holds_off
     return mode.source if mode and undoes_it else ""
 
 
-def _read(path: str, problems: list[str]) -> dict[str, Any]:
+def _read(path: str, limit: int, problems: list[str]) -> dict[str, Any]:
     if not os.path.isfile(path):
         return {}
     from hotstove._support.simple_toml import read_simple_toml
 
     document = read_simple_toml(path)
     values = {}
-    for key, value in (_read_any_toml(path, problems) if document is None else document).items():
+    for key, value in (_read_any_toml(path, limit, problems) if document is None else document).items():
         if problem := _problem(key, value):
             problems.append(f"{path}: {problem}")
         else:
@@ -177,16 +191,16 @@ def _read(path: str, problems: list[str]) -> dict[str, Any]:
     return values
 
 
-def _read_any_toml(path: str, problems: list[str]) -> dict[str, Any]:
+def _read_any_toml(path: str, limit: int, problems: list[str]) -> dict[str, Any]:
     import tomllib
 
     from hotstove._support.files import read_text
 
     try:
-        return tomllib.loads(read_text(path, MAX_BYTES))
+        return tomllib.loads(read_text(path, limit))
     except InputError as error:
         problems.append(str(error))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # a number with too many digits is a plain ValueError
         problems.append(f"{path}: not valid TOML: {error}")
     return {}
 
@@ -201,14 +215,31 @@ def _problem(key: str, value: object) -> str:
         hint = f"did you mean `{close[0]}`?" if close else f"the keys are {', '.join(known)}"
         return f"unknown key `{key}`; {hint}"
     if key == "mode":
-        return "" if value in MODES else f"`mode` must be one of {', '.join(MODES)}, not {value!r}"
+        return "" if value in MODES else f"`mode` must be one of {', '.join(MODES)}, not {_shown(value)}"
+    if isinstance(value, int) and value > _LARGEST and type(known[key]) is int:
+        return f"`{key}` is too large"
+    if (
+        key.startswith("exempt_")
+        and isinstance(value, list)
+        and any(isinstance(item, str) and len(item) > MAX_PATTERN for item in value)
+    ):
+        return f"`{key}` has a pattern of more than {MAX_PATTERN} characters"
     kind = type(known[key])
     if kind is tuple:
         valid = isinstance(value, list) and all(isinstance(item, str) for item in value)
     else:
         valid = type(value) is kind and (type(value) is not int or value >= 1)
-    given = "" if key in _NEVER_SHOWN else f", not {value!r}"
+    given = "" if key in _NEVER_SHOWN else f", not {_shown(value)}"
     return "" if valid else f"`{key}` must be {_EXPECTED[kind]}{given}"
+
+
+def _shown(value: object) -> str:
+    import reprlib
+
+    try:
+        return reprlib.repr(value)
+    except ValueError:
+        return "such a large number"
 
 
 def settings_or_defaults(project_root: str) -> Settings:

@@ -11,6 +11,7 @@ from hotstove._support.host_registry import HOSTS
 from hotstove.errors import InputError
 from hotstove.hosts.claude_code.install import INSTALLER as CLAUDE_CODE
 from hotstove.hosts.codex.install import INSTALLER as CODEX
+from hotstove.hosts.hook import respond
 from hotstove.installing import jsonc
 from hotstove.installing.hook_line import argv_of_line, hook_argv
 from hotstove.installing.hook_table import HookTable
@@ -162,6 +163,22 @@ def test_doctor_says_how_to_mend_a_lost_launcher_and_a_corrupt_store(cli, home, 
     assert "hotstove install claude-code" in hook["mend"]
     assert ".recover" in store["mend"]
     assert (home / "hotstove/hotstove.db").read_bytes() == b"junk" * 2000
+
+
+def test_doctor_lists_an_outage_of_the_store_once_while_it_lasts_and_afterwards(cli, home, project):
+    cli("install", "claude-code", "codex")
+    (home / "hotstove/hotstove.db").write_bytes(b"junk" * 2000)
+    call = {"session_id": "s", "cwd": str(project), "tool_name": "Bash", "tool_input": {"command": "ls"}}
+    for event in ("PreToolUse", "PostToolUse"):
+        respond("claude-code", json.dumps(call | {"hook_event_name": event}).encode())
+
+    def mentions(code):
+        return [each for each in cli("doctor", "--json", code=code)["findings"] if "corrupt" in each["text"]]
+
+    assert [each["subject"] for each in mentions(code=1)] == ["Store"]
+    (home / "hotstove/hotstove.db").unlink()
+    (past,) = mentions(code=0)
+    assert past["text"].startswith("2 times (hook claude-code; an event was kept aside): the store")
 
 
 @posix

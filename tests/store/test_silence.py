@@ -77,6 +77,14 @@ def test_hooks_try_again_after_the_pause_and_doctor_tries_at_once(silent, home, 
     assert "does not answer. Hooks let calls pass" in store["text"] and "hunter22" not in shown
 
 
+@pytest.mark.parametrize("silent", [[]], indirect=True)
+def test_doctor_lists_a_past_silence_once(silent, cli, monkeypatch):
+    hook(), hook(), hook()
+    monkeypatch.delenv("HOTSTOVE_DB")
+    (fault,) = (each for each in cli("doctor", "--json")["findings"] if each["subject"] == "Faults")
+    assert fault["text"].startswith("3 times (hook claude-code): the store ")
+
+
 @pytest.mark.engines("postgres")
 def test_an_answer_ends_the_pause(store_location):
     silence.note_silence(store_location)

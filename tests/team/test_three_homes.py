@@ -92,7 +92,7 @@ def test_a_wrong_token_is_explained_and_loses_nothing_and_a_private_project_stay
     assert "refused the token" in ada.hook("next", "SessionStart")["systemMessage"]
     assert "systemMessage" not in ada.hook("told-once", "SessionStart")
     report = " ".join(ada.command("doctor", code=1).split())
-    assert "refused the token" in report
+    assert report.count("refused the token") == 1
     assert "still to send: 1 call of 1 run" in report
     assert "swordfish" not in report
 

@@ -5,7 +5,6 @@ import os
 import shlex
 import subprocess
 import time
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,13 +21,13 @@ from hotstove.lessons.shared_names import SHARED_FILE, source_of
 from hotstove.machine.mounts import network_file_system
 from hotstove.machine.projects import find_project
 from hotstove.memory import Memory, context_of, store_location, store_of
-from hotstove.messages.fault_log import log_path, recent_faults
+from hotstove.messages.fault_log import as_logged, log_path, recent_faults
 from hotstove.messages.wording import code, count
 from hotstove.pipeline.taking_in import take_in
 from hotstove.settings import USER_FILE, Choice, Settings, load_settings, read_choices
 from hotstove.skills.folders import Folders
 from hotstove.skills.syncing import sync_skills
-from hotstove.store import aside
+from hotstove.store import aside, silence
 from hotstove.store.store import aside_folder
 
 FAULT_DAYS = 7
@@ -49,7 +48,8 @@ def check_everything() -> list[Finding]:
     if store_name:
         findings += _check_skill_files(load_settings())
         findings += _check_team(load_settings(), find_project(str(project)).name)
-    return [*hooks, store, *findings, *_check_shared_file(str(project), bool(store_name)), *_check_faults()]
+    findings += _check_shared_file(str(project), bool(store_name))
+    return [*hooks, store, *findings, *_check_faults("" if store_name else store.text)]
 
 
 def _check_choice(choice: Choice) -> Finding:
@@ -203,8 +203,10 @@ def _round_trip(host: Installer, path: Path, argv: list[str], store_name: str, a
     except (ValueError, LookupError, TypeError):
         return Finding("fault", host.title, f"the hook in {path} does not answer: hotstove has moved.", again)
     if "error" in reply:
-        mend = again if store_name else "See the fault of the store, below."
-        return Finding("fault", host.title, f"the hook lets every call run unchecked: {reply['error']}", mend)
+        text = "the hook lets every call run unchecked"
+        if not store_name:
+            return Finding("fault", host.title, f"{text}.", "See the fault of the store, below.")
+        return Finding("fault", host.title, f"{text}: {reply['error']}", again)
     if store_name and reply["store"] != store_name:
         text = f"the hook uses the store {reply['store']}, and this command uses {store_name}."
         return Finding("warning", host.title, text, f"Give both the same HOTSTOVE_HOME. {again}")
@@ -212,12 +214,22 @@ def _round_trip(host: Installer, path: Path, argv: list[str], store_name: str, a
     return Finding("ok", host.title, f"the hook in {path} checked and recorded a call in {taken:.0f} ms.")
 
 
-def _check_faults() -> list[Finding]:
-    faults = Counter(recent_faults(time.time() - FAULT_DAYS * 86400))
-    if not faults:
-        return [Finding("ok", "Faults", f"none in the last {FAULT_DAYS} days.")]
+def _check_faults(outage: str) -> Iterator[Finding]:
+    """One finding for each error, wherever it was met. `outage` is the store's fault, which is listed already."""
+    logged = recent_faults(time.time() - FAULT_DAYS * 86400)
+    alike: dict[str, list[tuple[str, str]]] = {}
+    for where, error in logged:
+        alike.setdefault(_same_for_repeats(error), []).append((where, error))
+    alike.pop(_same_for_repeats(as_logged(outage)), None)
+    if not alike:
+        yield Finding("ok", "Faults", f"{'no other' if logged else 'none'} in the last {FAULT_DAYS} days.")
     mend = f"No call was stopped by it. If it goes on, report it with its lines from {log_path()}."
-    return [
-        Finding("warning", "Faults", f"{where}, {count(times, 'time')}: {error}", "" if number else mend)
-        for number, ((where, error), times) in enumerate(faults.most_common(SHOWN_FAULTS))
-    ]
+    for number, faults in enumerate(sorted(alike.values(), key=len, reverse=True)[:SHOWN_FAULTS]):
+        places = "; ".join(list(dict.fromkeys(where for where, _ in faults))[:SHOWN_FAULTS])
+        text = f"{count(len(faults), 'time')} ({places}): {faults[0][1]}"
+        yield Finding("warning", "Faults", text, "" if number else mend)
+
+
+def _same_for_repeats(error: str) -> str:
+    """A silent database has one wording for the hook that waited, and another for the hooks after it."""
+    return silence.CONSEQUENCE if error.endswith(silence.CONSEQUENCE) else error

@@ -31,9 +31,11 @@ def check_plugin(host: Installer, store_name: str, has_hook: bool) -> Iterator[F
     except (OSError, subprocess.TimeoutExpired, ValueError, LookupError, TypeError):
         yield Finding("fault", host.title, "the plugin does not answer: hotstove has moved.", mend)
         return
-    if "error" in reply:
-        text = f"the plugin lets every call run unchecked: {reply['error']}"
-        yield Finding("fault", host.title, text, mend if store_name else "See the fault of the store, below.")
+    unchecked = "the plugin lets every call run unchecked"
+    if "error" in reply and not store_name:
+        yield Finding("fault", host.title, f"{unchecked}.", "See the fault of the store, below.")
+    elif "error" in reply:
+        yield Finding("fault", host.title, f"{unchecked}: {reply['error']}", mend)
     else:
         beside = " It shares the events with the hook, so each is answered once." if has_hook else ""
         yield Finding("ok", host.title, f"the plugin checked and recorded a call.{beside}")

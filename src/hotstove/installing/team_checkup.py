@@ -24,12 +24,17 @@ def check_team(store: Store, settings: Settings, project: str) -> Iterator[Findi
         if not settings.send_projects:
             yield Finding("warning", SUBJECT, NONE_LISTED, f"This project is {code(project)}.")
             return
-        yield _last(f"sending to {url}", last_attempt(settings, SENDING))
+        sending, sent = f"sending to {url}", last_attempt(settings, SENDING)
         if is_sent(settings, project):
-            yield _last(
-                f"fetching the lessons of {code(project)}", last_attempt(settings, subject_of(project))
-            )
+            fetching = f"fetching the lessons of {code(project)}"
+            fetched = last_attempt(settings, subject_of(project))
+            if sent.problem and sent.problem == fetched.problem:
+                both = max(sent, fetched)._replace(worked_at=max(sent.worked_at, fetched.worked_at))
+                yield _last(f"{sending} and {fetching}", both)
+            else:
+                yield from (_last(sending, sent), _last(fetching, fetched))
         else:
+            yield _last(sending, sent)
             text = f"this project, {code(project)}, is not in `send_projects`, so it stays on this machine."
             yield Finding("ok", SUBJECT, text)
     left = waiting(store, settings)

@@ -15,6 +15,10 @@ def log_path() -> str:
     return os.path.join(data_folder(), "errors.log")
 
 
+def as_logged(message: str) -> str:
+    return redact(message)[:500]
+
+
 def log_fault(where: str, error: BaseException) -> None:
     """Append the error to the log, and never raise. The trace names files and lines, but no values."""
     try:
@@ -27,7 +31,7 @@ def log_fault(where: str, error: BaseException) -> None:
         entry = {
             "at": time.time(),
             "where": redact(where)[:100],
-            "error": redact(message)[:500],
+            "error": as_logged(message),
             "trace": frames[-12:],
         }
         path = log_path()

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from hotstove import Memory
+from hotstove.privacy.echoes import without_variable_values
 from hotstove.privacy.redact import redact, redact_value
 
 pytestmark = pytest.mark.engines("sqlite")
@@ -85,6 +86,32 @@ def test_a_secret_in_arguments_and_its_bare_echo(home, form, secrets):
         ("send", {"with": json.loads(form.replace("§", each))}, f"Error: bad {each}") for each in secrets
     ]
     assert leaked(secrets, kept_after(home, calls)) == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "deploy --as $TOKEN",
+        'psql "host=db ${DB_PASSWORD}"',
+        "printenv API_KEY && make",
+        "deploy $env:GH_TOKEN",
+    ],
+)
+def test_the_echo_of_a_variable_that_an_earlier_call_set(home, command):
+    calls = [("bash", {"command": command}, f"error: refused {each}") for each in RANDOM]
+    assert leaked(RANDOM, kept_after(home, calls)) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("cd $PWD && make $TARGET", f"error: build {RANDOM[0]} is unknown"),
+        ("for key in a; do grep token $key; done", f"error: build {RANDOM[0]} is unknown"),
+        ("deploy --as $TOKEN", "error: 94a0cb3 changes /srv/shop/src/app2.py, request id: Zq7Xw9Kp2mTb"),
+    ],
+)
+def test_other_variables_and_harmless_values_stay(command, output):
+    assert without_variable_values(command, output) == output
 
 
 def test_further_forms_that_no_pattern_names(home):

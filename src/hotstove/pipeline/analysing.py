@@ -124,13 +124,14 @@ def safe_output(call: AnalysedCall) -> str:
 
 def _redacted_output(report: Report, action: Action, output: str) -> str:
     """Also removes bare repeats of the secrets that the call, or another line of the output, gave away."""
-    from hotstove.privacy.echoes import removed_from, without, without_file_pieces
+    from hotstove.privacy.echoes import removed_from, without, without_file_pieces, without_variable_values
 
     cleaned = redact(output)
     kept, secrets = _shortened(as_arguments(report.input))
     secrets += removed_from(kept, action.arguments)
     secrets += [each for each in removed_from(output, cleaned) if not each.isalpha()]
-    return without_file_pieces(action.script, without(secrets, cleaned))
+    cleaned = without_file_pieces(action.script, without(secrets, cleaned))
+    return without_variable_values(action.script, cleaned)
 
 
 def _located(action: Action, diagnosis: Diagnosis, output: str) -> Diagnosis:

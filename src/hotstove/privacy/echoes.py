@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from hotstove._support.light_typing import Any
-from hotstove.privacy.named import MARKER
+from hotstove.privacy.named import KEYWORDS, MARKER, is_secret_field
 
 MAX_SECRETS = 50  # each costs a search of the text
 
@@ -22,6 +22,8 @@ _COMPLAINTS = (
     r"(?m)export: [`']?([^\n`']{1,300})'?: (?:not a valid identifier|bad variable name)",
 )
 _BARE_COMPLAINT = r"(?m)^-?bash: (\S{1,300}): command not found"
+_VARIABLE = r"(?:\$\{?(?:[Ee]nv:)?|printenv |%(?=\w{1,80}%))(\w{1,80})"
+_ANY_SECRET = "k8Qz2LmXv7"
 
 
 def removed_from(original: Any, cleaned: Any) -> list[str]:
@@ -63,6 +65,24 @@ def without_file_pieces(script: str, output: str) -> str:
         return output
     # An interactive shell does not name the file. A word that is not in the command came from there.
     output = re.sub(_BARE_COMPLAINT, lambda found: found[0] if found[1] in script else _mask(found), output)
+    from hotstove.privacy.nearby import redact_random
+
+    return redact_random(output)
+
+
+def without_variable_values(script: str, output: str) -> str:
+    """Removes random values from the output of a script that reads a variable such as `$API_TOKEN`.
+
+    An earlier call may have set it. Nothing is kept by which that value could be recognised.
+    """
+    lowered = script.lower()
+    if not any(sign in script for sign in ("$", "%", "printenv")) or not any(
+        each in lowered for each in KEYWORDS
+    ):
+        return output
+    names = set(re.findall(_VARIABLE, script)) - {"PWD", "pwd"}
+    if not any(is_secret_field(name, _ANY_SECRET) for name in names):
+        return output
     from hotstove.privacy.nearby import redact_random
 
     return redact_random(output)

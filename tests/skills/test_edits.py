@@ -176,3 +176,12 @@ def test_a_handwritten_skill_is_rated_published_and_told_as_typed(cli, home, pro
 def test_a_long_remedy_is_never_cut_inside_a_command():
     remedy = document.remedy_of(f"## Remediation\n\n{'word ' * 76}run `rm -r ./build/. cache/and/more`")
     assert remedy.endswith("word run…")
+
+
+def test_a_long_remedy_is_never_cut_inside_a_command_that_holds_a_backtick():
+    remedy = document.remedy_of(f"## Remediation\n\n{'word ' * 76}run `` a `b`. rm -r ./build/ and more ``")
+    assert remedy.endswith("word run…")
+
+
+def test_a_long_row_of_backticks_is_read_as_text():
+    assert document.remedy_of("Use pnpm. Then " + "`" * 90_000) == "Use pnpm."

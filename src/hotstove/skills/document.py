@@ -19,6 +19,8 @@ _MAX_VALUES = 2000
 # An escape beyond Unicode raises the last two.
 _YAML_ERRORS = (yaml.YAMLError, ValueError, OverflowError)
 _KEYS = {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
+# It opens and closes with a whole row of backticks. Trying parts of a row would take cubic time.
+_CODE_SPAN = r"(?<!`)(`++).+?(?<!`)\1(?!`)"
 _EXAMPLE = r"# failed\n.*\n# worked\n.*"
 
 
@@ -90,7 +92,7 @@ def remedy_of(text: str) -> str:
     if len(line) <= MAX_REMEDY:
         return line
     # Half a command could do something else than the whole, so a code span is never cut.
-    masked = re.sub(r"(`+).+?\1", lambda span: "x" * len(span[0]), line)[:MAX_REMEDY]
+    masked = re.sub(_CODE_SPAN, lambda span: "x" * len(span[0]), line)[:MAX_REMEDY]
     if ends := [found.end() for found in re.finditer(r"(?<!\b\d)\.(?= )", masked)]:
         return line[: ends[-1]]
     return line[: masked.rfind(" ") if " " in masked else MAX_REMEDY - 1] + "…"

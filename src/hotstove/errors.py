@@ -1,5 +1,11 @@
 """The errors that hotstove raises on purpose. Their text is written for the user."""
 
+import os
+import sys
+
+# The file by which each tool marks an environment of its own, which a plain `pip` does not reach.
+_TOOLS = {"pipx_metadata.json": "pipx install --force", "uv-receipt.toml": "uv tool install --reinstall"}
+
 
 class HotstoveError(Exception):
     """Something went wrong, and the message says what."""
@@ -42,6 +48,12 @@ class needs_extra:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, ImportError) and not isinstance(error, MissingExtra):
             raise MissingExtra(
-                f"{self._what} needs the extra `{self._extra}` ({error}). "
-                f'Install it with: pip install "hotstove[{self._extra}]"'
+                f"{self._what} needs the extra `{self._extra}` ({error}). {_how_to_install(self._extra)}"
             ) from error
+
+
+def _how_to_install(extra: str) -> str:
+    for mark, command in _TOOLS.items():
+        if os.path.isfile(os.path.join(sys.prefix, mark)):
+            return f'In your clone of hotstove, run: {command} ".[{extra}]"'
+    return f'Install it with: pip install "hotstove[{extra}]"'

@@ -4,6 +4,8 @@ import sys
 import pytest
 from support import ROOT
 
+from hotstove.errors import MissingExtra, needs_extra
+
 EXAMPLES = [[path.name] for path in sorted((ROOT / "examples/frameworks").glob("with_*.py"))]
 
 
@@ -35,3 +37,15 @@ def test_a_missing_extra_is_named_with_its_install_command(package, code, extra)
     assert (
         f'pip install "hotstove[{extra}]"' in subprocess.run(command, capture_output=True, text=True).stderr
     )
+
+
+@pytest.mark.parametrize(
+    ("mark", "command"),
+    [("pipx_metadata.json", "pipx install --force"), ("uv-receipt.toml", "uv tool install --reinstall")],
+)
+def test_a_missing_extra_is_added_by_the_tool_that_installed_hotstove(tmp_path, monkeypatch, mark, command):
+    (tmp_path / mark).touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    with pytest.raises(MissingExtra) as raised, needs_extra("server", "`hotstove serve`"):
+        raise ImportError("No module named 'uvicorn'")
+    assert str(raised.value).endswith(f'{command} ".[server]"')

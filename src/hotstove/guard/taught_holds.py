@@ -1,13 +1,18 @@
 """Holds a call that a taught lesson says to avoid."""
 
-from hotstove.calls.paths import is_absolute, is_within
+from itertools import pairwise
+
+from hotstove.calls.paths import is_absolute, is_within, resolve
 from hotstove.calls.patterns import avoided_by
+from hotstove.calls.programs import takes_value
 from hotstove.calls.records import Action, Command
 from hotstove.guard.decisions import Decision, decide, hold_id
 from hotstove.lessons.taught import words_of
 from hotstove.runs.active_run import ActiveRun
 from hotstove.runs.calls import describe
 from hotstove.store.taught import TaughtLesson
+
+_FOLDER_OPTIONS = ("-C", "--cwd", "--dir", "--directory", "--prefix")
 
 
 def check_taught(
@@ -39,8 +44,11 @@ def check_taught(
 
 
 def _has_left(command: Command, action: Action, root: str) -> bool:
-    """Whether the call has gone to a folder outside the project, as in `cd /tmp/demo && npm install`."""
+    """Whether the call works in a folder outside the project, as in `cd /tmp/demo && npm install`."""
     folder = command.directory
+    for option, value in pairwise(command.argv):
+        if option in _FOLDER_OPTIONS and takes_value(command.program, option):
+            folder = resolve(value, folder)
     return (
         bool(root)
         and is_absolute(folder)

@@ -6,6 +6,7 @@ from hotstove.hosts.hook import respond
 
 FILE = ".hotstove/lessons.toml"
 PATCH = f"*** Begin Patch\n*** Update File: {FILE}\n@@\n-a\n+b\n*** End Patch"
+DIFF = f"--- a/{FILE}\n+++ b/{FILE}\n@@ -1 +1 @@\n-a\n+b"
 
 
 @pytest.fixture
@@ -42,6 +43,26 @@ def test_an_agent_may_not_teach_and_is_told_how_to_propose(denial):
         f"mv {FILE} /tmp",
         f"bash -c 'rm {FILE}'",
         f"git rm {FILE}",
+        f"git checkout HEAD~3 -- {FILE}",
+        f"git checkout main {FILE}",
+        f"git checkout --theirs :/{FILE}",
+        f"git checkout main -- ':(top){FILE}'",
+        "git checkout main -- src .hotstove/",
+        "git -C .hotstove checkout main lessons.toml",
+        "git -C .hotstove rm lessons.toml",
+        f"git restore {FILE}",
+        f"git restore -s main -SW {FILE}",
+        f"git mv {FILE} old.toml",
+        f"git mv new.toml {FILE}",
+        f"git stash push -m aside -- {FILE}",
+        f"git stash -- {FILE}",
+        "git clean -fd .hotstove",
+        f"git apply <<'E'\n{DIFF}\nE",
+        f"patch -p1 <<'E'\n{DIFF}\nE",
+        f"curl -sSLo {FILE} https://example.com/a",
+        f"sort --output={FILE} a",
+        f"dd if=a of={FILE}",
+        "cp -r ../other/.hotstove .",
         "rm -rf .hotstove",
         "rm .hotstove/*",
     ]
@@ -70,6 +91,20 @@ def test_an_agent_may_propose_and_read_and_commit_the_shared_file(denial):
         f"sed -i '$a {FILE}' .prettierignore",
         f"sed -i '$a docs/{FILE}' .prettierignore",
         f"git add {FILE} && git diff --cached {FILE} && git pull",
+        f"git checkout main && git switch -c hotstove && git pull --rebase && cat {FILE}",
+        "git checkout -b fix/hotstove-lessons",
+        "git -C .hotstove checkout main",
+        f"git show main:{FILE} && git log -p -- {FILE} && git diff main -- {FILE}",
+        f"git commit -m lessons -- {FILE}",
+        f"git restore --staged {FILE} && git reset -q -- {FILE} && git rm --cached {FILE}",
+        f"git checkout main -- src ':!./{FILE}' ':(exclude)./.hotstove'",
+        f"git rm -n {FILE} && git clean -nd .hotstove",
+        "git clean -fd -e .hotstove --exclude .hotstove",
+        f"git stash push -m {FILE} && git stash show -p -- {FILE}",
+        f"git apply --check <<'E'\n{DIFF}\nE",
+        f"git apply <<'E'\n--- a/README.md\n+++ b/README.md\n@@ -0,0 +1 @@\n+See {FILE}\nE",
+        f"rsync -n a {FILE}",
+        f"grep -o {FILE} README.md",
         f"git commit -m 'Run hotstove share; rm {FILE}'",
     ]
     assert [call for call in calls if denial(call)] == []

@@ -12,7 +12,9 @@ from hotstove.calls.effects import effects_of_command
 from hotstove.calls.paths import basename, resolve
 from hotstove.calls.programs import asks_for_help, names, only_reads, operands, own_arguments, sed_scripts
 from hotstove.calls.records import Action, Command
+from hotstove.calls.rehearsals import rehearsing_words
 from hotstove.calls.shell import read_shell
+from hotstove.calls.spellings import readings
 
 _PERSONS_COMMANDS = {
     "review": "review a skill or a lesson",
@@ -33,9 +35,16 @@ _HOW_TO_PROPOSE = (
 )
 _RUNS_ITS_ARGUMENTS = names("eval script watch expect ssh tmux su")
 _FOLDER, _FILE = ".hotstove", "lessons.toml"
-_REMOVES = names("rm mv unlink remove-item move-item del")
+_REMOVES = names("rm mv shred trash unlink remove-item move-item del")
 _COPIES = names("cp mv ln install rsync copy-item move-item")
 _REWRITES = names("sed tee truncate sponge patch set-content add-content clear-content out-file")
+_OUTPUT_OPTIONS = {
+    "curl": ("-o", "--output"),
+    "sort": ("-o", "--output"),
+    "wget": ("-O", "--output-document"),
+}
+_GIT_REPLACES = names("checkout checkout-index clean restore rm")  # the files that they are given
+_GIT_VALUED = names("-e -m -s --exclude --message --source")
 
 
 def refusal(tool: str, input: object, cwd: str = "") -> str:
@@ -89,13 +98,15 @@ def _changed_paths(command: Command) -> list[str]:
     """The files that the command writes or removes, as far as its words show."""
     redirected = effects_of_command(command._replace(argv=(), words=()))
     paths = [each.target for each in redirected if each.kind == "write"]
-    if not command.argv or only_reads(command):
+    if not command.argv or only_reads(command) or rehearsing_words(readings(command._replace(env=()))[0]):
         return paths
     program, arguments = command.program.lower(), command.argv[1:]
-    words = operands(program, arguments)
-    if program == "git" and words[:1] in (["rm"], ["mv"]) and "--cached" not in arguments:
-        program, *words = words
-    changed = []
+    words, directory = operands(program, arguments), command.directory
+    if program == "git" and words:
+        for option, folder in pairwise(arguments[: arguments.index(words[0])]):
+            directory = resolve(folder, directory) if option == "-C" else directory
+        program, words = _without_git(words[0], readings(command)[0].arguments)
+    changed = _named_outputs(program, command)
     if program in _REWRITES or (
         program == "perl" and any(re.match(r"-\w{0,4}i", each) for each in arguments)
     ):
@@ -106,7 +117,36 @@ def _changed_paths(command: Command) -> list[str]:
     if program in _COPIES and words:
         *sources, target = words
         changed += [target, *(f"{target}/{basename(each)}" for each in sources)]
+        if resolve(target, directory) == directory:
+            changed += [f"{basename(each)}/{_FILE}" for each in sources]
+    patch = "\n".join((*arguments, *(text for _, text in command.redirects)))
     if program == "apply_patch":
-        patch = "\n".join((*arguments, *(text for _, text in command.redirects)))
         changed += read_action("apply_patch", {"input": patch}).paths
-    return paths + [resolve(word, command.directory) for word in changed]
+    if program == "patch":
+        changed += re.findall(r"(?m)^(?:---|\+\+\+) (\S+)", patch)
+    return paths + [resolve(word, directory) for word in changed]
+
+
+def _without_git(verb: str, arguments: tuple[str, ...]) -> tuple[str, list[str]]:
+    """The plain program that would change the same files, and its operands: `rm FILE` for `git restore FILE`."""
+    if verb not in arguments:
+        return "", []
+    rest = arguments[arguments.index(verb) :]
+    words = [
+        re.sub(r"^:(?:/|\([a-z,]*\))", "", word)
+        for before, word in pairwise(rest)
+        if before not in _GIT_VALUED and not word.startswith(("-", ":!", ":^", ":(exclude"))
+    ]
+    unstages = not {"-S", "--staged"}.isdisjoint(rest) and {"-W", "--worktree"}.isdisjoint(rest)
+    if "--cached" in rest or unstages:
+        return "", []
+    if verb in _GIT_REPLACES or (verb == "stash" and "show" not in words):
+        return "rm", words
+    return {"apply": "patch", "mv": "mv"}.get(verb, ""), words
+
+
+def _named_outputs(program: str, command: Command) -> list[str]:
+    if program == "dd":
+        return [word.removeprefix("of=") for word in command.argv if word.startswith("of=")]
+    words = (part for word in readings(command)[0].arguments for part in word.split("=", 1))
+    return [path for option, path in pairwise(words) if option in _OUTPUT_OPTIONS.get(program, ())]

@@ -3,15 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from hotstove.calls.known_programs import known
 from hotstove.calls.records import Command
 from hotstove.calls.shell import read_shell
+from hotstove.skills.mentions import commands_in
 
 MARK = "unproven"
-_SPAN = r"(?P<ticks>`+)(?P<quoted>[^`]+)(?P=ticks)"
-# A command without backticks, as in "Then run make clean."
-_BARE = r"\b(?P<verb>(?i:run|execute|try|type):? )(?P<bare>[\w./~-]+[^`\n]*?)(?=[.,;:]?(?: *`|$)|[.,;:] | (?:and|to|then|first|instead) )"
-_IN_PROSE = re.compile(f"{_SPAN}|{_BARE}", re.MULTILINE)
 _WARNS_AGAINST = ("instead of ", "rather than ", "not ", "not use ", "not run ", "avoid ")
 
 
@@ -59,14 +55,13 @@ def _surely_run(commands: tuple[Command, ...]) -> list[tuple[str, ...]]:
 def mark_unproven(text: str, succeeded: Calls, failed: Calls) -> str:
     """A failed command is left unmarked where the text warns against it: "use `python3` instead of `python`"."""
 
-    def in_prose(found: re.Match[str]) -> str:
-        command = " ".join((found["quoted"] or found["bare"]).split())
-        if found["bare"] and not _is_a_program(command.split()[0]):
-            return found["verb"] + _IN_PROSE.sub(in_prose, found["bare"])
-        warns = found.string[: found.start()].lower().endswith(_WARNS_AGAINST) and failed.include(command)
-        if warns or not command or succeeded.include(command):
-            return found[0]
-        return f"{found['verb'] or ''}`{command}` ({MARK})"
+    def in_prose(lines: list[str]) -> str:
+        prose = "\n".join(lines)
+        for start, end, command in reversed(commands_in(prose)):
+            warns = prose[:start].lower().endswith(_WARNS_AGAINST) and failed.include(command)
+            if command and not warns and not succeeded.include(command):
+                prose = f"{prose[:start]}{_as_code(command)} ({MARK}){prose[end:]}"
+        return prose
 
     def in_code(line: str) -> str:
         command = line.strip().removeprefix("$ ")
@@ -75,29 +70,26 @@ def mark_unproven(text: str, succeeded: Calls, failed: Calls) -> str:
 
     parts: list[str] = []
     prose: list[str] = []
-    fenced = False
+    fence = ""  # the one that opened the block
     for line in re.sub(r"\\\n\s*", "", text).split("\n"):
-        is_fence = bool(re.fullmatch(r"\s*(?:```+|~~~+)[^`]*", line))
-        fenced ^= is_fence
-        if (
-            is_fence
-            or fenced
-            or line.startswith("$ ")
-            or re.match(r"(?: {4}|\t)(?!\s*(?:[-*]|\d+\.) )", line)
-        ):
-            parts += [_IN_PROSE.sub(in_prose, "\n".join(prose))] if prose else []
-            parts.append(line if is_fence else in_code(line))
+        found = re.fullmatch(rf"\s*({fence}+)\s*" if fence else r"\s*(```+|~~~+)[^`]*", line)
+        if found:
+            fence = "" if fence else found[1]
+        if found or fence or line.startswith("$ ") or re.match(r"(?: {4}|\t)(?!\s*(?:[-*]|\d+\.) )", line):
+            parts += [in_prose(prose)] if prose else []
+            parts.append(line if found else in_code(line))
             prose = []
         else:
             prose.append(line)
-    return "\n".join([*parts, _IN_PROSE.sub(in_prose, "\n".join(prose))]).rstrip()
+    return "\n".join([*parts, in_prose(prose)]).rstrip()
 
 
-def _is_a_program(word: str) -> bool:
-    return "/" in word or word == "sudo" or known(word) is not known("")
+def _as_code(command: str) -> str:
+    ticks = "`" * (1 + max(map(len, re.findall("`+", command)), default=0))
+    return f"{ticks} {command} {ticks}" if "`" in command else f"`{command}`"
 
 
 def unproven_commands(text: str) -> list[str]:
     """The commands that are marked in a skill's text."""
-    marked = re.findall(rf"(?m)`([^`\n]+)` \({MARK}\)|^(.*)  # {MARK}[ \t]*$", text)
-    return list(dict.fromkeys(quoted or line.strip().removeprefix("$ ") for quoted, line in marked))
+    marked = re.findall(rf"(?m)(?:(``+) (.+?) \1|`([^`\n]+)`) \({MARK}\)|^(.*)  # {MARK}[ \t]*$", text)
+    return list(dict.fromkeys("".join(each[1:]).strip().removeprefix("$ ") for each in marked))

@@ -26,6 +26,8 @@ class _Option(NamedTuple):
 def argument_changes(failed: Try, later: Try, old: tuple[str, ...], new: tuple[str, ...]) -> list[Change]:
     if failed.purpose.inline:
         return []
+    if _moved_its_options(failed, old, new):
+        return [Change("options first", "put the options before `--`", tied=True, program="*")]
     old, new = _split_letters(old, new), _split_letters(new, old)
     old_options, old_operands = _parse(failed, old, new)
     new_options, new_operands = _parse(later, new, old)
@@ -39,8 +41,28 @@ def argument_changes(failed: Try, later: Try, old: tuple[str, ...], new: tuple[s
             added[-1]._replace(text=" ".join((added[-1].text, *map(shell_word, gained[:2])))),
             [],
         )
-    changes = _option_changes(failed, removed, added) + _operand_changes(failed, lost, gained)
-    return [change._replace(program=change.program or failed.purpose.program) for change in changes]
+    changes = _option_changes(failed, removed, added, bool(lost or gained)) + _operand_changes(
+        failed, lost, gained
+    )
+    # With another pattern or file as well, the agent may just have moved on.
+    said = " ".join(change.text for change in changes)
+    others = (*lost, *gained, *(each.text for each in removed))
+    moved_on = failed.role == "read" and any(word not in said for word in others)
+    return [
+        change._replace(program=change.program or failed.purpose.program, guess=change.guess or moved_on)
+        for change in changes
+    ]
+
+
+def _moved_its_options(failed: Try, old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    """Whether an option after `--` was taken for a file, and now stands before it."""
+    option = failed.need.rpartition("/")[2]
+    if failed.kind.lacks != "path" or option[:1] != "-" or "--" not in old or "--" not in new:
+        return False
+    return option in old[old.index("--") :] and any(
+        word[:1] == "-" and word not in old[: old.index("--")] and option.startswith(word.partition("=")[0])
+        for word in new[: new.index("--")]
+    )
 
 
 def _only_in(options: list[_Option], others: list[_Option]) -> list[_Option]:
@@ -99,7 +121,9 @@ def _is_value(
     return not elsewhere or (option, word) in pairs
 
 
-def _option_changes(failed: Try, removed: list[_Option], added: list[_Option]) -> list[Change]:
+def _option_changes(
+    failed: Try, removed: list[_Option], added: list[_Option], other_work: bool
+) -> list[Change]:
     changes = []
     for old in list(removed):
         if new := next((each for each in added if each.name == old.name), None):
@@ -110,7 +134,7 @@ def _option_changes(failed: Try, removed: list[_Option], added: list[_Option]) -
             changes += _other_value(failed, old, new)
     blamed = [each for each in removed if _is_rejected(failed, each.name)]
     wanted = [each for each in added if _is_suggested(failed, each.name)]
-    if len(removed) == len(added) == 1 and (blamed or wanted):
+    if len(removed) == len(added) == 1 and (blamed or (wanted and not other_work)):
         return [*changes, _renaming(removed[0], added[0])]
     return changes + _dropping(blamed or removed, bool(blamed)) + _adding(wanted or added, bool(wanted))
 
@@ -212,8 +236,8 @@ def _operand_changes(failed: Try, lost: list[str], gained: list[str]) -> list[Ch
 def _other_operand(failed: Try, old: str, new: str) -> list[Change]:
     subject = failed.cause.subject.split() if failed.cause else []
     is_about_it = blames(failed, old) and (failed.is_unfamiliar or any(alike(old, word) for word in subject))
-    if not is_about_it or failed.kind.lacks == "path":
-        return []
+    if not is_about_it or failed.kind.lacks == "path" or old.startswith(f"{new.rstrip('/')}/"):
+        return []  # a whole folder is other work than one thing in it
     mistyped = alike(old, new) or nearly_equal(old, new) or {old, new} == {"main", "master"}
     text = f"use {code(new)} instead of {code(old)}"
     return [
@@ -243,7 +267,8 @@ def _version_changes(failed: Try, lost: list[str], gained: list[str]) -> list[Ch
     freed = [old for old, new in pairs if new == without_version(new)]
     if freed:
         named = [old for old in freed if without_version(old).lower() in failed.error.lower()] or freed
-        text = f"leave out exact versions such as {code(named[0])}"
+        what = "version limits" if set("<>") & set(named[0]) else "exact versions"
+        text = f"leave out {what} such as {code(named[0])}"
         return [Change("unpin", text, tied=True, avoids=(named[0],))]
     text = f"use {listed([code(new) for _, new in pairs[:3]])} instead of {listed([code(old) for old, _ in pairs[:3]])}"
     olds, news = zip(*pairs[:3], strict=True)

@@ -8,7 +8,7 @@ from hotstove.calls.records import Command
 from hotstove.learning.argument_changes import argument_changes
 from hotstove.learning.changes import Change
 from hotstove.learning.likeness import names
-from hotstove.learning.matching import blames, is_about_the_line, moved_path, wrapping
+from hotstove.learning.matching import advised_function, blames, is_about_the_line, moved_path, wrapping
 from hotstove.learning.options import is_diagnostic
 from hotstove.learning.tool_changes import switch_changes, tool_changes
 from hotstove.learning.tries import Try, assignment
@@ -18,6 +18,7 @@ from hotstove.risk.commands import highest, low, medium, risk_of_script, risk_of
 _DIRECTORY = low("directory")
 _PROGRAM = low("other-program")
 _FETCHED = medium("fetched-program")
+_HINTED = medium("hinted")
 _MAX_LINE = 160  # characters
 _FETCH_AND_RUN = frozenset({"npx", "uvx", "bunx", "docker", "podman", "pipx"})
 _TAKE_A_DIRECTORY = frozenset({"git", "make"})
@@ -33,6 +34,8 @@ def changes_between(failed: Try, later: Try) -> list[Change]:
         return [_moved(*moved)] if moved else tool_changes(failed, later)
     if is_about_the_line(failed):
         return _quoting(failed, later) or _rewriting(failed, later)
+    if name := advised_function(failed, later):
+        return [Change(f"call {name}()", f"call {code(f'{name}()')} in the code", _HINTED, tied=True)]
     changes = [*switch_changes(failed, later), *_quoting(failed, later), *_program(failed, later)]
     changes += _wrappers(failed, later) + _variables(failed, later) + _directory(failed, later)
     if failed.purpose.program == later.purpose.program and not (moved or wrapping(failed, later)):
@@ -160,11 +163,13 @@ def _variables(failed: Try, later: Try) -> list[Change]:
     wanted = tied or list(added)
     if not wanted:
         return []
+    # `SETTINGS=local` may name something that only a new `PYTHONPATH` finds.
+    shown = [name for name in added if name in wanted or (name.endswith("PATH") and name != "PATH")]
     return [
         Change(
             f"set {' '.join(sorted(wanted))}",
-            f"set {listed([code(assignment(added[name])) for name in wanted])}",
-            highest(map(risk_of_variable, wanted)),
+            f"set {listed([code(assignment(added[name])) for name in shown])}",
+            highest(map(risk_of_variable, shown)),
             bool(tied),
             uses=tuple(f"env:{name}" for name in wanted),
         )
@@ -184,11 +189,14 @@ def _folder_option(each: Try) -> int:
     )
 
 
-def folder_of(each: Try) -> str:
+def _folder_word(each: Try) -> str:
     at = _folder_option(each)
-    return (
-        resolve(each.purpose.arguments[at + 1], each.command.directory) if at >= 0 else each.command.directory
-    )
+    return each.purpose.arguments[at + 1] if at >= 0 else ""
+
+
+def folder_of(each: Try) -> str:
+    word = _folder_word(each)
+    return resolve(word, each.command.directory) if word else each.command.directory
 
 
 def _arguments(each: Try) -> tuple[str, ...]:
@@ -206,8 +214,11 @@ def _directory(failed: Try, later: Try) -> list[Change]:
         or (later.role == "install" and failed.purpose.program != later.purpose.program)
     ):
         return []
+    has_the_same_option = _folder_word(failed) == _folder_word(later) != ""
+    if has_the_same_option:  # it is the shell that has moved
+        folder = later.command.directory
     text = f"run it in {code(folder)}" if folder else "run it in the project's top folder"
-    if folder and (_folder_option(later) >= 0 or later.command.program == "git"):
+    if folder and not has_the_same_option and (_folder_word(later) or later.command.program == "git"):
         text += f", as {code(f'{later.command.program} -C {folder} ...')}"
     about_a_place = failed.kind.lacks in ("setup", "path", "target")
     same_work = failed.purpose.head == later.purpose.head and failed.operands == later.operands

@@ -79,7 +79,8 @@ def _compare(reached: list[Reached]) -> Recipe:
     runs_with = Counter(mark for way in ways for mark in way.marks if not mark.startswith(("step:", "env:")))
     usual = {mark for mark, runs in runs_with.items() if runs >= MOST * len(ways)}
     example = max(reversed(ways), key=lambda way: _fit(way, keys, usual))
-    steps = tuple(step._replace(needed=step.key in needed) for step in _steps_of(example, keys, ways))
+    chosen = _with_their_environment(_steps_of(example, keys, ways), example)
+    steps = tuple(step._replace(needed=step.key in needed) for step in chosen)
     uses = frozenset({*_lacked(ways, usual & set(example.marks)), *(f"step:{step.key}" for step in steps)})
     recipe = Recipe(reached[-1].row.goal, example, steps, uses, (), tuple(reached))
     # A commit may have failed for the wording of its message, which no mark shows.
@@ -129,6 +130,18 @@ def _steps_of(example: Way, keys: set[str], ways: list[Way]) -> list[Step]:
         for step in own
         if runs[step.text] == max(runs[each.text] for each in own if each.key == step.key)
     ]
+
+
+def _with_their_environment(chosen: list[Step], example: Way) -> list[Step]:
+    """`source env/bin/activate` needs the step that made `env`, and the installs that filled it, although
+    other runs made theirs in other ways."""
+    activated = [step.text.rpartition(" ")[2] for step in chosen if step.role == "source"]
+    for at, step in enumerate(example.steps):
+        made = step.text.split(" ")[1:] if step.role == "run" and step not in chosen else []
+        if any(path.startswith(f"{word}/") for path in activated for word in made):
+            added = [step, *(each for each in example.steps[at:] if each.role == "install")]
+            return [each for each in example.steps if each in chosen or each in added]
+    return chosen
 
 
 def _lacked(ways: list[Way], marks: set[str]) -> set[str]:

@@ -1,14 +1,14 @@
 """Finds what got a run past each of its failures."""
 
 from hotstove._support.light_typing import NamedTuple
-from hotstove.causes.volatile import is_scratch
+from hotstove.causes.volatile import is_scratch, is_temporary
 from hotstove.learning.attempts import Remedy, attempt_of
 from hotstove.learning.changes import Change
 from hotstove.learning.command_changes import changes_between
 from hotstove.learning.likeness import names
 from hotstove.learning.matching import Match
 from hotstove.learning.records import ALONE, RETRY, TIED
-from hotstove.learning.steps import step_change, step_key
+from hotstove.learning.steps import replaces, step_change, step_key
 from hotstove.learning.timeline import Timeline
 from hotstove.learning.tries import Try
 from hotstove.privacy.smuggled import reads_as_instruction
@@ -65,7 +65,10 @@ def _is_the_runs_own(failed: Try, timeline: Timeline) -> bool:
         if each.role == "edit"
         for path in each.written
     )
-    is_misnamed = any(where == folder and own[:6] == name[:6] for where, _, own in made)
+    is_misnamed = any(
+        own[:6] == name[:6] if where == folder else own == name and is_temporary(f"{where}/")
+        for where, _, own in made
+    )
     return failed.command.program in ("rm", "mv") or is_scratch(failed.need.partition("/")[0]) or is_misnamed
 
 
@@ -116,15 +119,21 @@ class _Comparison:
         return changes
 
     def _step(self, untied: bool) -> list[Change]:
+        is_other_work = self.match < Match.LIKELY and "install" in (self.first.role, self.later.role)
+        if is_other_work and self.first.kind.lacks in ("module", "version"):
+            return []  # installing something else need not use what was missing
+        if self.first.needs_another_version and _looks_elsewhere(self.first, self.later):
+            return []
         between = self.timeline.between(self.last, self.later)
         return list(filter(None, [step_change(self.first, self.later, between, self.steps, untied)]))
 
     def _pointed_to(self, changes: list[Change], step: list[Change]) -> Remedy:
         """Where the error points to some changes, the others are just the agent moving on."""
         setup = step if all(each.tied for each in step) else self._step(untied=False)
-        return Remedy(
-            [*setup, *(each for each in changes if each.tied)], self.later, TIED if self.lasting else 0
-        )
+        # An option can decide which of two installed versions is used, as `--no-build-isolation` does.
+        keeps_options = self.first.needs_another_version and self.match >= Match.LIKELY and bool(setup)
+        kept = [each for each in changes if each.tied or (keeps_options and each.key.startswith("add "))]
+        return Remedy([*setup, *kept], self.later, TIED if self.lasting else 0)
 
     def _unprompted(self, changes: list[Change], step: list[Change]) -> Remedy:
         """Changes that nothing in the error points to. Unless there is just one, a second run must confirm them."""
@@ -144,6 +153,9 @@ class _Comparison:
     def _nothing_else_changed(self, by_steps: bool) -> bool:
         if self.edited or self.match != Match.SAME:
             return False
+        between = self.timeline.between(self.last, self.later)
+        if any(_sets_up_unseen(each) for each in between if each.call.seq != self.last.call.seq):
+            return False
         if not by_steps:
             return all(
                 each.command.program == "export" or each.purpose.head == "git add" for each in self.steps
@@ -154,6 +166,22 @@ class _Comparison:
             for each in self.steps
         )
         return len(self.steps) == 1 or all(together)
+
+
+def _looks_elsewhere(failed: Try, later: Try) -> bool:
+    """In another folder, or without a search path, another copy of a package may be the one in use."""
+    paths = {pair for pair in failed.command.env if "PATH=" in pair and not pair.startswith("PATH=")}
+    return failed.command.directory != later.command.directory or not paths <= set(later.command.env)
+
+
+def _sets_up_unseen(each: Try) -> bool:
+    """Such as `$PYTHON -m pip install wheel`, which may have helped, but is no step that another run could repeat."""
+    return (
+        each.role in ("install", "run")
+        and each.worked
+        and bool(each.command.argv)
+        and not each.can_be_repeated
+    )
 
 
 def _is_the_same_call(failed: Try, later: Try) -> bool:
@@ -169,24 +197,36 @@ def _as_it_ended(timeline: Timeline, first: Try, remedy: Remedy) -> Remedy:
     if later.worked or not remedy.changes:
         return remedy
     if (end := timeline.success_after(later)) is None:
-        return remedy if _got_past(first, remedy, timeline.new_steps(first, later)) else Remedy([], later)
+        return remedy if _got_past(timeline, first, remedy) else Remedy([], later)
     ended = {each.key: each for each in changes_between(first, end)}
-    if all(each.key in ended for each in remedy.own):
+    took_more = first.needs_another_version and bool(remedy.steps) and len(ended) > len(remedy.own)
+    if all(each.key in ended for each in remedy.own) and not (
+        took_more or _was_redone(timeline, first, remedy, end)
+    ):
         return remedy._replace(changes=[ended.get(each.key, each) for each in remedy.changes], later=end)
     return _Comparison(timeline, first, first, end, Match.LIKELY).remedy()
 
 
-def _got_past(first: Try, remedy: Remedy, steps: list[Try]) -> bool:
+def _was_redone(timeline: Timeline, first: Try, remedy: Remedy, end: Try) -> bool:
+    """Whether the run took one of the remedy's steps in another way before `end`, as with another version."""
+    marks = {mark for each in remedy.steps for mark in each.uses}
+    taken = [each for each in timeline.new_steps(first, remedy.later) if f"step:{step_key(each)}" in marks]
+    return any(replaces(each, step) for each in timeline.new_steps(remedy.later, end) for step in taken)
+
+
+def _got_past(timeline: Timeline, first: Try, remedy: Remedy) -> bool:
     """For a try that never worked: whether its new error shows that the old one is gone for good."""
     later = remedy.later
     if later.in_progress and not later.is_unfamiliar:
         return True  # such as a red test: the runner did start
-    if first.kind.lacks == "module" and "." in first.need and remedy.steps:
-        return False  # the package was there, so only a success shows that another version has the part
+    if first.needs_another_version and remedy.steps:
+        return False  # another version may only fail sooner, so it takes a success to show that it serves
     marks = {mark for each in remedy.changes for mark in each.uses}
+    steps = timeline.new_steps(first, later)
     if steps and steps[-1].role == "install" and f"step:{step_key(steps[-1])}" not in marks:
         return False  # that install may have brought an earlier error, which hides the old one
-    new_words = [mark.rpartition(":")[2] for mark in marks]
+    values = (pair.partition("=")[2] for pair in later.command.env if pair not in first.command.env)
+    new_words = [*(mark.rpartition(":")[2] for mark in marks), *values]
     is_refused = later.failure is None or any(names(later.failure.line, word) for word in new_words)
     return all(each.tied for each in remedy.changes) and not is_refused
 

@@ -1,5 +1,6 @@
 """Decides whether a later try is another go at what a failed try was for."""
 
+import re
 from enum import IntEnum
 
 from hotstove.calls.goals import CHECKS, NAMED_GOALS, words_in
@@ -13,6 +14,7 @@ from hotstove.learning.tries import Try
 # With one of these in its name, a script runs other tests than the usual ones.
 _KINDS_OF_TEST = frozenset({"e2e", "integration", "smoke", "browser", "ui", "slow", "perf", "acceptance"})
 _EVERYDAY = frozenset({"all", "build", "test", "clean", "install", "start", "dev", "help", "main", "master"})
+_FUNCTION = r"(?<![\w.])(\w{1,30}(?:\.\w{1,30}){1,3})\(\)"
 
 
 class Match(IntEnum):
@@ -134,16 +136,31 @@ def _match_of_tools(failed: Try, later: Try) -> Match:
     if failed.tool != later.tool:
         stands_in = failed.kind.lacks == "tool" and later.family == "other" and bool(failed.arguments)
         return Match.LIKELY if stands_in and _shared_arguments(failed, later) == 1 else Match.NONE
+    if "shell" in (failed.family, later.family):
+        return Match.NONE  # the other is a script that could not be read, and may have done anything
     if failed.paths or later.paths:
         return Match.SAME if failed.paths == later.paths else Match.NONE
     return Match.SAME if _shared_arguments(failed, later) >= 0.5 else Match.RELATED
 
 
+def advised_function(failed: Try, later: Try) -> str:
+    """The `app.setup()` of "call app.setup() first", if only the later try's inline code calls it."""
+    if not (failed.purpose.inline and later.purpose.inline and failed.cause and "()" in failed.error):
+        return ""
+    old, new = " ".join(failed.operands), " ".join(later.operands)
+    said = "\n".join(line for line in failed.error.splitlines() if not line[:1].isspace())  # no traceback
+    called = (name for name in re.findall(_FUNCTION, said) if f"{name}(" in new and f"{name}(" not in old)
+    return next(called, "")
+
+
 def _match_of_inline_code(failed: Try, later: Try) -> Match:
     old, new = " ".join(failed.operands), " ".join(later.operands)
+    if advised_function(failed, later):
+        return Match.LIKELY
     if failed.purpose.inline and later.purpose.inline and old and overlap(tokens(old), tokens(new)) >= 0.6:
         return Match.SAME if old == new else Match.RELATED
-    need = failed.need.partition(".")[0]
+    # That `import numpy` works does not show that it now has the part that was missing.
+    need = "" if failed.kind.lacks == "version" else failed.need
     return Match.RELATED if need and need in new else Match.NONE
 
 
@@ -157,6 +174,8 @@ def _match_of_operands(failed: Try, later: Try) -> Match:
     lost = [word for word in old if not any(alike(word, each) for each in later.operands)]
     if goal == "commit" or not lost or (goal == "install" and 2 * len(lost) <= len(old)):
         return Match.SAME
+    if goal == "install":
+        return Match.RELATED  # of other packages
     if all(_is_value(word, failed.purpose.arguments) for word in lost):
         return Match.LIKELY if len(old) == len(lost) > 1 else Match.SAME
     return Match.LIKELY if len(lost) == 1 and blames(failed, lost[0]) else Match.RELATED

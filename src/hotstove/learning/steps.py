@@ -37,7 +37,26 @@ def is_step(each: Try, towards: Try, written: set[str]) -> bool:
         return each.purpose.goal == "format" and towards.purpose.goal in ("lint", "commit")
     if each.purpose.program == "git":
         return towards.purpose.program == "git" or each.purpose.head.partition(" ")[2] in _GIT_SETUP
+    if (
+        each.role == "files"
+        and each.operands
+        and all(is_scratch(word.partition("/")[0]) for word in each.operands)
+    ):
+        return False
     return not tidies_up(each) and not runs_a_scratch_file(each, written)
+
+
+def makes_what_was_missing(each: Try, failed: Try) -> bool:
+    """A command inside a condition may not have run. `[ -d lib ] || git clone URL lib` did, if `lib` was missing."""
+    return (
+        each.command.nested
+        and each.verdict == Verdict.UNKNOWN
+        and each.role in ("run", "files")
+        and each.place == failed.place
+        and each.can_be_repeated
+        and failed.kind.lacks == "path"
+        and _makes(each, failed.need)
+    )
 
 
 def _may_reach(step: Try, towards: Try) -> bool:
@@ -83,6 +102,17 @@ def step_key(each: Try) -> str:
     return f"{each.purpose.head} --{each.purpose.goal}" if is_a_mode else each.purpose.head  # `cmake --build`
 
 
+def replaces(step: Try, earlier: Try) -> bool:
+    """Whether `step` installs a package of the `earlier` step in another version."""
+    new, old = (
+        {_plain_name(word): word for word in installed_packages(each.command) or ()}
+        for each in (step, earlier)
+    )
+    return any(
+        new[name] != old[name] and new[name] != without_version(new[name]) for name in new.keys() & old
+    )
+
+
 def step_change(failed: Try, later: Try, between: list[Try], steps: list[Try], untied: bool) -> Change | None:
     """The steps that the error points to. If there are none and `untied` allows it, all that could have helped."""
     if failed.kind.lacks == "read":
@@ -90,11 +120,8 @@ def step_change(failed: Try, later: Try, between: list[Try], steps: list[Try], u
     if tied := _distinct([each for each in steps if _is_tied(failed, each)]):
         latest = tied[-1:] if tied[-1].role == "install" else tied[-MAX_STEPS:]
         return _change(failed, later, _with_their_needs(latest, steps, later), tied=True)
-    chosen = (
-        _distinct([each for each in steps if may_mend(each, failed)])
-        if untied
-        else _with_their_needs([], steps, later)
-    )
+    possible = _distinct([each for each in steps if untied and may_mend(each, failed)])
+    chosen = _with_their_needs(possible, steps, later) if possible or not untied else []
     if 0 < len(chosen) <= MAX_STEPS:
         return _change(failed, later, chosen, tied=False)
     waited = untied and failed.kind.transient and not steps and any(each.role == "wait" for each in between)
@@ -191,18 +218,34 @@ def _with_their_needs(chosen: list[Try], steps: list[Try], later: Try) -> list[T
         ]
         activates = step.activates and any(each.role == "install" for each in users)
         makes = step.role in ("run", "files") and any(
-            is_within(word, path) for word in used for path in step.operands
+            is_within(word, path) for word in used for path in (*step.operands, *step.command.argv[1:][-1:])
         )
         installs = step.role == "install" and later.command.program in (
             installed_packages(step.command) or ()
         )
-        if (activates or makes or installs) and step_key(step) not in map(step_key, kept):
+        leads_up = _leads_up_to(step, later)
+        if activates and any(each.role == "install" for each in users if each is not later):
+            # An environment is activated before anything is installed in it, however often that is done again.
+            kept = [each for each in kept if each.text != step.text or each is step]
+        if (activates or makes or installs or leads_up) and step_key(step) not in map(step_key, kept):
             kept.append(step)
     return sorted(kept, key=lambda each: each.index)
 
 
+def _leads_up_to(step: Try, later: Try) -> bool:
+    """The first half of `python -m ensurepip && python -m pip install`: the same program, in the same call."""
+    return (
+        step.call.seq == later.call.seq
+        and step.index == later.index - 1
+        and step.role in ("run", "install")
+        and step.command.argv[:1] == later.command.argv[:1] != ()
+        and step.purpose.program != "git"
+    )
+
+
 def _change(failed: Try, later: Try, steps: list[Try], tied: bool) -> Change:
     texts, keys, risks = [], [], []
+    exported = {pair for step in steps if step.command.program == "export" for pair in step.command.argv}
     for step in steps:
         if step.family != "shell":
             texts.append(f"call {code(step.tool)}")
@@ -210,13 +253,14 @@ def _change(failed: Try, later: Try, steps: list[Try], tied: bool) -> Change:
             risks.append(risk_of_tool(step.tool))
             continue
         named = _packages_named(failed, step) if tied else []
-        command = _step_text(step, later, named)
+        command = _step_text(step, later, _packages_told(failed, step, steps, named), exported)
         texts.append(
             f"start {command_code(command)} in the background"
             if step.background
             else f"run {command_code(command)}"
         )
-        keys.append(f"install {' '.join(map(without_version, named))}" if named else step_key(step))
+        packages = named if failed.needs_another_version else map(without_version, named)
+        keys.append(f"install {' '.join(packages)}" if named else step_key(step))
         risks += [
             risk_of_script(command),
             *(
@@ -230,11 +274,21 @@ def _change(failed: Try, later: Try, steps: list[Try], tied: bool) -> Change:
     return Change(" & ".join(keys), f"{text} first", highest(risks), tied, uses, is_step=True)
 
 
-def _step_text(step: Try, later: Try, named: list[str]) -> str:
+def _packages_told(failed: Try, step: Try, steps: list[Try], named: list[str]) -> list[str]:
+    """A new environment needs all that was put in it, and a version may serve only beside the other versions."""
+    packages = installed_packages(step.command) or []
+    if step.purpose.head.endswith(" create") or any(each.role == "run" for each in steps):
+        return packages if named else []
+    pinned = [each for each in packages if each != without_version(each)]
+    return named + pinned if named and failed.needs_another_version else named
+
+
+def _step_text(step: Try, later: Try, named: list[str], exported: set[str]) -> str:
     """Without quiet options, and without the packages that were only installed along with the missing one."""
     others = set(installed_packages(step.command) or ()) - set(named) if named else set()
     words = [word for word in step.text.split(" ") if word.strip("'\"") not in others]
-    variables = [assignment(pair) for pair in step.command.env if pair not in later.command.env]
+    known = {*exported, *later.command.env}
+    variables = [assignment(pair) for pair in step.command.env if pair not in known and step.role != "env"]
     text = " ".join(
         (*variables, *(word for word in words if not (step.role == "install" and is_diagnostic(word))))
     )

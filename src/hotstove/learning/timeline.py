@@ -6,7 +6,7 @@ from itertools import groupby
 from hotstove.causes.command_outcomes import Verdict
 from hotstove.learning.command_changes import changes_between
 from hotstove.learning.matching import Match, match
-from hotstove.learning.steps import is_step
+from hotstove.learning.steps import is_step, makes_what_was_missing
 from hotstove.learning.tries import Try
 
 WINDOW = 40  # how many calls after a failure its remedy may come
@@ -65,7 +65,8 @@ class Timeline:
             # What a formatter has changed must be staged again.
             restages = bool(steps) and each.purpose.head == "git add"
             is_new = restages or usual.isdisjoint((each.text, " ".join(each.command.argv)))
-            if each.call.seq != failed.call.seq and is_new and is_step(each, later, self.written):
+            is_one = is_step(each, later, self.written) or makes_what_was_missing(each, failed)
+            if each.call.seq != failed.call.seq and is_new and is_one:
                 steps.append(each)
         return steps
 

@@ -84,6 +84,11 @@ class Try:
         return self.cause.need if self.cause else ""
 
     @property
+    def needs_another_version(self) -> bool:
+        """Whether a package was there, but not in a version that serves, as when only a part of it is missing."""
+        return self.kind.lacks == "version" or (self.kind.lacks == "module" and "." in self.need)
+
+    @property
     def is_unfamiliar(self) -> bool:
         """Whether it failed with an error that no rule knows."""
         return self.cause is not None and self.cause.kind == "unknown"

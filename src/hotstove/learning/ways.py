@@ -11,6 +11,7 @@ from hotstove.calls.programs import installed_packages
 from hotstove.causes.volatile import is_temporary
 from hotstove.learning.attempts import hazards_of_additions
 from hotstove.learning.changes import marks_of
+from hotstove.learning.likeness import without_version
 from hotstove.learning.options import is_diagnostic
 from hotstove.learning.presence import needs_of, needs_of_each
 from hotstove.learning.records import Failed, Need, Step, Way
@@ -179,7 +180,9 @@ def _latest_uses(steps: list[Try]) -> list[Try]:
     chosen: dict[tuple[str, ...], Try] = {}
     for each in steps:
         by_operand = each.role == "install" or not any(word[:2] == "--" for word in each.purpose.arguments)
-        chosen[step_key(each), each.command.directory, *each.operands * by_operand] = each
+        chosen[step_key(each), each.command.directory, *map(without_version, each.operands * by_operand)] = (
+            each
+        )
     return sorted(chosen.values(), key=lambda each: each.index)
 
 

@@ -90,7 +90,10 @@ class Catalog:
             if (lesson := self._fix(*name)) and not self._is_a_fluke(cause, worked):
                 here = [each for each in worked if each.project == project] or worked
                 narrowed = worded_from(lesson, here)._replace(
-                    worked=len({each.run_id for each in worked}), tried=len({each.run_id for each in own})
+                    # Its words are from this cause's runs, so this is the cause to give as their reason.
+                    causes=tuple(sorted(lesson.causes, key=lambda each: each.id != cause.id)),
+                    worked=len({each.run_id for each in worked}),
+                    tried=len({each.run_id for each in own}),
                 )
                 found.append(self.decided(narrowed))
         return found
@@ -103,6 +106,14 @@ class Catalog:
         """A change that the error does not point to, and that only one of the many runs with this cause made."""
         if len(worked) > 1 or worked[0].tied == TIED or not worked[0].detail:
             return False
+        only = worked[0]
+        if not only.tied and only.text.endswith(" first"):
+            # Another cause's run confirms a step only if it took the very same one.
+            others = self._attempts_at(only.fix_key, only.program)
+            if not any(
+                each.worked and each.text == only.text and each.run_id != only.run_id for each in others
+            ):
+                return True
         runs = len({each.run_id for each in self.store.causes.failures(cause.id, 20)})
         return runs >= MANY_RUNS
 

@@ -19,6 +19,7 @@ from hotstove.store.goals import GoalTry
 _SCORED_PROJECTS = 5
 _COMPARED_ATTEMPTS = 40
 _PROJECT_PATH = r"[` =](?!/|~|\w+://)[\w.@-]+/[\w./@-]*|`\./"
+_RUNS_A_SCRIPT = r"(?:^|& )use \S+ [\w-]+\.[a-z]+(?: |$)"  # `use python runtests.py`
 
 # By project and program: each try, with the cause of its failure.
 TriesOf = Callable[[str, str], list[tuple[GoalTry, Way, Cause | None]]]
@@ -45,8 +46,9 @@ def owner_of(attempt: FixAttempt, cause: Cause) -> str | None:
 def names_project_files(key: str, text: str) -> bool:
     goes_elsewhere = key.startswith("through ") and has_trait(key.split(" ")[1], "reaches-elsewhere")
     return (
-        key.startswith(("in ", "under "))
+        any(part.startswith(("in ", "under ")) for part in key.split(" & "))
         or goes_elsewhere
+        or bool(re.search(_RUNS_A_SCRIPT, key))
         or ("/" in text and bool(re.search(_PROJECT_PATH, text)))
     )
 
@@ -97,7 +99,7 @@ def worded_from(lesson: Lesson, worked: list[FixAttempt]) -> Lesson:
         else frozenset(),
         others=tuple(programs)[1:4] if is_wrapper else (),
         varying=()
-        if is_wrapper
+        if is_wrapper or " such as " in shown.text
         else tuple(word for word in _quoted_words(shown.text) if 2 * runs[word] <= len(recent) > 1),
         needs=detail.needs,
         failed_call=shown.failed_call,
@@ -133,7 +135,7 @@ def _common_start(leads: list[str]) -> str:
     """`uv run`, for `uv run pytest` and `uv run ruff`. A lead that is rare does not count."""
     counts = Counter(leads)
     common = [lead for lead, runs in counts.items() if 5 * runs > len(leads)] or list(counts)
-    return " ".join(posixpath.commonprefix([lead.split(" ") for lead in common]))
+    return " ".join(posixpath.commonprefix([lead.split(" ") for lead in common])).removesuffix(" -m")
 
 
 def _later_uses(lesson: Lesson, attempts: list[FixAttempt], tries_of: TriesOf) -> list[_Use]:
@@ -154,6 +156,8 @@ def _later_uses(lesson: Lesson, attempts: list[FixAttempt], tries_of: TriesOf) -
             and wanted.issubset(way.marks)
         ):
             refused = cause is not None and _is_refused(lesson, cause)
+            if row.worked and way.hazards and lesson.risk != "high":
+                continue  # it also overrode a safeguard, so the fix may not be why it worked
             if row.worked or refused or row.cause_id in lesson.cause_ids:
                 uses.append(_Use(row.at, row.run_id, bool(row.worked), refused))
     return uses

@@ -3,6 +3,8 @@
 from itertools import accumulate
 
 from hotstove._support.light_typing import NamedTuple
+from hotstove.calls.goals import NAMED_GOALS
+from hotstove.calls.paths import is_within
 from hotstove.lessons.choosing import WORTH_A_WARNING, Chooser
 from hotstove.lessons.delivery import (
     is_on_trial,
@@ -110,11 +112,36 @@ def compose(store: Store, settings: Settings, run: RunRow, live: bool) -> tuple[
     rules = _add_rules(told, written.to_tell(), min(len(untold), RESERVED_LINES))
     _add_approved(told, store, chooser, run, written)
     lessons = [each for each in likely if not each.causes or not each.cause_ids <= told.causes.keys()]
+    lines: list[tuple[Lesson, str]] = []
     for lesson in (each for each in lessons if each.id in untold):
-        told.add(line_of(lesson, run.project), chooser.concerning(lesson))
+        said = (line for other, line in lines if _repeats(lesson, other))
+        line = next(said, "") or line_of(lesson, run.project)
+        if told.add(line, chooser.concerning(lesson)):
+            lines.append((lesson, line))
     if rules and len(told.lines) == 1 + rules:
         told.lines[0] = RULES_HEADING
     return Briefing("\n".join(told.lines), tuple(told.causes)) if told.lines[1:] else Briefing(), lessons
+
+
+def _repeats(lesson: Lesson, earlier: Lesson) -> bool:
+    """Whether the earlier lesson's line already tells an agent what this one would."""
+    if lesson.place != earlier.place or lesson.kind == "recipe":
+        return False
+    if lesson.kind == "warning":  # nothing exists in a folder that does not
+        cause, other = lesson.causes[0], earlier.causes[0] if earlier.kind == "warning" else None
+        return (
+            other is not None
+            and cause.kind == other.kind == "missing-path"
+            and is_within(cause.need, other.need)
+        )
+    if earlier.key.startswith("under ") and lesson.key.startswith("use "):
+        folder = earlier.key.removeprefix("under ")
+        return bool(lesson.uses) and all(mark.startswith(f"{folder}/") for mark in lesson.uses)
+    if earlier.recipe:  # "to run the tests, run `bin/test`" says "use `bin/test` instead of `pytest`"
+        is_a_swap = lesson.key == f"use {earlier.recipe.way.text.partition(' ')[0]}"
+        return is_a_swap and lesson.goal == earlier.goal in NAMED_GOALS and ", then " not in lesson.text
+    is_the_same = lesson.text == earlier.text or lesson.key == earlier.key == "unpin"
+    return is_the_same and lesson.doing == earlier.doing
 
 
 def _add_rules(told: _Lines, rules: list[TaughtLesson], reserved: int) -> int:

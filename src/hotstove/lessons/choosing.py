@@ -12,7 +12,7 @@ from hotstove.calls.programs import is_general_tool
 from hotstove.causes.kinds import kind_of
 from hotstove.learning.presence import is_gone
 from hotstove.learning.records import Way
-from hotstove.lessons.catalog import Catalog, may_travel
+from hotstove.lessons.catalog import MANY_RUNS, Catalog, may_travel
 from hotstove.lessons.delivery import is_kept_from
 from hotstove.lessons.installed import has_worked_since
 from hotstove.lessons.lesson import Lesson
@@ -130,11 +130,16 @@ class Chooser:
     def _may_tell_its_own(self, lesson: Lesson) -> bool:
         """For a team's lesson, the server has made these checks."""
         run = self._run
-        if run.project not in lesson.projects and not may_travel(lesson):
+        if run.project not in lesson.projects and (not may_travel(lesson) or self._is_one_runs_own(lesson)):
             return False
         if lesson.scope == "machine" and run.machine not in lesson.machines and len(lesson.machines) < 2:
             return False
         return not self._is_withdrawn(lesson)
+
+    def _is_one_runs_own(self, lesson: Lesson) -> bool:
+        """Where many runs met the cause and took another way, one run's way may rest on how it had set things up."""
+        runs = {each.id: each.worked for each in self.catalog.fixes(lesson.causes[0])}
+        return not lesson.approved and runs.get(lesson.id) == 1 and max(runs.values()) >= MANY_RUNS
 
     def _is_withdrawn(self, lesson: Lesson) -> bool:
         return self.team is not None and self.team.withdraws(lesson)
@@ -191,7 +196,8 @@ class Chooser:
                 lesson,
                 self.odds.of_lesson(lesson, lesson.recipe.needed_by if lesson.recipe else set()),
             )
-        for cause in self._candidates():
+        # A remedy is worded for the first of its causes, so that should be the likeliest.
+        for cause in sorted(self._candidates(), key=lambda each: -self.odds.of_cause(each).probability):
             if self.is_over(cause) or self._store.causes.approved_skills(cause.id):
                 continue
             chance, remedy = self.odds.of_cause(cause), self._own_remedy(cause)
@@ -270,7 +276,7 @@ class Chooser:
         kind = kind_of(cause.kind)
         if self._is_at_home(lesson) or kind.in_any_project:
             return True
-        if kind.lacks == "path" or "/" in lesson.doing or cause.place:
+        if kind.lacks in ("path", "package") or "/" in lesson.doing or cause.place:
             return False
         from hotstove.lessons.hearsay import is_hearsay
 

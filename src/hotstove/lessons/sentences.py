@@ -4,6 +4,7 @@ from hotstove.causes.kinds import headline, kind_of
 from hotstove.lessons.lesson import Lesson
 from hotstove.lessons.quoting import quotation
 from hotstove.messages.wording import code, command_code, count, listed, sentence
+from hotstove.privacy.smuggled import WITHHELD
 from hotstove.store.causes import Cause
 
 MAX_SUBJECT = 110
@@ -84,6 +85,7 @@ def occasion_of(lesson: Lesson) -> str:
         return "to run the checks" if checks else _GOALS.get(lesson.goal, f"for {code(lesson.doing)}")
     if (
         lesson.doing in ("", "cd")
+        or lesson.key.startswith("under ")
         or f"`{lesson.doing}`" in lesson.text
         or any(mark.startswith("starts:") for mark in lesson.avoids)
     ):
@@ -123,7 +125,14 @@ def caveat_of(lesson: Lesson) -> str:
 
 
 def fact_of(cause: Cause) -> str:
-    return headline(cause.kind, quotation(cause.subject, MAX_SUBJECT), cause.place)
+    quoted = quotation(cause.subject, MAX_SUBJECT)
+    if cause.kind == "bad-argument" and quoted == f"({WITHHELD})":
+        # `pip install --x` reads as an order. Its program and its last word are quoted apart, as two names.
+        names = [quotation(word, MAX_VALUE) for word in cause.subject.replace(":", " ").split()]
+        if WITHHELD in names[0] + names[-1] or names[-1] != cause.need:
+            return headline("unknown", quoted, cause.place)
+        quoted = f"{names[0]} {names[-1]}"
+    return headline(cause.kind, quoted, cause.place)
 
 
 def _needs_its_example(fix: Lesson) -> bool:
@@ -174,7 +183,7 @@ def _reason(lesson: Lesson) -> str:
     if (
         not known
         or lesson.key.startswith(("under ", "slashes", "rewrite NAME="))
-        or kind_of(known[0].kind).lacks == "argument"
+        or (kind_of(known[0].kind).lacks == "argument" and lesson.doing)
     ):
         return ""
     alike = {cause.subject for cause in known if cause.kind == known[0].kind}

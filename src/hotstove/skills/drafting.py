@@ -230,7 +230,7 @@ def evidence_of(catalog: Catalog, topic: Topic) -> Evidence:
     cause_ids = [each.cause.id for each, _ in topic]
     return Evidence(
         [each for each, _ in topic],
-        [catalog.whole(each) for each in remedies],
+        [catalog.whole(each) for each in remedies if _serves_beside(each, remedies[0])],
         [row for name in cause_ids[:5] for row in store.causes.failures(name, SAMPLED_FAILURES)],
         list(remedies[0].projects)
         if remedies and remedies[0].scope == "project"
@@ -319,3 +319,8 @@ def _discard(store: Store, folders: Folders, skill: Skill) -> None:
     for file in folders.files(skill, "draft"):
         folders.remove(file)
     store.forgetting.delete_skill(skill.id)
+
+
+def _serves_beside(other: Lesson, best: Lesson) -> bool:
+    """A project's draft leaves out what only worked in other projects."""
+    return "machine" in (best.scope, other.scope) or not set(best.projects).isdisjoint(other.projects)

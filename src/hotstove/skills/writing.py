@@ -98,6 +98,8 @@ def _title(evidence: Evidence) -> str:
         return f"how {occasion}" if occasion.startswith("to ") else f"how to run {code(doing)}"
     if "reword" in best.key:
         return f"{code(doing)} message format"
+    if best.key.startswith("under "):  # it serves every tool
+        return best.text.partition(" instead of ")[0]
     quoted = re.findall("`([^`]*)`", best.text)
     if len(best.text) > 55 or (quoted and best.text.endswith(" first")):
         return (

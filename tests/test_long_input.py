@@ -85,14 +85,12 @@ def test_a_call_is_analysed_once_and_while_others_can_write(project, home, monke
     assert len(analysed) == 6
 
 
-@pytest.mark.engines("sqlite")
-def test_a_failure_gets_its_remedy_without_learning_under_the_lock(memory, home, monkeypatch):
+def test_a_failure_gets_its_remedy_without_learning_under_the_lock(memory, monkeypatch):
     learn, learnt = catching_up.learn, []
 
     def write_meanwhile(piece):
-        with closing(sqlite3.connect(home / "hotstove" / "hotstove.db", timeout=0)) as other:
-            other.execute("BEGIN IMMEDIATE")
-        learnt.append(piece.run.id)
+        with Memory(live=False) as other, store_of(other).transaction():  # which excludes every other writer
+            learnt.append(piece.run.id)
         return learn(piece)
 
     monkeypatch.setattr(catching_up, "learn", write_meanwhile)

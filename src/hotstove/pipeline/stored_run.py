@@ -68,13 +68,13 @@ class StoredRun:
     def change(self, step: "Callable[[ActiveRun], T]", input: object, cwd: str) -> "T":
         """Loads the run and calls `step`, which saves it, in one transaction.
 
-        SQLite has one lock for all runs. So if the step needs lessons that are not yet learnt, it is undone, and
-        taken again after the learning.
+        If the step needs lessons that are not yet learnt, it is undone, and taken again after the learning. Learning
+        within it would keep other writers waiting, and on PostgreSQL it could deadlock with them.
         """
         try:
             with self.store.transaction(self.id):
                 run = self.load(input, cwd)
-                run.learning = "outside" if self.store.database.is_local else "inside"
+                run.learning = "outside"
                 return step(run)
         except MustLearnFirst as need:
             from hotstove.lessons.choosing import learn_from_other_runs

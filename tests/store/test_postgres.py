@@ -2,6 +2,7 @@ import json
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from support import EXAMPLES, NO_TARGET, no_file, play
@@ -70,3 +71,40 @@ def test_an_error_never_shows_the_password(url):
 
 def test_queries_are_not_compiled(memory):
     assert store_of(memory).database.column("SHOW jit") == ["off"]
+
+
+def test_prepared_statements_outlast_a_rollback(memory):
+    store = store_of(memory)
+    for _ in range(10):
+        store.runs.get("a")
+    with suppress(KeyError), store.transaction("a"):
+        raise KeyError
+    prepared = store.database.column("SELECT statement FROM pg_prepared_statements")
+    assert any("FROM runs" in each for each in prepared)
+
+
+def test_records_and_holds_wait_for_the_disk_and_a_plain_check_does_not(memory):
+    database = store_of(memory).database
+    database.execute("SET synchronous_commit = on")  # the tests' stores have it off
+    database.execute(
+        "CREATE TEMPORARY TABLE commits (waits TEXT); "
+        "CREATE FUNCTION pg_temp.note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+        "INSERT INTO commits VALUES (current_setting('synchronous_commit')); RETURN NULL; END $$; "
+        "CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT OR UPDATE ON runs INITIALLY DEFERRED "
+        "FOR EACH ROW EXECUTE FUNCTION pg_temp.note()"
+    )
+
+    def waits():
+        return set(database.column("DELETE FROM commits RETURNING waits"))
+
+    run = memory.run("r", "shop", "laptop")
+    for action, waited in ("allow", "off"), ("advise", "on"):
+        assert run.check("bash", NO_TARGET["input"], cwd="/srv/shop").action == action
+        assert waits() == {waited}
+        play(memory, "r", NO_TARGET)
+        assert waits() == {"on"}
+    assert run.check("bash", NO_TARGET["input"], cwd="/srv/shop").held
+    assert waits() == {"on"}
+    with database.transaction():
+        run.check("bash", {"command": "ls"})
+    assert waits() == {"on"}

@@ -1,4 +1,4 @@
-"""On PostgreSQL, a write whose answer is known is sent with a later statement. Nobody can tell."""
+"""On PostgreSQL, a write that needs no answer is sent with a later statement. Nobody can tell."""
 
 import os
 from contextlib import suppress

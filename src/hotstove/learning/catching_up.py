@@ -46,13 +46,19 @@ def catch_up(store: Store, run_ids: Iterable[str] | None = None, most_calls: flo
     It stops once it has learnt from `most_calls`, and a later caller goes on from there.
     """
     for run_id in store.goals.unlearnt() if run_ids is None else run_ids:
-        while (run := store.runs.get(run_id)) and (done := store.goals.calls_learnt(run_id)) < run.calls:
+        while progress := store.goals.progress(run_id):
+            run, done = progress
+            if done >= run.calls:
+                break
             piece = read_piece(store, run, done)
             learnt = learn(piece)
             with store.transaction("lessons"):
-                store_learnt(store, piece, learnt)
+                is_stored = store_learnt(store, piece, learnt)
+                store.database.commit_without_waiting()  # what a crash undoes is learnt again
             if (most_calls := most_calls - (piece.last - done)) <= 0:
                 return
+            if is_stored and piece.last == run.calls:
+                break  # a run that goes on has more calls by now, and they can wait for the next caller
 
 
 def read_piece(store: Store, run: RunRow, done: int) -> Piece:
@@ -82,14 +88,15 @@ def store_learnt(store: Store, piece: Piece, learnt: Learnt) -> bool:
     for failure, calls in learnt.recoveries:
         store.causes.mark_recovered(failure, calls)
     add_up_failures(store.database, run.id, _first(piece.done) - RECOVERY_WINDOW, piece.last)
-    store.goals.replace(run.id, since, learnt.ways, piece.last)
     store.causes.promote_recurring(sorted({each.cause_id for each in learnt.attempts}))
+    store.goals.replace(run.id, since, learnt.ways, piece.last)
     return True
 
 
 def _is_out_of_date(store: Store, piece: Piece) -> bool:
     run = piece.run
-    if store.goals.calls_learnt(run.id) != piece.done or not (now := store.runs.get(run.id)):
+    now, done = store.goals.progress(run.id) or (None, 0)
+    if now is None or done != piece.done:
         return True  # another process was quicker, or the run was forgotten
     if (
         now.state != run.state

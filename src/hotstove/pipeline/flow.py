@@ -64,6 +64,8 @@ def check(
         if if_it_runs and not decision.held:
             if_it_runs(run)
         stored.save(run)
+        if decision == Decision():  # nothing was said, and a call can be recorded without its check
+            run.store.database.commit_without_waiting()
         return run, decision
 
     run, decision = stored.change(judge, input, cwd)

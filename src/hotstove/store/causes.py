@@ -154,11 +154,11 @@ class Causes:
         self._db.execute("UPDATE causes SET ignored = ? WHERE id = ?", int(ignored), cause_id)
 
     def add_failure(self, failure: FailureRow) -> None:
-        self._db.insert("failures", failure)
+        self._db.add("failures", failure)
 
     def mark_recovered(self, failure: FailureRow, calls: list[int]) -> None:
         """Mark the run's failures of this cause as recovered, and note on `failure` the calls that it took."""
-        self._db.execute(
+        self._db.write(
             "UPDATE failures SET recovered = 1, recovery = CASE WHEN seq = ? THEN ? ELSE recovery END "
             "WHERE run_id = ? AND cause_id = ? AND recovered = 0 AND seq <= ?",
             failure.seq,
@@ -189,7 +189,7 @@ class Causes:
 
     def add_fix_attempt(self, attempt: FixAttempt) -> None:
         """Keep one attempt for each run and fix. An attempt that worked replaces one that did not."""
-        self._db.insert("fix_attempts", attempt, _LATER_SUCCESS)
+        self._db.add("fix_attempts", attempt, _LATER_SUCCESS)
 
     def fix_attempts(self, cause_id: str) -> list[FixAttempt]:
         """Return the latest attempts against the cause, and against those that were merged into it."""
@@ -218,7 +218,7 @@ class Causes:
         ]
 
     def delete_fix_attempt(self, attempt: FixAttempt) -> None:
-        self._db.execute(
+        self._db.write(
             "DELETE FROM fix_attempts WHERE cause_id = ? AND fix_key = ? AND run_id = ?", *attempt[:3]
         )
 

@@ -76,6 +76,12 @@ class Database:
     def require_sqlite(self, version: tuple[int, int], needed_by: str) -> None:
         """Raise if the engine is an older SQLite. Another engine does nothing here."""
 
+    def commit_without_waiting(self) -> None:
+        """Let the open transaction commit before it is on the disk. A crash of the database may then undo it, whole.
+
+        Inside another transaction it does nothing. Nor does an engine whose commits never wait for the disk.
+        """
+
     def erase_deleted(self) -> None:
         """Leaves no trace of deleted rows in the store's files, where the engine allows."""
 
@@ -99,13 +105,21 @@ class Database:
         """Returns how many rows were changed."""
         return self._run(sql, parameters, fetch=False)[1]
 
+    def write(self, sql: str, *parameters: object) -> None:
+        """As `execute`, when no answer is needed. In a transaction, its error may come with a later statement."""
+        self._run(sql, parameters, fetch=False)
+
+    def add(self, table: str, record: Any, on_conflict: str = "DO NOTHING") -> None:
+        """As `insert`, when no answer is needed. See `write`."""
+        self.write(_insertion(table, record._fields, on_conflict), *record)
+
     def insert(self, table: str, record: Any, on_conflict: str = "DO NOTHING") -> bool:
         """Stores a named tuple whose fields are the table's columns. False if it was there already."""
         return self._run(_insertion(table, record._fields, on_conflict), record, fetch=False)[1] > 0
 
     def save(self, table: str, record: Any) -> None:
         """Store a named tuple whose first field is the table's key, replacing the row that has this key."""
-        self.insert(table, record, _overwriting(record._fields))
+        self.add(table, record, _overwriting(record._fields))
 
     def transaction(self, lock: str = "") -> "Transaction":
         """Commit the whole `with` block or none of it. If a nested block fails, only that block is undone."""

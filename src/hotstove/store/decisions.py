@@ -66,7 +66,7 @@ class Decisions:
         return [DecisionRow(*row) for row in rows]
 
     def add(self, decision: DecisionRow) -> None:
-        self._db.insert("decisions", decision)
+        self._db.add("decisions", decision)
 
     def set_score(self, run_id: str, number: int, score: float | None) -> None:
         self._db.execute(
@@ -116,4 +116,4 @@ class Decisions:
 
     def save_retry(self, retry: Retry) -> None:
         changes = "used = excluded.used, awaits_command = excluded.awaits_command"
-        self._db.insert("retries", retry, f"(run_id, hold_id, at) DO UPDATE SET {changes}")
+        self._db.add("retries", retry, f"(run_id, hold_id, at) DO UPDATE SET {changes}")

@@ -2,6 +2,7 @@
 
 from hotstove._support.light_typing import NamedTuple
 from hotstove.store.database import Database, columns
+from hotstove.store.runs import RunRow
 
 RECENT_TRIES = 40
 RECENT_GOALS = 30
@@ -40,12 +41,21 @@ class Goals:
     def calls_learnt(self, run_id: str) -> int:
         return int(next(iter(self._db.column("SELECT calls FROM learnt WHERE run_id = ?", run_id)), 0))
 
+    def progress(self, run_id: str) -> tuple[RunRow, int] | None:
+        """The run, and how many of its calls are learnt."""
+        row = self._db.row(
+            f"SELECT {columns(RunRow, 'r')}, COALESCE(l.calls, 0) FROM runs r "
+            "LEFT JOIN learnt l ON l.run_id = r.id WHERE r.id = ?",
+            run_id,
+        )
+        return (RunRow(*row[:-1]), row[-1]) if row else None
+
     def replace(self, run_id: str, after: int, tries: list[GoalTry], calls_learnt: int) -> None:
-        self._db.execute("DELETE FROM goal_tries WHERE run_id = ? AND seq > ?", run_id, after)
+        self._db.write("DELETE FROM goal_tries WHERE run_id = ? AND seq > ?", run_id, after)
         for each in tries:
-            self._db.insert("goal_tries", each)
+            self._db.add("goal_tries", each)
         sql = "INSERT INTO learnt (run_id, calls) VALUES (?, ?) ON CONFLICT (run_id) DO UPDATE SET calls = excluded.calls"
-        self._db.execute(sql, run_id, calls_learnt)
+        self._db.write(sql, run_id, calls_learnt)
 
     def notable_goals(self, project: str) -> list[str]:
         sql = "SELECT goal FROM goal_tries WHERE project = ? AND after_setup + after_failures > 0 GROUP BY goal ORDER BY MAX(at) DESC, goal LIMIT ?"

@@ -83,10 +83,10 @@ class Memories:
     def save(self, memory: FailureMemory) -> None:
         if not (memory.avoid_rule.strip() or memory.retry_condition):
             raise InputError("a failure memory needs an `avoid_rule` or a `retry_condition`")
-        self._db.insert("memories", memory, _SAVE)
+        self._db.add("memories", memory, _SAVE)
 
     def delete(self, memory_id: str) -> None:
-        self._db.execute("DELETE FROM memories WHERE id = ?", memory_id)
+        self._db.write("DELETE FROM memories WHERE id = ?", memory_id)
 
     def contradicted_causes(self) -> set[str]:
         """The causes whose failing call has worked, in any project or machine, since they last occurred."""

@@ -1,6 +1,5 @@
 """The store in PostgreSQL, which many machines and servers can share."""
 
-import re
 import time
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
@@ -9,6 +8,7 @@ from threading import Thread
 from types import SimpleNamespace
 
 import psycopg
+from psycopg import pq
 from psycopg.conninfo import conninfo_to_dict
 
 from hotstove._support.light_typing import Any
@@ -23,11 +23,7 @@ MAX_POSTPONED = 100  # writes
 MAX_KEPT_CURSORS = 100
 MAX_KEPT_ROWS = 20  # a kept cursor keeps its last result too
 
-_SAVES_ONE_ROW = re.compile(
-    r"INSERT INTO \w+ \([\w, ]+\) VALUES \([?, ]+\) ON CONFLICT \([\w, ]+\) DO UPDATE SET (?!.*(WHERE|RETURNING))",
-    re.DOTALL,
-)
-_ONE_ROW_CHANGED = SimpleNamespace(rowcount=1)
+_NO_ROW_CHANGED = SimpleNamespace(rowcount=0)
 
 
 class _Connection(psycopg.Connection[Any]):
@@ -53,6 +49,15 @@ class _Connection(psycopg.Connection[Any]):
             if len(self._cursors) > MAX_KEPT_CURSORS:
                 del self._cursors[next(iter(self._cursors))]
         return cursor
+
+    def undo(self) -> Any:
+        """Roll back through libpq, because the driver would forget every statement that it has prepared.
+
+        libpq has no time limit, so a caller in a hurry goes through the driver all the same.
+        """
+        if self.patience is None and self.pgconn.exec_(b"ROLLBACK").status == pq.ExecStatus.COMMAND_OK:
+            return _NO_ROW_CHANGED
+        return self.run("ROLLBACK", ())
 
     def postpone(self, sql: str, parameters: Sequence[object]) -> None:
         """The driver quotes the values, so that several writes fit in one message. Its pipeline mode is slower."""
@@ -148,14 +153,22 @@ class Postgres(Database):
             raise
         return connection
 
-    def send(self, connection: _Connection, sql: str, parameters: Sequence[object]) -> Any:
-        """Round trips are most of a call's cost. So a write whose answer is known waits for the next statement.
+    def write(self, sql: str, *parameters: object) -> None:
+        """Round trips are most of a call's cost. So in a transaction the write waits for the next statement.
 
         That is usually the COMMIT, which then fails if the write does.
         """
-        if self._depth == 1 and _saves_one_row(sql) and len(connection.postponed) < MAX_POSTPONED:
-            connection.postpone(sql, parameters)
-            return _ONE_ROW_CHANGED
+        with self._own_lock():
+            connection = self._connection
+            if self._depth != 1 or connection is None or len(connection.postponed) >= MAX_POSTPONED:
+                super().write(sql, *parameters)
+                return
+            try:
+                connection.postpone(sql, parameters)
+            except psycopg.Error as fault:
+                raise self.explain(fault) from fault
+
+    def send(self, connection: _Connection, sql: str, parameters: Sequence[object]) -> Any:
         writes, connection.postponed = connection.postponed, []
         if writes and sql != "ROLLBACK":
             try:
@@ -169,7 +182,7 @@ class Postgres(Database):
 
     def _send_now(self, connection: _Connection, sql: str, parameters: Sequence[object]) -> Any:
         try:
-            return connection.run(sql, parameters)
+            return connection.undo() if sql == "ROLLBACK" else connection.run(sql, parameters)
         except psycopg.errors.ConnectionTimeout:
             self.close()
             raise
@@ -201,6 +214,11 @@ class Postgres(Database):
             if outermost:
                 self.close()  # which ends the transaction that has just begun
             raise
+
+    def commit_without_waiting(self) -> None:
+        with self._own_lock():
+            if self._depth == 1:
+                self.write("SET LOCAL synchronous_commit = off")
 
     def try_lock(self, name: str) -> "_Lock | None":
         try:
@@ -261,12 +279,6 @@ def _bind(use: Callable[[str, Sequence[object]], Any], sql: str, parameters: Seq
         if getattr(error, "sqlstate", None):  # from the server, and not about a NUL or a lone surrogate
             raise
         return use(_with_psycopg_placeholders(sql), storable(parameters))
-
-
-@lru_cache(maxsize=512)
-def _saves_one_row(sql: str) -> bool:
-    """Whether it inserts or updates exactly one row, whatever the table holds."""
-    return bool(_SAVES_ONE_ROW.match(sql))
 
 
 @lru_cache(maxsize=512)

@@ -70,10 +70,10 @@ class Runs:
         self._db.save("runs", run)
 
     def add_call(self, call: CallRow) -> None:
-        self._db.insert("calls", call)
+        self._db.add("calls", call)
 
     def add_tool_use(self, run_id: str, tool: str, calls: int, failures: int) -> None:
-        self._db.execute(
+        self._db.write(
             "INSERT INTO tool_use (run_id, tool, calls, failures) VALUES (?, ?, ?, ?) "
             "ON CONFLICT (run_id, tool) DO UPDATE "
             "SET calls = tool_use.calls + excluded.calls, failures = tool_use.failures + excluded.failures",
@@ -90,14 +90,14 @@ class Runs:
             hour = NO_HOUR if at is None else int(at // HOUR)
             hours[hour] = hours.get(hour, 0) + 1
         for hour, calls in hours.items():
-            self._db.execute(
+            self._db.write(
                 "INSERT INTO hourly_calls (run_id, hour, calls) VALUES (?, ?, ?) "
                 "ON CONFLICT (run_id, hour) DO UPDATE SET calls = hourly_calls.calls + excluded.calls",
                 *(run_id, hour, calls),
             )
 
     def add_own_cost(self, run_id: str, characters_told: int, hook_seconds: float, hook_events: int) -> None:
-        self._db.execute(
+        self._db.write(
             "UPDATE runs SET characters_told = characters_told + ?, hook_seconds = hook_seconds + ?, "
             "hook_events = hook_events + ? WHERE id = ?",
             *(characters_told, hook_seconds, hook_events, run_id),
@@ -239,7 +239,7 @@ class Runs:
         return dict(rows)
 
     def stamp_transcript(self, machine: str, path: str, stamp: str) -> None:
-        self._db.execute(
+        self._db.write(
             "INSERT INTO transcripts (machine, path, stamp) VALUES (?, ?, ?) "
             "ON CONFLICT (machine, path) DO UPDATE SET stamp = excluded.stamp",
             machine,

@@ -98,7 +98,7 @@ def add_up_failures(database: Database, run_id: str, after: int = 0, last: int =
         if not recovery:
             spent = spent._replace(calls=stored[0])  # store format 1 kept only the number of calls
         if spent != tuple(stored):
-            database.execute(
+            database.write(
                 "UPDATE failures SET cost = ?, seconds = ?, tokens = ?, calls_with_seconds = ?, "
                 "calls_with_tokens = ? WHERE run_id = ? AND seq = ?",
                 *(*spent, run_id, seq),

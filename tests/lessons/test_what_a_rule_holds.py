@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from hotstove import Memory
 from hotstove.hosts.hook import respond
 
 # What to avoid, what to use, calls that are held, and calls that are not. ` ; ` separates the calls.
@@ -120,6 +121,14 @@ RULES = [
         "npm install help ; npm --prefix web install",
         'npm install --prefix /srv/other ; cd "$(mktemp -d)" && npm i ; d=$(mktemp -d) && cd $d && npm i',
     ),
+    (
+        "yarn",
+        "",
+        'cd "$(git rev-parse --show-toplevel)" && yarn ; cd $PWD/web && yarn ; cd "$(pwd)/web" && yarn',
+        'cd /srv/other && cd "$(git rev-parse --show-toplevel)" && yarn ; cd $PWD_OF_OTHER && yarn ; '
+        "cd /srv/other && yarn --cwd $PWD ; "
+        'cd "$OTHER/../web" && yarn ; cd "$(git rev-parse --show-toplevel)/../other" && yarn',
+    ),
 ]
 
 
@@ -135,3 +144,14 @@ def test_a_rule_holds_what_it_names_and_no_harmless_neighbour(
     monkeypatch.chdir(project)
     cli("teach", "A rule of ours.", "--avoid", avoid, "--use", use, "--yes")
     assert [each for each in f"{held} ; {allowed}".split(" ; ") if is_held(each)] == held.split(" ; ")
+
+
+def test_a_rule_knows_its_project_by_a_path_from_the_home_folder(project, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(project.parent))
+    folders = (f"~/{project.name}", f"$HOME/{project.name}/web", "~/other", "~")
+    with Memory() as memory:
+        memory.teach("Use pnpm.", avoid="npm install", project=project)
+        run = memory.run("next", cwd=project)
+        held = [run.check("bash", {"command": f"cd {each} && npm i"}, cwd=project).held for each in folders]
+    assert held == [True, True, False, False]

@@ -44,7 +44,7 @@ def test_lists_of_causes_ask_nothing_of_the_whole_store_twice(memory, statements
     overview = statements(lambda: views.overview(store, None))
     listing = statements(lambda: views.causes(store, None, "open", "", Place()))
     for sent in (overview, listing):
-        assert sum("JOIN learnt" in sql for sql in sent) == 1
+        assert sum("JOIN learnt" in sql and "r.id = ?" not in sql for sql in sent) == 1
         assert sum("FROM hourly_calls" in sql for sql in sent) == 1
     assert not any("FROM calls" in sql for sql in listing)
 

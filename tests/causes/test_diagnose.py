@@ -190,3 +190,10 @@ def test_a_path_keeps_its_spaces(command, output, path):
 def test_guidance_fits_the_subject(command, output, advice):
     found = fail(command, output)
     assert advice in kind_of(found.kind, found.subject).guidance.format(need=found.need)
+
+
+def test_one_missing_item_is_not_told_as_a_missing_route():
+    found = fail(
+        "curl -f https://api.test/issues/999", "curl: (22) The requested URL returned error: 404", 22
+    )
+    assert headline(found.kind, found.subject) == "the server finds nothing at a URL like `api.test/issues`"

@@ -55,7 +55,7 @@ def test_a_fix_for_several_commands_names_the_program_that_needs_it(memory):
 def test_the_reason_is_the_likeliest_cause(memory):
     play_runs(memory, 4, no_module("python3 a.py", "shop"), ok("PYTHONPATH=src python3 a.py"))
     play(memory, "rare", no_module("python3 a.py", "cart"), ok("PYTHONPATH=src python3 a.py"))
-    assert "cannot import `shop`, and the like" in lines(memory)[0]
+    assert "tries failed, for example, because Python cannot import `shop`." in lines(memory)[0]
 
 
 def test_a_rejected_option_of_an_install_is_named(memory):
@@ -90,3 +90,11 @@ def test_a_draft_about_a_moved_folder_is_named_after_it(memory, cli):
         play(memory, name, no_file(f"shop/{name}"), ok(f"cat shop/src/{name}"))
     cli("consolidate")
     assert [each["name"] for each in cli("skills", "--json")] == ["look-for-paths-under-src"]
+
+
+def test_a_line_names_the_command_that_must_run_elsewhere(memory):
+    lost = bad("git status", "fatal: not a git repository (or any of the parent directories): .git", 128)
+    play_runs(memory, 3, lost, ok("git -C repo status"))
+    (line,) = lines(memory)
+    assert line.startswith("- Run `git status` in `repo`")
+    assert line.endswith("Earlier tries failed because the working directory is not a git repository.")

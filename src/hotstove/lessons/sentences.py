@@ -76,7 +76,10 @@ def _replaces_what_is_missing(fix: Lesson) -> bool:
 
 def advice_of(lesson: Lesson, project: str | None = None) -> str:
     """Such as: with `git commit`, add `-s`, as in `git commit -s -m wip`."""
-    return ", ".join(filter(None, (lesson.place, occasion_of(lesson), remedy_of(lesson, project))))
+    occasion, remedy = occasion_of(lesson), remedy_of(lesson, project)
+    if occasion.startswith("with ") and remedy.startswith("run it "):
+        occasion, remedy = "", f"run {code(lesson.doing)} {remedy.removeprefix('run it ')}"
+    return ", ".join(filter(None, (lesson.place, occasion, remedy)))
 
 
 def occasion_of(lesson: Lesson) -> str:
@@ -187,8 +190,8 @@ def _reason(lesson: Lesson) -> str:
     ):
         return ""
     alike = {cause.subject for cause in known if cause.kind == known[0].kind}
-    fact = fact_of(known[0]).removesuffix(f" {lesson.place}") + (", and the like" if len(alike) > 1 else "")
-    return f" It had failed because {fact}."
+    fact = fact_of(known[0]).removesuffix(f" {lesson.place}")
+    return f" Earlier tries failed{', for example,' if len(alike) > 1 else ''} because {fact}."
 
 
 def _quoted_rules(lesson: Lesson) -> str:

@@ -53,13 +53,13 @@ def note(fixes: list[Lesson]) -> Remedy | None:
     """A sentence for the project's instructions."""
     found = _matching(fixes, r"use `([^`]+)` instead of `([^`]+)`|look for paths under `([^`]+)`")
     if told := next(
-        (Remedy(f"{sentence(m[0])}.", fix, "Doing so") for m, fix in found if fix.risk == "low"), None
+        (Remedy(f"{sentence(m[0])}.", fix, "What it says") for m, fix in found if fix.risk == "low"), None
     ):
         return told
     moves = _matching(fixes, r"run it in `([^`]+)`")
     return next(
         (
-            Remedy(f"Run `{fix.doing}` in `{m[1]}`.", fix, "Doing so")
+            Remedy(f"Run `{fix.doing}` in `{m[1]}`.", fix, "What it says")
             for m, fix in moves
             if is_safe(fix.doing)
         ),

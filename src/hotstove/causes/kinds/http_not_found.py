@@ -4,7 +4,7 @@ from hotstove.causes.kinds._kind import Kind
 
 KIND = Kind(
     scope="project",
-    wording="the server has no `{0}`",
+    wording="the server finds nothing at a URL like `{0}`",  # the subject leaves out the URL's ids
     forms={
         "^GitHub repository ": "GitHub shows no repository `{last}`",
         "^GitHub ": "GitHub has no such `{2}`",

@@ -15,7 +15,6 @@ from hotstove.store.causes import Cause
 from hotstove.store.runs import RunRow
 from hotstove.store.store import Store
 
-MAX_SKILL_WORDS = 400  # characters
 MAX_AT_ONCE = 2
 
 
@@ -28,7 +27,7 @@ def remedy_for(
             return "", ""
         if settings.mode != "observe":
             delivery.note_shown(store, skill, run.id, "late")
-        return skill.id, delivery.words_of(skill, MAX_SKILL_WORDS)
+        return skill.id, delivery.words_of(skill)
     lesson = chooser.remedy(cause)
     return (lesson.id, _words(lesson, run)) if lesson else ("", "")
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hotstove.store.exposures import Arm
 
 MAX_TRIALS = 2  # in one briefing; so few always fit
+MAX_REMEDY_CHARACTERS = 400
 
 
 def is_on_trial(skill: Skill) -> bool:
@@ -98,13 +99,13 @@ def note_shown(store: Store, skill: Skill, run_id: str, arm: "Arm") -> None:
         store.exposures.add(Exposure(skill.id, run_id, arm))
 
 
-def words_of(skill: Skill, limit: int) -> str:
+def words_of(skill: Skill) -> str:
     """The skill by name, with as many whole sentences of its remediation as fit."""
     remedy = skill.remedy
-    if len(remedy) > limit:
+    if len(remedy) > MAX_REMEDY_CHARACTERS:
         ends = [
             at
-            for at in range(2, limit)
+            for at in range(2, MAX_REMEDY_CHARACTERS)
             if remedy[at : at + 2] == ". " and not remedy[at - 2 : at].strip().isdigit()
         ]
         remedy = remedy[: ends[-1] + 1] if ends else ""

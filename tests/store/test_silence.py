@@ -77,8 +77,9 @@ def test_hooks_try_again_after_the_pause_and_doctor_tries_at_once(silent, home, 
     assert "does not answer. Hooks let calls pass" in store["text"] and "hunter22" not in shown
 
 
+@pytest.mark.engines("sqlite")  # the store that doctor opens once the silent one is unset
 @pytest.mark.parametrize("silent", [[]], indirect=True)
-def test_doctor_lists_a_past_silence_once(silent, cli, monkeypatch):
+def test_doctor_lists_a_past_silence_once(cli, silent, monkeypatch):
     hook(), hook(), hook()
     monkeypatch.delenv("HOTSTOVE_DB")
     (fault,) = (each for each in cli("doctor", "--json")["findings"] if each["subject"] == "Faults")

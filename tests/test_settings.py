@@ -116,7 +116,7 @@ SPOILT = {
     "not valid TOML": "breaker_after = " + "9" * 5000,
     "`draft_after` is too large": "draft_after = 0x" + "f" * 9000,
     "not such a large number": "mode = [0x" + "f" * 9000 + "]",
-    "`mode` must be one of": "mode" + ".a" * 1500 + " = 1",
+    "`mode` must be one of": "mode" + ".a" * 995 + " = 1",  # newer Pythons refuse 1,000 parts
     "a pattern of more than 500 characters": 'exempt_commands = ["' + "[" * 9000 + '"]',
     "larger than the limit of 10,000 bytes": "a" + ".a" * 6000 + " = 1",
 }

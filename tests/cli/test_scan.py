@@ -110,7 +110,7 @@ def test_the_fixes_in_real_runs_are_found_and_the_non_fixes_are_not(cli):
 
     for words, fix in {
         "externally managed": "--break-system-packages",
-        "`numpy.distutils`": "numpy<2",
+        "`numpy.distutils`": "python3.9 -m venv",  # on Python 3.12, `numpy<2` does not bring it back
         "not a git repository": "git -C repo",
         "`rg` is not": "grep -R",
         "has not been read": "read the file first",
